@@ -1,0 +1,1 @@
+"""An assistant for forum Mafia moderators."""

@@ -1,0 +1,1 @@
+"""The fake forum and its games."""

@@ -1,0 +1,1 @@
+"""The Python API that every shell calls."""

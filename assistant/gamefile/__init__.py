@@ -1,0 +1,1 @@
+"""Load, check and amend the game file."""

@@ -1,0 +1,1 @@
+"""A thread to a guessed roster and events."""

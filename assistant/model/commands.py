@@ -1,0 +1,29 @@
+"""What a player's post asks for, before any name is looked up."""
+
+from typing import Literal, NamedTuple
+
+from assistant.model.seat import Seat
+
+Doubt = Literal["plain", "broken-quote", "hidden", "two-locations", "unclear-signup", "too-large"]
+
+
+class Command(NamedTuple):
+    kind: Literal["vote", "unvote", "signup"]
+    name: str
+    """A vote's target as typed, or a signup's location (`Gate`, `Wall`, `Keep`). May be empty."""
+    text: str
+    """The words that it was read from, to show to the moderator."""
+    doubt: Doubt | None = None
+    """Why it is to be flagged instead of counted."""
+    firm: bool = True
+    """False where the words may be mere talk: they count if they name a player, and are otherwise passed over."""
+
+
+class Match(NamedTuple):
+    """Whom a typed name means: one seat (which may not be votable), several candidates, or nobody."""
+
+    seat: Seat | None = None
+    candidates: tuple[Seat, ...] = ()
+    how: str = ""
+    """The step that decided, in words that follow "by": "a part of the name"."""
+    guess: bool = False

@@ -1,0 +1,71 @@
+"""The line that ends every public draft, by which it is recognised when a moderator pastes it.
+
+Threads keep these lines for good, so a form that was ever written must stay readable.
+"""
+
+import re
+from dataclasses import dataclass
+
+_FORMS = {
+    "opening": "opening post",
+    "confirmations": "confirmations",
+    "dawn": "start of Day {day}",
+    "signups": "signup list {day}.{number}",
+    "count": "vote count {day}.{number}",
+    "correction": "correction of count {day}.{number}",
+    "majority": "majority on Day {day}",
+    "locations": "locations of Day {day}",
+    "elimination": "end of Day {day}, {subject} eliminated",
+    "dusk": "end of Day {day}, no elimination",
+    "minigame": "result at the {location}",
+    "death": "death of {subject}",
+    "replacement": "replacement by {subject}",
+    "prod": "prod of {subject}",
+    "end": "end of the game",
+}
+_FIELDS = {
+    "day": r"(?P<day>\d{1,4})",
+    "number": r"(?P<number>\d{1,5})",
+    "location": "(?P<location>Gate|Wall|Keep)",
+    "subject": "(?P<subject>.+)",
+}
+_LINE = re.compile(r"\(mafiamod: (?P<label>.{1,300}?)(?:, as of post (?P<post>\d{1,9}))?\)")
+
+
+@dataclass(frozen=True)
+class Marker:
+    kind: str
+    """A key of `_FORMS`."""
+    day: int = 0
+    number: int = 0
+    location: str = ""
+    subject: str = ""
+    """A player's name."""
+    as_of: int | None = None
+
+    @property
+    def label(self) -> str:
+        return _FORMS[self.kind].format_map(vars(self))
+
+    def __str__(self) -> str:
+        as_of = "" if self.as_of is None else f", as of post {self.as_of}"
+        return f"(mafiamod: {self.label}{as_of})"
+
+    @classmethod
+    def parse(cls, line: str) -> "Marker | None":
+        """The marker that a whole line of text is, if it is one."""
+        whole = _LINE.fullmatch(line.strip())
+        if not whole:
+            return None
+        for kind, form in _FORMS.items():
+            if found := re.fullmatch(form.format_map(_FIELDS), whole["label"]):
+                part = found.groupdict()
+                return cls(
+                    kind,
+                    day=int(part.get("day", 0)),
+                    number=int(part.get("number", 0)),
+                    location=part.get("location", ""),
+                    subject=part.get("subject", ""),
+                    as_of=int(whole["post"]) if whole["post"] else None,
+                )
+        return None

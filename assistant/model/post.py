@@ -1,0 +1,50 @@
+"""A forum post and a thread, the same for every engine."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+
+class Post(NamedTuple):
+    """One post. A tuple, because a long thread makes tens of thousands of them."""
+
+    number: int
+    """As the forum shows it now. A deleted post has the number of the last shown post before it."""
+    id: str
+    author: str
+    time: datetime | None
+    """Naive where the forum shows no zone."""
+    html: str
+    """The body as first seen, without the signature."""
+    author_id: str | None = None
+    url: str | None = None
+    engine: str | None = None
+    """`mafiascum`, `phpbb`, `smf`, `xenforo`, `vbulletin` or `discourse`."""
+    edits: tuple[str, ...] = ()
+    """Each later body that the store has seen, oldest first."""
+    deleted: bool = False
+
+    @property
+    def versions(self) -> tuple[str, ...]:
+        """Every state that the post has been in. Version 0 is the first seen, and a deletion is an empty one."""
+        return (self.html, *self.edits, "") if self.deleted else (self.html, *self.edits)
+
+    @property
+    def last_html(self) -> str:
+        """The body as last seen on the forum."""
+        return self.edits[-1] if self.edits else self.html
+
+
+@dataclass(frozen=True)
+class Thread:
+    """Posts in the forum's order."""
+
+    posts: list[Post]
+    title: str | None = None
+    engine: str | None = None
+    url: str | None = None
+    """The address of the first page, where it is known."""
+    read_at: datetime | None = None
+    """When the forum last answered. None for saved pages and posts files."""
+    warnings: tuple[str, ...] = ()
+    """What the user should know about this reading, such as that the saved pages stop before the thread does."""

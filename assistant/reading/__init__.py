@@ -1,0 +1,1 @@
+"""A post's markup to commands, and typed names to seats."""

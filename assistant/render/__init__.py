@@ -1,0 +1,1 @@
+"""State to views, and views to text."""

@@ -1,0 +1,1 @@
+"""Commands and events to the log and the state."""

@@ -1,0 +1,1 @@
+"""Every version of every post, and what was already announced."""

@@ -1,0 +1,1 @@
+"""A commented example game for each setup."""

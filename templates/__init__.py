@@ -1,0 +1,1 @@
+"""Jinja templates: `posts` for the forum, `pages` for the web."""

@@ -1,0 +1,22 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of other people's pages and games, which is kept beside the project and never in it."""
+    if not SHARED.is_dir():
+        if os.environ.get("MAFIAMOD_REQUIRE_ALL_TESTS"):
+            pytest.fail("../shared is missing")
+        pytest.skip("../shared, with the saved forum pages and real games, is not here")
+    return SHARED
