@@ -1,0 +1,30 @@
+"""Why a thread could not be read. A plain `ThreadError` lasts until somebody changes something."""
+
+from assistant.model.errors import ThreadError
+
+SAVE_THE_PAGES = "Saved pages work: save each page of the thread from your browser into a folder, and give that folder."
+
+
+class TemporaryError(ThreadError):
+    """Trouble that passes by itself: a timeout, a busy or closed board, a page that was cut off."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+        """The seconds that the forum asked us to stay away, if it did."""
+
+
+class LoginRequired(ThreadError):
+    """The forum shows this thread only to members, or not to this one."""
+
+
+class LoginFailed(ThreadError):
+    """We could not log in, and will not try again with this password."""
+
+
+class BotCheck(ThreadError):
+    """The forum wants a person: a CAPTCHA, a browser check, or robots.txt."""
+
+
+class NotAThread(ThreadError):
+    """The page is something else: an index, a print view, another site."""

@@ -1,0 +1,13 @@
+"""How much is read before a source is refused. Each is far above the largest real game."""
+
+MB = 1024 * 1024
+
+MAX_PAGE_BYTES = 32 * MB
+"""One page, saved or fetched, after decompression."""
+MAX_POSTS_FILE_BYTES = 256 * MB
+"""One posts file, after decompression."""
+MAX_PAGES = 20_000
+"""Pages of one thread, or files in one folder."""
+MAX_REDIRECTS = 8
+MAX_NESTING = 2000
+"""Elements inside one another. libxml2 stops reading, and says nothing, a little past this."""

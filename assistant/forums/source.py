@@ -1,0 +1,53 @@
+"""Any SOURCE to its thread: an address, saved pages or a posts file."""
+
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from assistant.forums.files import read_bytes
+from assistant.forums.limits import MAX_POSTS_FILE_BYTES
+from assistant.forums.postsfile import read_posts
+from assistant.model.errors import ThreadError
+from assistant.model.post import Thread
+from assistant.model.text import decode
+
+if TYPE_CHECKING:
+    from assistant.forums.client import Client
+
+Progress = Callable[[int, int | None], None]
+"""Told the posts read so far, and the thread's total where it is known."""
+
+_WRAPPING = " \t\r\n\"'<>“”"
+_POSTS_FILE = re.compile(r"\.(jsonl|ndjson)(\.|$)", re.IGNORECASE)
+
+
+def is_url(source: str) -> bool:
+    """Whether the source is on the web, and not a path."""
+    return source.strip(_WRAPPING).lower().startswith(("http://", "https://"))
+
+
+def read_source(
+    source: str, *, base: Path | None = None, client: "Client | None" = None, progress: Progress | None = None
+) -> Thread:
+    """All the posts of a thread. A relative path is taken from `base`. Raises `ThreadError`."""
+    path = _find(source, base or Path())
+    data = read_bytes(path, MAX_POSTS_FILE_BYTES)
+    return read_posts(data, str(path))
+
+
+def _find(source: str, base: Path) -> Path:
+    """The file meant, also where the path was typed on another system or pasted with its quotes."""
+    bare = source.strip(_WRAPPING)
+    if bare.lower().startswith("file://"):
+        bare = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(bare[len("file://") :]))
+    for spelling in (source, bare, bare.replace("\\", "/")):
+        path = base / os.path.expanduser(spelling)  # noqa: PTH111 (Path.expanduser raises for an unknown user)
+        if bare and os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+            return path
+    raise ThreadError(
+        f"{base / bare}: there is no such file or folder. "
+        "Give saved pages, a posts file, or the thread's whole address, starting with https://"
+    )
