@@ -1,0 +1,137 @@
+"""A post's HTML as lines of styled text.
+
+No tree is built: one pass over the tags is quicker than a parse and a walk, and has no depth at which text is lost.
+"""
+
+import re
+from html import unescape
+
+from assistant.reading.tags import BROKEN, HIDDEN, SILENT, SMALL, SPOILER, TYPED, VOTE_TAG, read_tag
+
+MAX_POST_CHARACTERS = 1_000_000
+MAX_POST_TAGS = 50_000
+MAX_NESTING = 500
+
+Run = tuple[str, int]
+"""Some text and its style."""
+Line = list[Run]
+
+# No part of a tag may hold "<", so a failed match never reads past the next one.
+_TAG = re.compile(r"""(<[a-zA-Z/!](?:[^<>"]++|"[^"<]*+"|")*+>)""")
+_TYPED_TAG = re.compile(rf"(\[/?(?:{'|'.join(TYPED)})(?:[= ][^\[\]]{{0,200}})?\])", re.IGNORECASE)
+_ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff\u00ad]")
+_HUGE_ENTITY = re.compile(r"&#\d{20,}")
+
+
+class TooLarge(Exception):
+    """The post is past one of the limits above."""
+
+
+def plain_lines(html: str, *, spoilers: bool = False) -> list[str]:
+    """The lines of a post's own words: no quotes, code or struck text, and spoilers only if asked for."""
+    return text_lines(html, SILENT & ~SPOILER if spoilers else SILENT)
+
+
+def text_lines(html: str, without: int) -> list[str]:
+    """The lines that are not empty, less the text in any style of `without`. A monstrous post has none."""
+    try:
+        return [text for line in styled_lines(html, without) if (text := text_of(line))]
+    except TooLarge:
+        return []
+
+
+def text_of(line: Line) -> str:
+    return tidy("".join([text for text, _ in line]))
+
+
+def tidy(text: str) -> str:
+    return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
+
+
+def styled_lines(html: str, without: int = SILENT) -> list[Line]:
+    """The post's lines, less the text in any style of `without`. Their spaces are not yet folded."""
+    if len(html) > MAX_POST_CHARACTERS or html.count("<") > MAX_POST_TAGS:
+        raise TooLarge
+    lines = _lines(html, without)
+    return _apply_typed_tags(lines, without) if "[" in html and _TYPED_TAG.search(html) else lines
+
+
+def _lines(html: str, without: int) -> list[Line]:
+    line: Line = []
+    lines = [line]
+    names: list[str] = []
+    outside: list[tuple[int, str]] = []
+    style = 0
+    parts = iter(_TAG.split(html))
+    for text in parts:
+        if text and not style & without:
+            line.append((unescape(_HUGE_ENTITY.sub("", text)) if "&" in text else text, style))
+        name, closes, empty, added, gap = read_tag(next(parts, ""))
+        if closes:
+            style, gap = _close(name, names, outside) if name in names else (style, "")
+        elif not empty:
+            if len(names) >= MAX_NESTING:
+                raise TooLarge
+            names.append(name)
+            outside.append((style, gap))
+            if added & VOTE_TAG:
+                line.append(("", 0))  # Keeps two tags that touch apart.
+            style |= added | HIDDEN if added & style & SMALL else added
+        if gap == "\n":
+            if line:
+                line = []
+                lines.append(line)
+        elif gap and line and not closes and not style & without:
+            line.append((gap, style))
+    return lines
+
+
+def _close(name: str, names: list[str], outside: list[tuple[int, str]]) -> tuple[int, str]:
+    """Close an element and all that was left open inside it."""
+    while names.pop() != name:
+        outside.pop()
+    return outside.pop()
+
+
+def _apply_typed_tags(lines: list[Line], without: int) -> list[Line]:
+    """Give their meaning to `[spoiler]`, `[s]` and the like, where the forum shows them as typed."""
+    pieces = [
+        (number, piece, style, bool(index % 2))
+        for number, line in enumerate(lines)
+        for text, style in line
+        for index, piece in enumerate(_TYPED_TAG.split(text))
+    ]
+    if len(pieces) > MAX_POST_TAGS:
+        raise TooLarge
+    added = [0] * len(pieces)
+    tags = [(index, piece[1]) for index, piece in enumerate(pieces) if piece[3]]
+    for bit, spans in _typed_spans(tags, len(pieces)).items():
+        reached = 0
+        for start, stop in sorted(spans):
+            for index in range(max(start, reached), stop):
+                added[index] |= bit
+            reached = max(reached, stop)
+    styled: list[Line] = [[] for _ in lines]
+    for (number, piece, style, is_tag), extra in zip(pieces, added, strict=True):
+        if not extra & without and not (is_tag and extra & SPOILER):
+            styled[number].append((piece, style | extra))
+    return styled
+
+
+def _typed_spans(tags: list[tuple[int, str]], end: int) -> dict[int, list[tuple[int, int]]]:
+    """For each style, the stretches of pieces that have it."""
+    spans: dict[int, list[tuple[int, int]]] = {BROKEN: [], **{bit: [] for bit in TYPED.values()}}
+    opened: dict[int, list[int]] = {bit: [] for bit in TYPED.values()}
+    for index, tag in tags:
+        bit = TYPED.get(re.split(r"[= \]]", tag.lstrip("[/"))[0].lower())
+        if bit is None:
+            continue
+        if tag[1] != "/":
+            opened[bit].append(index)
+        elif opened[bit]:
+            spans[bit].append((opened[bit].pop(), index + 1))
+        elif bit == BROKEN:
+            spans[BROKEN].append((0, index + 1))
+    # A lone "[s]" is how people write "vote[s]", so only these two reach to the post's end.
+    spans[BROKEN] += [(start, end) for start in opened[BROKEN] + opened[SPOILER]]
+    return spans
