@@ -48,10 +48,39 @@ def tidy(text: str) -> str:
     return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
 
 
+def check_size(html: str) -> None:
+    if len(html) > MAX_POST_TAGS and (len(html) > MAX_POST_CHARACTERS or html.count("<") > MAX_POST_TAGS):
+        raise TooLarge
+
+
+def without_tags(html: str, gap: str = "") -> str:
+    return _TAG.sub(gap, html)
+
+
+def without_quotes(html: str) -> str:
+    """The HTML less its `blockquote` elements. They hold half of a thread's text, which then need not be read."""
+    if "<blockquote" not in html:
+        return html
+    first, *rest = html.split("blockquote")
+    kept, depth, before = [first], 0, first
+    for piece in rest:
+        if before.endswith("<"):
+            if not depth:
+                kept[-1] = kept[-1][:-1]
+            depth += 1
+        elif depth and before.endswith("</"):
+            depth -= 1
+            if not depth:
+                kept.append("<br" + piece)
+        elif not depth:
+            kept.append("blockquote" + piece)
+        before = piece
+    return "".join(kept)
+
+
 def styled_lines(html: str, without: int = SILENT) -> list[Line]:
     """The post's lines, less the text in any style of `without`. Their spaces are not yet folded."""
-    if len(html) > MAX_POST_CHARACTERS or html.count("<") > MAX_POST_TAGS:
-        raise TooLarge
+    check_size(html)
     lines = _lines(html, without)
     return _apply_typed_tags(lines, without) if "[" in html and _TYPED_TAG.search(html) else lines
 

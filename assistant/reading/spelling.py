@@ -1,0 +1,122 @@
+"""The ways in which a typed word can stand for a name. Each test takes a key: letters and digits in lower case."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import accumulate
+from os.path import commonprefix
+from typing import NamedTuple
+
+_UNACCENTED = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ð": "d", "đ": "d", "þ": "th", "ł": "l", "ı": "i"})
+_LOOKALIKES = str.maketrans("013457", "oieast")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
+_REPEATS = re.compile(r"(.)\1+")
+_SOUNDS = (("ph", "f"), ("ck", "k"), ("c", "k"), ("z", "s"), ("y", "i"))
+_LITTLE_WORDS = frozenset(["the", "a", "an", "of", "and", "x", "xx", "mr", "ms", "dr"])
+
+
+class Spelling(NamedTuple):
+    key: str
+    letters: str
+    """The key without its digits."""
+    words: tuple[str, ...]
+    tails: tuple[str, ...]
+    """The key from the start of each word."""
+    initials: frozenset[str]
+
+
+def key_of(text: str) -> str:
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_UNACCENTED)
+    return _NOT_LETTERS.sub("", text.lower())
+
+
+@lru_cache(maxsize=2048)
+def spelling_of(name: str) -> Spelling:
+    key = key_of(name)
+    words = tuple(filter(None, map(key_of, _WORD.findall(unicodedata.normalize("NFC", name)))))
+    spaced = tuple(filter(None, map(key_of, re.split(r"[\s_.-]", name))))
+    tails = tuple(key[start:] for start in accumulate(map(len, words[:-1]), initial=0))
+    initials = {form for split in (words, spaced) for form in _initials(split)}
+    initials.add(key_of("".join(filter(str.isupper, name))))
+    return Spelling(key, _letters(key), words, tails, frozenset(form for form in initials if len(form) > 1))
+
+
+def _letters(key: str) -> str:
+    return key if key.isalpha() else "".join(filter(str.isalpha, key))
+
+
+def _initials(words: tuple[str, ...]) -> set[str]:
+    lettered = [word for word in words if not word.isdigit()]
+    return {
+        "".join(word[0] for word in words),
+        "".join(word if word.isdigit() else word[0] for word in words),
+        "".join(word[0] for word in lettered),
+        "".join(word[0] for word in lettered if word not in _LITTLE_WORDS),
+        "".join(word[0] for word in lettered[1:]) if lettered and lettered[0] in _LITTLE_WORDS else "",
+    }
+
+
+def is_part(key: str, name: Spelling) -> bool:
+    """A word of the name, or the start of one."""
+    if len(key) < 3 and key.isascii():
+        return len(key) == 2 and key in name.words
+    return any(tail.startswith(key) for tail in name.tails) or name.letters.startswith(key)
+
+
+def is_inner_part(key: str, name: Spelling) -> bool:
+    return (len(key) >= 4 or not key.isascii()) and key in name.key
+
+
+def is_initials(key: str, name: Spelling) -> bool:
+    return key in name.initials
+
+
+def is_short_part(key: str, name: Spelling) -> bool:
+    """So short that it is more likely to be somebody's initials."""
+    return key in name.key if len(key) == 3 else name.key.startswith(key)
+
+
+def nearness(key: str, name: Spelling) -> float:
+    """How well the key spells the name, a word of it or its start: 1 for perfectly, 0 for too badly to count."""
+    from rapidfuzz.distance import OSA  # Slow to import, and most names need no guess.
+
+    typed = _sound(_letters(key))
+    if len(key) < 3 or not typed:
+        return 0.0
+    forms = {name.letters: 1.0, name.key.translate(_LOOKALIKES): 1.0}
+    forms |= {part: 0.95 for part in map(_letters, (*name.words, *name.tails)) if len(part) > 2 and part not in forms}
+    best = 0.0
+    for form, worth in forms.items():
+        sound = _sound(form)
+        for length in {len(sound), *(range(len(typed), len(typed) + 2) if len(typed) >= 4 else ())}:
+            likeness = OSA.normalized_similarity(typed, sound[:length])
+            if likeness >= (0.66 if typed[0] == sound[:1] else 0.75):
+                best = max(best, likeness * worth * (1 if length >= len(sound) else 0.9))
+    return best
+
+
+def _sound(letters: str) -> str:
+    for written, heard in _SOUNDS:
+        letters = letters.replace(written, heard)
+    return _REPEATS.sub(r"\1", letters)
+
+
+def is_pet_name(key: str, name: Spelling) -> bool:
+    """The name's start or one of its words, with something else joined on: "Pikey", "scumpike"."""
+    if any(len(word) >= 4 and word in key for word in (name.letters, *name.words)):
+        return True
+    if any(len(word) == 3 and word not in _LITTLE_WORDS and key.startswith(word) for word in name.words):
+        return True
+    return any(len(commonprefix([key, tail]).removeprefix("the")) >= 4 for tail in name.tails)  # noqa: RUF071
+
+
+def is_in_order(key: str, name: Spelling) -> bool:
+    """Some of the name's letters, in their order and from the first."""
+    for whole in (name.key, name.key.removeprefix("the")):
+        rest = iter(whole)
+        if len(key) > 1 and whole.startswith(key[0]) and all(letter in rest for letter in key):
+            return True
+    return False
