@@ -1,1 +1,89 @@
-"""Arguments in, text out."""
+"""Arguments in, text out. Each command's file is imported only when it runs, so that `count` starts at once."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from assistant.model.errors import MafiamodError
+
+SECTIONS: dict[str, dict[str, str]] = {
+    "Start": {"demo": "demo", "new": "new", "adopt": "adopt", "serve": "serve", "set": "set"},
+    "Draft a post": {
+        **{"count": "count", "due": "due", "messages": "messages"},
+        **dict.fromkeys(["opening", "correction", "template"], "drafts"),
+    },
+    "Look": {
+        **{"status": "status", "explain": "explain", "check": "check", "activity": "activity"},
+        **{"log": "log", "posts": "posts"},
+    },
+    "Rule on a post": dict.fromkeys(["accept", "vote", "ignore", "edit"], "rule_posts"),
+    "Rule on the game": {
+        **dict.fromkeys(["day", "night", "eliminate", "reset", "win", "note", "posted", "undo"], "rule_game"),
+        **dict.fromkeys(["replace", "kill", "alias", "ready"], "rule_players"),
+        "deadline": "deadline",
+        **dict.fromkeys(["prod", "away", "answered"], "activity"),
+    },
+    "Guardians and the wheel": {
+        **dict.fromkeys(["place", "swap", "confirm", "award"], "rule_guardians"),
+        "action": "action",
+    },
+    "Leave it running": {
+        **{"watch": "watch", "alerts": "alerts", "login": "login"},
+        **{"publish": "publish", "export": "export"},
+    },
+}
+"""Each command and its file, under its heading in `--help`."""
+_FILES = {name: file for section in SECTIONS.values() for name, file in section.items()}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_FILES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _FILES:
+            return None
+        found = vars(import_module(f"assistant.cli.{_FILES[cmd_name]}")).values()
+        return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in SECTIONS.items():
+            commands = [(name, self.get_command(ctx, name)) for name in names]
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:10}", each.get_short_help_str(99)) for name, each in commands if each])
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mafiamod")
+def mafiamod() -> None:
+    """Counts votes, runs the rules and drafts the posts for a game of forum Mafia. It never posts to a forum.
+
+    \b
+    Example:
+      mafiamod count game.toml
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe or a file gets UTF-8 whatever the locale, so that no name is lost; a console shows what it can.
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    try:
+        try:
+            mafiamod.main(prog_name="mafiamod")
+        finally:
+            sys.stdout.flush()
+    except MafiamodError as error:
+        from assistant.cli.terminal import say
+
+        say(str(error))
+        sys.exit(error.exit_code)
+    except OSError as error:
+        # Python flushes once more at exit, and would complain again of the pipe or the disk.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            click.echo(f"mafiamod: {error}", err=True)
+        sys.exit(1)

@@ -101,7 +101,7 @@ class Note(PostEvent):
 class Posted(PostEvent):
     type = "posted"
     draft: str | None = None
-    """The label of the one draft that was told. Left out: all so far."""
+    """The one draft that was told, in the words of its last line. Left out: all so far."""
 
 
 class Win(PostEvent):

@@ -14,10 +14,12 @@ _FORMS = {
     "count": "vote count {day}.{number}",
     "correction": "correction of count {day}.{number}",
     "majority": "majority on Day {day}",
+    "minigame-majority": "majority at the {location}",
     "locations": "locations of Day {day}",
     "elimination": "end of Day {day}, {subject} eliminated",
     "dusk": "end of Day {day}, no elimination",
-    "minigame": "result at the {location}",
+    "minigame": "result at the {location}, {subject} chosen",
+    "award": "result at the {location}, by ruling",
     "death": "death of {subject}",
     "replacement": "replacement by {subject}",
     "prod": "prod of {subject}",
@@ -47,9 +49,17 @@ class Marker:
     def label(self) -> str:
         return _FORMS[self.kind].format_map(vars(self))
 
+    @property
+    def words(self) -> str:
+        """What stands between the brackets, and in a `posted` event's `draft`."""
+        return self.label if self.as_of is None else f"{self.label}, as of post {self.as_of}"
+
     def __str__(self) -> str:
-        as_of = "" if self.as_of is None else f", as of post {self.as_of}"
-        return f"(mafiamod: {self.label}{as_of})"
+        return f"(mafiamod: {self.words})"
+
+    @classmethod
+    def from_words(cls, words: str) -> "Marker | None":
+        return cls.parse(f"(mafiamod: {words})")
 
     @classmethod
     def parse(cls, line: str) -> "Marker | None":

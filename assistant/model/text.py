@@ -2,6 +2,8 @@
 
 import codecs
 import unicodedata
+from collections.abc import Iterable
+from datetime import timedelta
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
@@ -33,3 +35,20 @@ def same_key(name: str) -> str:
     if not name.isascii():
         name = unicodedata.normalize("NFKC", name.translate(_INVISIBLE)).translate(_STRAIGHT)
     return " ".join(name.casefold().split())
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """Words joined as in a sentence: `A, B and C`, or `nobody` for none."""
+    *rest, final = list(words) or ["nobody"]
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def in_words(length: timedelta, units: int = 3) -> str:
+    """A length of time such as `2 days 4 hours`, in at most that many units."""
+    hours, minutes = divmod(round(abs(length).total_seconds() / 60), 60)
+    parts = zip((*divmod(hours, 24), minutes), ("day", "hour", "minute"), strict=True)
+    return " ".join([counted(number, unit) for number, unit in parts if number][:units]) or "0 minutes"

@@ -1,0 +1,59 @@
+"""Writing to the terminal. Results go to standard output; progress and warnings to standard error."""
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import click
+
+from assistant.game.game import Progress
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def show(text: str = "") -> None:
+    """A result. Control characters from a forum must not drive the terminal."""
+    click.echo(_CONTROL.sub("", text))
+
+
+def say(text: str) -> None:
+    click.echo(_CONTROL.sub("", text), err=True)
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """A bar on a terminal, and elsewhere a line for each further page. A thread of one page shows neither."""
+    with ExitStack() as stack:
+        bars = []
+
+        def update(read: int, total: int | None) -> None:
+            if not bars and total is not None and read >= total:
+                return
+            if not sys.stderr.isatty():
+                say(f"Read {read} of {total} posts" if total else f"Read {read} posts")
+                return
+            if not bars:
+                from rich.console import Console
+                from rich.progress import Progress as Bar
+
+                bar = stack.enter_context(Bar(console=Console(stderr=True), transient=True))
+                bars.append((bar, bar.add_task("Reading the thread")))
+            bars[0][0].update(bars[0][1], completed=read, total=total)
+
+        yield update
+
+
+def copy(text: str) -> None:
+    import pyperclip
+
+    try:
+        pyperclip.copy(text)
+    except pyperclip.PyperclipException:
+        say("No clipboard was found, so copy the text above. On Linux, install xclip or wl-clipboard.")
+    else:
+        say("Copied to the clipboard.")

@@ -1,0 +1,87 @@
+"""What must hold across a game file's tables: one holder for each name, roles that fit, events about known players."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from assistant.gamefile.problems import Problem, suggestion
+from assistant.model import events
+from assistant.model.fields import loose
+from assistant.model.gamefile import GameFile
+from assistant.model.text import listed, same_key
+from assistant.rules.roles import role_called
+from assistant.rules.roster import Roster
+from assistant.rules.setups import SETUPS
+
+_NO_ELIMINATION = ("noelimination", "noelim", "nolynch")
+
+
+def checked(file: GameFile) -> GameFile:
+    """The file with its setup and roles under their proper names."""
+    setup = loose(file.setup).removesuffix("ofthefortress")
+    if setup not in SETUPS:
+        raise Problem(["setup"], f'There is no setup "{file.setup}". {suggestion(file.setup, SETUPS)}')
+    file = _with_proper_roles(file.model_copy(update={"setup": setup}))
+    _check_names(file)
+    _check_events(file)
+    return file
+
+
+def _with_proper_roles(file: GameFile) -> GameFile:
+    deals = [Counter(role.name for role in deal) for deal in SETUPS[file.setup].deals]
+    if not deals:
+        return file
+    if len(file.players) != deals[0].total():
+        words = f"This setup takes {deals[0].total()} players, and the file has {len(file.players)}."
+        raise Problem(["players", 0], f'{words} Add or remove players, or use setup = "standard".')
+    known = list(dict.fromkeys(name for deal in deals for name in deal))
+    players = list(file.players)
+    for index, player in enumerate(players):
+        if player.role:
+            role = role_called(player.role)
+            if role is None or role.name not in known:
+                words = f'This setup has no role "{player.role}". {suggestion(player.role, known)}'
+                raise Problem(["players", index, "role"], words)
+            players[index] = player.model_copy(update={"role": role.name})
+    held = Counter(player.role for player in players if player.role)
+    if not any(held <= deal for deal in deals):
+        nearest = min(deals, key=lambda deal: (held - deal).total())
+        extra = next(iter(held - nearest))
+        index = max(i for i, player in enumerate(players) if player.role == extra)
+        has, needs = (listed(f"{n} {name}" for name, n in roles.items()) for roles in (held, nearest))
+        words = f"These roles do not fit the setup: {has}. Change them to fit, for example to {needs}."
+        raise Problem(["players", index, "role"], words)
+    return file.model_copy(update={"players": tuple(players)})
+
+
+def _check_names(file: GameFile) -> None:
+    moderators = {same_key(name) for name in file.moderators}
+    owners: dict[str, int] = {}
+    for key in ("name", "accounts", "aliases"):
+        for index, player in enumerate(file.players):
+            for name in [player.name] if key == "name" else getattr(player, key):
+                owner = owners.setdefault(same_key(name), index)
+                if owner != index:
+                    words = f'"{name}" already stands for player {owner + 1}, {file.players[owner].name}.'
+                    raise Problem(["players", index, key], f"{words} Remove one of the two.")
+                if key != "aliases" and same_key(name) in moderators:
+                    words = f'"{name}" is also a moderator, whose posts hold no votes. Remove one of the two.'
+                    raise Problem(["players", index, key], words)
+
+
+def _check_events(file: GameFile) -> None:
+    roster = Roster(file)
+    for index, event in enumerate(file.events):
+        for key, name in _players_in(event):
+            if roster.named(name) is None:
+                cure = suggestion(name, [seat.name for seat in roster.seats])
+                raise Problem(["events", index, key], f'No player is called "{name}". {cure}')
+
+
+def _players_in(event: events.Event) -> Iterator[tuple[str, str]]:
+    if isinstance(event, events.Swap):
+        yield from (("players", name) for name in event.players)
+    if player := getattr(event, "player", None):
+        yield "player", player
+    target = getattr(event, "target", None) or ""
+    if target.strip() and not (isinstance(event, events.Vote) and loose(target) in _NO_ELIMINATION):
+        yield "target", target

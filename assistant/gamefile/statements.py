@@ -1,0 +1,141 @@
+"""A game file's text, cut into statements, so that one can be found, added or removed and the rest left as typed.
+
+A TOML library that rewrites the whole file moves or loses the user's comments.
+"""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import tomli_w
+
+_HEADER = re.compile(r"""\s*\[(\[?)\s*["']?([^\]"']*?)["']?\s*\]""")
+_STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\''''
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|(#[^\n]*)", re.DOTALL)
+_PATH = re.compile(r'^([ \t]*(?:thread|templates|cookies)[ \t]*=[ \t]*")([^"\n]*\\[^"\n]*)(?=")', re.MULTILINE)
+_PROPER_ESCAPE = re.compile(r"\\\\|\\u[0-9a-fA-F]{4}")
+
+Table = tuple[str, int | None]
+"""A table's name (empty at the top of the file), and its index if it is one of several."""
+
+
+class Statement(NamedTuple):
+    text: str
+    line: int
+    table: Table
+    key: str | None = None
+    """Empty for a table's header; None for a comment or a blank line."""
+
+    @property
+    def comments(self) -> list[str]:
+        return [found[1] for found in _STRING_OR_COMMENT.finditer(self.text) if found[1]]
+
+
+def parse(text: str) -> dict[str, Any]:
+    """TOML, except that a Windows path may be pasted between double quotes as it is."""
+
+    def literal(found: re.Match[str]) -> str:
+        pasted = "\\" in _PROPER_ESCAPE.sub("", found[2])
+        return found[1] + (found[2].replace("\\", "\\\\") if pasted else found[2])
+
+    return tomllib.loads(_PATH.sub(literal, text) if "\\" in text else text)
+
+
+def split(text: str) -> list[Statement]:
+    """The statements of a file that parses."""
+    statements: list[Statement] = []
+    table: Table = ("", None)
+    seen: Counter[str] = Counter()
+    pending = ""
+    for number, line in enumerate(re.findall(r"[^\n]*\n|[^\n]+", text), 1):
+        if not pending and (header := _HEADER.match(line)):
+            table = header[2], seen[header[2]] if header[1] else None
+            seen[header[2]] += 1
+            statements.append(Statement(line, number, table, ""))
+            continue
+        pending += line
+        if pending != line and not line.strip().startswith("]") and line.rstrip().endswith(","):
+            continue  # A long array is not parsed again at each of its rows.
+        try:
+            key = next(iter(parse(pending)), None)
+        except tomllib.TOMLDecodeError:
+            continue
+        statements.append(Statement(pending, number - pending.rstrip("\n").count("\n"), table, key))
+        pending = ""
+    return [*statements, Statement(pending, number, table)] if pending else statements
+
+
+def line_of(text: str, table: Table, key: str = "") -> int | None:
+    """The line of a key, or failing that of its table."""
+    statements = split(text)
+    for wanted in ((table, key), (table, ""), (("", None), table[0])):
+        if found := next((s for s in statements if (s.table, s.key) == wanted), None):
+            return found.line
+    return None
+
+
+def comment(words: str) -> str:
+    """Words from anywhere, as comment lines."""
+    printable = "".join(char if char.isprintable() or char == "\n" else " " for char in words)
+    return "".join(f"# {line}".rstrip() + "\n" for line in printable.split("\n")) if words else ""
+
+
+def rows(values: Mapping[str, Any]) -> str:
+    """`key = value` lines, each on one line."""
+
+    def written(value: Any) -> str:
+        if isinstance(value, list | tuple):
+            return "[" + ", ".join(map(written, value)) + "]"
+        return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
+
+    return "".join(f"{key} = {written(value)}\n" for key, value in values.items())
+
+
+def append_table(text: str, name: str, values: Mapping[str, Any]) -> str:
+    return _as_tables(text, name).rstrip("\n") + f"\n\n[[{name}]]\n{rows(values)}"
+
+
+def remove_table(text: str, name: str, index: int) -> str:
+    """The file without one table of an array. Comments in and around it stay."""
+    kept: list[str] = []
+    for statement in split(_as_tables(text, name)):
+        if statement.table != (name, index) or statement.key is None:
+            kept.append(statement.text)
+            continue
+        if statement.key == "" and kept and not kept[-1].strip():
+            kept.pop()
+        kept += [f"{each}\n" for each in statement.comments]
+    return "".join(kept)
+
+
+def _as_tables(text: str, name: str) -> str:
+    """Rewrite `name = [{...}]` as `[[name]]` tables, since TOML lets nothing be added to the first form."""
+    if not re.search(rf"""^\s*["']?{name}["']?\s*=\s*\[""", text, re.MULTILINE):
+        return text
+    statements = split(text)
+    inline = next((s for s in statements if s.table == ("", None) and s.key == name), None)
+    if inline is None:
+        return text
+    rest = "".join(s.text for s in statements if s is not inline).rstrip("\n") + "\n"
+    tables = (f"\n[[{name}]]\n{rows(values)}" for values in parse(inline.text)[name])
+    return rest + "".join(f"{each}\n" for each in inline.comments) + "".join(tables)
+
+
+def set_key(text: str, table: str, key: str, value: object) -> str:
+    """The file with one key set, or removed for None, at the top (`table` empty) or in a plain table."""
+    statements = split(text if text.endswith("\n") else text + "\n")
+    texts = [statement.text for statement in statements]
+    row = "" if value is None else rows({key: value})
+    own = [
+        i for i, statement in enumerate(statements) if statement.table == (table, None) and statement.key is not None
+    ]
+    if (found := next((i for i in own if statements[i].key == key), None)) is not None:
+        comments = " ".join(statements[found].comments)
+        texts[found] = f"{row.rstrip()}  {comments}\n".lstrip() if comments else row
+    elif own:
+        texts[own[-1]] += row
+    elif row:
+        texts.append(f"\n[{table}]\n{row}")
+    return "".join(texts)

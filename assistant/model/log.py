@@ -1,0 +1,15 @@
+"""The log: all that happened in a game, in order. `docs/log.md` describes each type of entry."""
+
+from typing import Any, NamedTuple
+
+
+class Entry(NamedTuple):
+    post: int
+    type: str
+    id: str | None
+    """The forum's id of the post, where it exists."""
+    keys: dict[str, Any]
+
+    def as_dict(self) -> dict[str, Any]:
+        entry = {"post": self.post, "type": self.type, **self.keys}
+        return entry if self.id is None else {**entry, "id": self.id}

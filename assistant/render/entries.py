@@ -1,0 +1,35 @@
+"""Log entries in plain words, for the moderator."""
+
+from assistant.model.log import Entry
+
+_WORDS = {
+    "phase": "{name} begins",
+    "vote": "{player} votes for {target}",
+    "unvote": "{player} unvotes",
+    "reset": "All votes are dropped",
+    "replace": "{by} replaces {player}",
+    "signup": "{player} guards the {location}",
+    "full": "The {location} is full",
+    "majority": "Majority for {target}",
+    "minigame": "The {location} goes to the {winner}",
+    "flip": "{player} is out",
+    "result": '{player} is told "{text}"',
+    "win": "The game ends",
+    "flag": "Flag on {player}: {reason}",
+    "refused": "Event {event} in the game file is skipped. {text}",
+}
+_DETAILS = {
+    "vote": [("guess", " (a guess)")],
+    "signup": [("forced", " (the last place)")],
+    "majority": [("location", " at the {location}"), ("check", " (to be checked)")],
+    "flip": [("role", ": {role}")],
+    "win": [("side", ": the {side} wins")],
+    "flag": [("text", ' ("{text}")')],
+}
+SECRET_TYPES = ("minigame", "flip", "result", "win", "refused", "phase")
+"""Entries that may tell what the thread does not know yet. A night that begins tells that the game goes on."""
+
+
+def describe(entry: Entry) -> str:
+    details = [words for key, words in _DETAILS.get(entry.type, []) if entry.keys.get(key)]
+    return (_WORDS[entry.type] + "".join(details)).format_map(entry.keys)

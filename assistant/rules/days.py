@@ -1,0 +1,121 @@
+"""How days start and end, and how players die."""
+
+from datetime import UTC, datetime
+
+from assistant.model.errors import IllegalRuling
+from assistant.model.post import Post
+from assistant.model.seat import NO_ELIMINATION, Seat, Side
+from assistant.rules.ballot import Ballot
+from assistant.rules.records import Due, Move, News
+from assistant.rules.state import State
+
+
+def start_day(state: State, number: int) -> None:
+    """Resolve the night before, and open the day unless that won the game."""
+    if number <= state.day:
+        raise IllegalRuling(f"Day {number} cannot start in {state.phase}. The next day is Day {state.day + 1}.")
+    if obstacle := state.setup.obstacle_to(number):
+        post = state.here.post
+        state.flag("moderator", post.author if post else state.file.moderators[0], obstacle)
+        return
+    if state.is_day:
+        end_without_majority(state)
+    first = state.day == 0
+    for news in state.news:
+        news.told = news.told or state.here
+    state.setup.end_night(number)
+    dawn = state.add_news(News("dawn", number, state.here, flips=state.night_deaths))
+    state.night_deaths = []
+    if first or not (dawn.flips or state.setup.nights_are_secret):
+        dawn.told = state.here
+    if not check_win(state):
+        _open_day(state, number)
+
+
+def _open_day(state: State, number: int) -> None:
+    # An event applies before its post is read, so a deadline given at the announcement itself is the new day's.
+    at_this_post = state.deadline if state.deadline.set_at == state.here.number else None
+    state.deadline = state.deadlines_ahead.get(number) or at_this_post or Due(default_pending=True)
+    state.day, state.is_day, state.twilight = number, True, False
+    state.warned.clear()
+    state.record("phase", name=state.phase)
+    state.ballots = state.setup.open_ballots()
+
+
+def start_night(state: State) -> None:
+    check_win(state)
+    state.is_day = False
+    state.deadline = Due(default_pending=True)
+    state.warned.clear()
+    state.record("phase", name=state.phase)
+
+
+def start_default_deadline(state: State, post: Post) -> None:
+    """Let the phase's default length run from this post, by the wall clock of the game's zone."""
+    length = state.rules.day_length if state.is_day else state.rules.night_length
+    began = known_time(state, post)
+    state.deadline = Due()
+    if length and began:
+        state.deadline.at = (began.astimezone(state.file.zone or UTC) + length).astimezone(UTC)
+
+
+def known_time(state: State, post: Post) -> datetime | None:
+    """The post's time, if its zone is known from the forum or from the game file."""
+    if post.time is None or post.time.tzinfo:
+        return post.time
+    zone = state.file.zone
+    return post.time.replace(tzinfo=zone) if zone else None
+
+
+def reach_majority(state: State, ballot: Ballot, choice: Seat, *, ruled: bool = False) -> News:
+    doubts = [] if ruled else state.doubts_about(ballot, choice)
+    ballot.closed, ballot.choice = True, choice
+    where = {"location": ballot.location} if ballot.location else {}
+    state.record("majority", target=choice.name, **where, check=bool(doubts))
+    kind = state.setup.outcome_kind(choice)
+    news = state.add_news(News(kind, ballot.day, state.here, choice, ballot, ruled=ruled, doubts=doubts))
+    state.setup.settle(news)
+    return news
+
+
+def end_without_majority(state: State) -> News:
+    (ballot,) = state.ballots
+    ballot.closed = True
+    news = state.add_news(News("dusk", state.day, state.here, NO_ELIMINATION, ballot, ruled=True))
+    start_night(state)
+    return news
+
+
+def flip(state: State, seat: Seat) -> None:
+    state.living.remove(seat)
+    state.record("flip", player=seat.name, role=seat.role)
+
+
+def kill(state: State, seat: Seat) -> None:
+    """A death outside the ballot. By day it drops the player's vote and the votes on them."""
+    ballot = state.ballot_of(seat)
+    flip(state, seat)
+    if ballot:
+        drop_votes(state, ballot, [seat, *(cast.voter for cast in ballot.wagon(seat))])
+        ballot.voters.remove(seat)
+        state.add_news(News("death", state.day, state.here, seat, flips=[seat], ruled=True))
+    else:
+        state.night_deaths.append(seat)
+
+
+def drop_votes(state: State, ballot: Ballot, voters: list[Seat]) -> None:
+    for voter in voters:
+        if voter in ballot.casts:
+            ballot.withdraw(voter)
+            state.moves.append(Move(ballot, state.here, voter, None, dropped=True))
+
+
+def check_win(state: State) -> bool:
+    if not state.won and (side := state.setup.winner()):
+        win(state, side)
+    return bool(state.won)
+
+
+def win(state: State, side: Side | None) -> None:
+    state.record("win", side=side)
+    state.won = state.add_news(News("end", state.day, state.here, side=side))

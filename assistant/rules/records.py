@@ -1,0 +1,109 @@
+"""What a replay keeps beside the log: flags, moves, and the news that the thread has yet to be told."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from assistant.model.marker import Marker
+from assistant.model.post import Post
+from assistant.model.seat import Location, Seat, Side
+from assistant.rules.ballot import Ballot
+
+FlagKind = Literal["vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "guess"]
+
+
+class Place(NamedTuple):
+    """A point in the thread."""
+
+    number: int
+    post: Post | None = None
+    """None where an event names a post that does not exist, or not yet."""
+
+
+@dataclass(eq=False)
+class Flag:
+    """Something that the moderator should look at."""
+
+    place: Place
+    kind: FlagKind
+    player: str
+    seat: Seat | None
+    reason: str
+    text: str
+    day: int
+    """The day whose outcome it bears on: at night, the next."""
+    counted: bool = False
+    candidates: tuple[Seat, ...] = ()
+    typed: str = ""
+    """The name as the player typed it."""
+    after_win: bool = False
+    """Kept out of the log. See `State.won`."""
+
+    @property
+    def holds(self) -> bool:
+        """Whether a ruling on it could change the outcome."""
+        return self.kind not in ("conduct", "late")
+
+
+class Move(NamedTuple):
+    """A change in one seat's vote."""
+
+    ballot: Ballot
+    place: Place
+    voter: Seat
+    target: Seat | None
+    dropped: bool = False
+    """By a reset or a death, and not by the voter."""
+    guess: bool = False
+
+
+@dataclass(eq=False)
+class News:
+    """Something that happened, and that a public draft tells."""
+
+    kind: Literal["dawn", "elimination", "dusk", "locations", "minigame", "award", "death", "replacement", "end"]
+    day: int
+    place: Place
+    subject: Seat | None = None
+    ballot: Ballot | None = None
+    flips: list[Seat] = field(default_factory=list)
+    side: Side | None = None
+    names: tuple[str, ...] = ()
+    """Of a replacement: the old holder and the new."""
+    ruled: bool = False
+    """It is the moderator's word, and not our reading."""
+    doubts: list[Flag] = field(default_factory=list)
+    """The open flags and guesses that it rests on."""
+    told: Place | None = None
+    acknowledged: bool = False
+    """The holding post for it is in the thread."""
+    after_win: bool = False
+
+    @property
+    def location(self) -> Location | None:
+        return self.ballot.location if self.ballot else None
+
+    @property
+    def holds(self) -> list[Flag]:
+        """What the moderator must rule on before it is drafted."""
+        return [flag for flag in self.doubts if flag.holds]
+
+
+class Pasted(NamedTuple):
+    """One of our drafts, in the thread."""
+
+    marker: Marker
+    place: Place
+
+
+@dataclass
+class Due:
+    """A phase's deadline."""
+
+    at: datetime | None = None
+    paused: bool = False
+    minutes_left: int | None = None
+    set_at: int | None = None
+    """The post of the event that set it; None for a default."""
+    default_pending: bool = False
+    """The default length starts to run at the post that opens the phase, which has not been seen yet."""

@@ -1,0 +1,102 @@
+"""A game is a pure function of its posts and its game file. This is that function."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+
+from assistant.model import events
+from assistant.model.errors import IllegalRuling
+from assistant.model.gamefile import GameFile
+from assistant.model.post import Post
+from assistant.model.seat import Seat
+from assistant.rules import days, rulings
+from assistant.rules.players import read_player
+from assistant.rules.records import Place
+from assistant.rules.setups import SETUPS
+from assistant.rules.state import State
+from assistant.rules.telling import read_moderator
+from assistant.rules.timeline import Placed, place_events
+
+
+def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> State:
+    """The game after its last post, or after post `at`."""
+    state = State(file, SETUPS[file.setup])
+    first = bisect_left(posts, file.start, key=lambda post: post.number)
+    end = len(posts) if at is None else bisect_right(posts, at, key=lambda post: post.number)
+    now = max(posts[-1].number + 1 if posts else 0, file.start)
+    ahead: defaultdict[int, list[Placed]] = defaultdict(list)
+    for placed in place_events(file.events, posts):
+        if placed.place.number <= (now if at is None else min(at, now)):
+            ahead[min(max(placed.before, first), end)].append(placed)
+
+    reader = _Reader(state)
+    for index in range(first, end):
+        post = posts[index]
+        reader.read(post, reader.apply(ahead[index], post) if index in ahead else 0)
+    reader.apply(ahead[end], None)
+    state.setup.finish()
+    return state
+
+
+class _Reader:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.authors: dict[str, tuple[bool, Seat | None]] = {}
+
+    def apply(self, due: list[Placed], post: Post | None) -> int | None:
+        """Apply the events before a post. Returns the version of the post to read, or None if it is not read."""
+        state = self.state
+        self.authors.clear()
+        version: int | None = 0
+        votes: dict[Seat, Placed] = {}
+        for placed in due:
+            event = placed.event
+            if post and placed.place.post is post:
+                if isinstance(event, events.Accept):
+                    state.accepted[post.id] = event.version
+                elif isinstance(event, events.Edit):
+                    version, votes = min(event.version, len(post.versions) - 1), {}
+                elif isinstance(event, events.Ignore):
+                    version, votes = None, {}
+                elif isinstance(event, events.Vote):
+                    votes[state.roster[event.player]] = placed
+                    continue
+            if self._try(placed) and self._stands_for(event, post) and placed.place.post is post:
+                version = None
+        for placed in votes.values():
+            if self._try(placed) and post and not state.roster.is_moderator(post.author):
+                version = None
+        return version
+
+    def _stands_for(self, event: events.PostEvent, post: Post | None) -> bool:
+        """A signup ruled at the player's own post is that post's reading."""
+        roster = self.state.roster
+        return bool(post and isinstance(event, events.Signup) and roster[event.player] is roster.held_by(post.author))
+
+    def _try(self, placed: Placed) -> bool:
+        self.state.here = placed.place
+        try:
+            if isinstance(placed.event, events.Vote):
+                rulings.apply_vote(self.state, placed.event)
+            else:
+                rulings.apply(self.state, placed.event)
+        except IllegalRuling as refusal:
+            self.state.refuse(placed.position, str(refusal))
+            return False
+        return True
+
+    def read(self, post: Post, version: int | None) -> None:
+        state = self.state
+        state.here, state.last_post = Place(post.number, post), post
+        if post.author not in self.authors:
+            self.authors[post.author] = state.roster.is_moderator(post.author), state.roster.held_by(post.author)
+        moderator, seat = self.authors[post.author]
+        if seat is not None:
+            state.posts_by[seat].append(post)
+        if moderator and version is not None:
+            state.moderator_posts.append(post)
+            read_moderator(state, post)
+        if state.deadline.default_pending and (moderator or state.is_day):
+            days.start_default_deadline(state, post)
+        if not moderator and version is not None and not state.over:
+            read_player(state, post, seat, version)

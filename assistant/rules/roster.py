@@ -1,0 +1,40 @@
+"""Who is who: accounts and the names in events, to seats."""
+
+from assistant.model.events import Replace
+from assistant.model.gamefile import GameFile
+from assistant.model.seat import Seat
+from assistant.model.text import same_key
+
+
+class Roster:
+    def __init__(self, file: GameFile) -> None:
+        self.seats = [Seat(p.name, p.role, p.votes, list(p.aliases), list(p.accounts)) for p in file.players]
+        self._moderators = {same_key(name) for name in file.moderators}
+        self._holders = {same_key(name): seat for seat in self.seats for name in (seat.name, *seat.accounts)}
+        self._ever = {same_key(alias): seat for seat in self.seats for alias in seat.aliases} | self._holders
+        replacements = [event for event in file.events if isinstance(event, Replace)]
+        for event in sorted(replacements, key=lambda event: event.post):
+            if seat := self._ever.get(same_key(event.player)):
+                self._ever.setdefault(same_key(event.by), seat)
+
+    def is_moderator(self, account: str) -> bool:
+        return same_key(account) in self._moderators
+
+    def held_by(self, account: str) -> Seat | None:
+        """The seat that this account posts for now."""
+        return self._holders.get(same_key(account))
+
+    def named(self, name: str) -> Seat | None:
+        """The seat that an event means: by any holder, past or future, or an alias."""
+        return self.held_by(name) or self._ever.get(same_key(name))
+
+    def __getitem__(self, name: str) -> Seat:
+        """Like `named`, for the names in a game file that has been checked."""
+        return self.held_by(name) or self._ever[same_key(name)]
+
+    def replace(self, seat: Seat, by: str) -> None:
+        if self.held_by(seat.name) is seat:
+            del self._holders[same_key(seat.name)]
+        seat.former.append(seat.name)
+        seat.name = by
+        self._holders[same_key(by)] = seat

@@ -1,0 +1,154 @@
+"""The moderator's events, applied. An illegal one raises `IllegalRuling` before it changes anything."""
+
+from assistant.model import events
+from assistant.model.commands import Match
+from assistant.model.errors import IllegalRuling
+from assistant.model.marker import Marker
+from assistant.model.post import Post
+from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.model.text import listed, same_key
+from assistant.rules import days, telling, voting
+from assistant.rules.intent import problem_with
+from assistant.rules.records import Due, News
+from assistant.rules.state import Fix, State
+
+_AFTER_THE_WIN = (events.Posted, events.Note, events.Accept, events.Answered, events.Ignore, events.Edit)
+
+
+def apply(state: State, event: events.PostEvent) -> None:
+    if isinstance(event, Fix) and _already_so(state, event):
+        return
+    if state.won and not isinstance(event, _AFTER_THE_WIN):
+        if isinstance(event, events.Win) and event.side == state.won.side:
+            return
+        raise IllegalRuling(f"The game ended at post {state.won.place.number}.")
+    post = state.here.post
+    match event:
+        case events.Day():
+            days.start_day(state, event.number)
+        case events.Night() | events.Eliminate():
+            _end_day(state, event)
+        case events.Kill():
+            state.setup.kill(living(state, event.player))
+        case events.Replace():
+            _replace(state, event)
+        case events.Reset():
+            _reset(state)
+        case events.Win():
+            days.win(state, event.side)
+        case events.Deadline():
+            _deadline(state, event)
+        case events.Note():
+            state.note = event.text
+        case events.Posted():
+            _posted(state, event)
+        case events.Alias():
+            state.roster[event.player].aliases.append(event.name)
+            state.names.refresh()
+        case events.Prod():
+            state.prods[living(state, event.player)].append((state.here, event.at))
+        case events.Away():
+            state.away[state.roster[event.player]] = event.until
+        case events.Answered() if post:
+            state.answered.add(post.id)
+        case events.Signup() | events.Award():
+            state.setup.apply(event)
+
+
+def living(state: State, name: str) -> Seat:
+    seat = state.roster[name]
+    if seat not in state.living:
+        raise IllegalRuling(f"{seat.name} is out of the game. Still in: {listed(s.name for s in state.living)}.")
+    return seat
+
+
+def _require_day(state: State) -> None:
+    if not state.is_day:
+        raise IllegalRuling(f"That needs an open day, and it is {state.phase}. Start Day {state.day + 1} first.")
+
+
+def _already_so(state: State, fix: Fix) -> bool:
+    """A fixed outcome does nothing more if it was reached earlier, or if a later ruling fixes another."""
+    if not fix.day:
+        return False
+    location = state.setup.location_fixed_by(fix)
+    if state.fix_for(fix.day, location) is not fix:
+        return True
+    news = state.outcome_of(fix.day, location)
+    if news and news.subject is voting.choice_of(state, fix):
+        news.told = news.told or (state.here if fix.automatic else None)
+        return True
+    return False
+
+
+def _end_day(state: State, event: Fix) -> None:
+    _require_day(state)
+    if event.day not in (None, state.day):
+        raise IllegalRuling(f"It is {state.phase} at post {state.here.number}, not Day {event.day}.")
+    if isinstance(event, events.Night):
+        news = state.setup.end_with_no_elimination()
+    else:
+        seat = living(state, event.player)
+        ballot = state.ballot_of(seat)
+        if ballot is None:
+            raise IllegalRuling(f"Nobody is eliminated on {state.phase}.")
+        news = days.reach_majority(state, ballot, seat, ruled=True)
+    if event.automatic:
+        news.told = state.here
+
+
+def _replace(state: State, event: events.Replace) -> None:
+    seat, other = state.roster[event.player], state.roster.held_by(event.by)
+    if state.roster.is_moderator(event.by):
+        raise IllegalRuling(f"{event.by} is a moderator, and cannot take a seat.")
+    if same_key(event.by) == same_key(seat.name) or (other is not seat and other in state.living):
+        raise IllegalRuling(f"{event.by} already has a seat. Name someone who is not playing.")
+    state.record("replace", player=seat.name, by=event.by)
+    state.add_news(News("replacement", state.day, state.here, seat, names=(seat.name, event.by), ruled=True))
+    state.roster.replace(seat, event.by)
+    state.names.refresh()
+    state.away.pop(seat, None)
+    state.prods.pop(seat, None)
+
+
+def _reset(state: State) -> None:
+    _require_day(state)
+    state.record("reset")
+    for ballot in state.ballots:
+        if not ballot.closed:
+            days.drop_votes(state, ballot, list(ballot.casts))
+
+
+def _deadline(state: State, event: events.Deadline) -> None:
+    due = Due(event.at, paused=event.at is None, minutes_left=event.minutes_left, set_at=state.here.number)
+    if event.day and event.day > state.day:
+        state.deadlines_ahead[event.day] = due
+    else:
+        state.deadline = due
+
+
+def _posted(state: State, event: events.Posted) -> None:
+    if event.draft is None:
+        telling.tell_all(state)
+    elif marker := Marker.from_words(event.draft):
+        telling.tell(state, marker)
+    else:
+        raise IllegalRuling(f'No draft is called "{event.draft}". Leave `draft` out to mean all so far.')
+
+
+def apply_vote(state: State, event: events.Vote) -> None:
+    """A `vote` event, which is applied in its post's stead and so after the other events there."""
+    _require_day(state)
+    voter = living(state, event.player)
+    ballot = state.ballot_of(voter)
+    if ballot is None:
+        raise IllegalRuling(f"There are no votes on {state.phase}. Place the player at a location instead.")
+    target = target_of(state, event.target)
+    if target and (problem := problem_with(state, ballot, Match(target))):
+        raise IllegalRuling(f"{problem}. {voter.name} can vote for {listed((s.name for s in ballot.voters), 'or')}.")
+    post = state.here.post or Post(state.here.number, "", voter.name, None, "")
+    voting.cast(state, voter, ballot, post, target)
+
+
+def target_of(state: State, name: str) -> Seat | None:
+    return (state.roster.named(name) or NO_ELIMINATION) if name.strip() else None

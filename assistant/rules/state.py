@@ -1,0 +1,143 @@
+"""All that is known about a game at one point of its replay. It holds secrets."""
+
+from collections import defaultdict
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from assistant.model import events
+from assistant.model.gamefile import GameFile
+from assistant.model.log import Entry
+from assistant.model.post import Post
+from assistant.model.seat import Location, Seat
+from assistant.reading.names import Names
+from assistant.rules.ballot import Ballot
+from assistant.rules.records import Due, Flag, FlagKind, Move, News, Pasted, Place
+from assistant.rules.roster import Roster
+
+if TYPE_CHECKING:
+    from assistant.rules.intent import Step
+    from assistant.rules.setups.standard import Standard
+
+Fix = events.Eliminate | events.Night
+
+
+class State:
+    def __init__(self, file: GameFile, setup: "type[Standard]") -> None:
+        self.file = file
+        self.rules = file.rules
+        self.roster = Roster(file)
+        self.seats = self.roster.seats
+        self.names = Names(self.seats)
+        self.living = list(self.seats)
+        self.roles_known = all(seat.role for seat in self.seats)
+
+        self.here = Place(file.start)
+        self.last_post: Post | None = None
+        self.day = 0
+        self.is_day = False
+        self.twilight = False
+        self.ballots: list[Ballot] = []
+        """Of the present day, or at night of the day before."""
+        self.night_deaths: list[Seat] = []
+        self.deadline = Due()
+        self.deadlines_ahead: dict[int, Due] = {}
+        self.note = ""
+        self.won: News | None = None
+        """Until the win is told, play goes on here with the log shut: a count that stopped would give it away."""
+
+        self.log: list[Entry] = []
+        self.flags: list[Flag] = []
+        self.moves: list[Move] = []
+        self.news: list[News] = []
+        self.pasted: list[Pasted] = []
+        self.steps: dict[str, list[Step]] = {}
+        """How each post's commands were understood, by post id."""
+        self.posts_by: defaultdict[Seat, list[Post]] = defaultdict(list)
+        self.moderator_posts: list[Post] = []
+        self.prods: defaultdict[Seat, list[tuple[Place, datetime | None]]] = defaultdict(list)
+        self.away: dict[Seat, datetime | None] = {}
+        self.answered: set[str] = set()
+        """The ids of posts whose questions to the moderator are closed."""
+
+        self.accepted: dict[str, int] = {}
+        """For each post that the moderator has accepted, by id, the last version seen."""
+        self.farewells: set[Seat] = set()
+        self.warned: set[Seat] = set()
+        """The dead whose talk has been flagged in this phase."""
+        self.fixes = [event for event in file.events if isinstance(event, Fix) and event.day]
+        self.setup = setup(self)
+
+    @property
+    def phase(self) -> str:
+        return f"{'Day' if self.is_day else 'Night'} {self.day}" if self.day else "Before Day 1"
+
+    @property
+    def over(self) -> bool:
+        """The game is won, and the thread knows."""
+        return bool(self.won and self.won.told)
+
+    def record(self, type: str, **keys: Any) -> None:
+        if not self.won or type == "refused":
+            post = self.here.post
+            self.log.append(Entry(self.here.number, type, post.id if post else None, keys))
+
+    def refuse(self, position: int, text: str) -> None:
+        self.record("refused", event=position, text=text)
+
+    def flag(self, kind: FlagKind, who: Seat | str, reason: str, text: str = "", **more: Any) -> None:
+        """Ask the moderator to look at the present post, unless they have accepted it."""
+        post = self.here.post
+        if post and self.accepted.get(post.id, -1) >= (len(post.versions) - 1 if kind == "edit" else 0):
+            return
+        seat, name = (who, who.name) if isinstance(who, Seat) else (None, who)
+        day = self.day if self.is_day else self.day + 1
+        flag = Flag(self.here, kind, name, seat, reason, text, day, after_win=bool(self.won), **more)
+        self.flags.append(flag)
+        candidates = [candidate.name for candidate in flag.candidates]
+        self.record("flag", player=name, reason=reason, text=text, counted=flag.counted, candidates=candidates)
+
+    def add_news(self, news: News) -> News:
+        news.after_win = bool(self.won)
+        self.news.append(news)
+        return news
+
+    def ballot_of(self, seat: Seat) -> Ballot | None:
+        """The open ballot in which this seat votes."""
+        for ballot in self.ballots:
+            if not ballot.closed and seat in ballot.voters:
+                return ballot
+        return None
+
+    def fix_for(self, day: int, location: Location | None) -> Fix | None:
+        """The event that fixes this ballot's outcome: the last of them, and the moderator's own before a pinned one."""
+        fitting = [fix for fix in self.fixes if fix.day == day and self.setup.location_fixed_by(fix) == location]
+        return max(reversed(fitting), key=lambda fix: not fix.automatic, default=None)
+
+    def outcome_of(self, day: int, location: Location | None = None) -> News | None:
+        kinds = ("elimination", "dusk", "locations", "minigame", "award")
+        return next((n for n in self.news if n.kind in kinds and n.day == day and n.location == location), None)
+
+    def doubts_about(self, ballot: Ballot | None, choice: Seat | None = None) -> list[Flag]:
+        """The open flags of this day that bear on a ballot, and the guesses among the votes for `choice` (or all)."""
+        others = {seat for other in self.ballots if other is not ballot for seat in other.voters}
+        doubts = [flag for flag in self.flags if flag.day == self.day and flag.seat not in others]
+        return doubts + (self.guesses(ballot, choice) if ballot else [])
+
+    def guesses(self, ballot: Ballot, choice: Seat | None = None) -> list[Flag]:
+        """The guessed votes that stand, in the shape of flags so that the same rulings apply to them."""
+        return [
+            Flag(
+                Place(cast.post.number, cast.post),
+                "guess",
+                cast.voter.name,
+                cast.voter,
+                f"counted for {cast.target.name} by a guess",
+                cast.guess,
+                ballot.day,
+                counted=True,
+                candidates=(cast.target,),
+                typed=self.steps[cast.post.id][-1].command.name,
+            )
+            for cast in ballot.casts.values()
+            if cast.guess and choice in (None, cast.target)
+        ]
