@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from assistant.model.seat import Seat
 
-Doubt = Literal["plain", "broken-quote", "hidden", "two-locations", "unclear-signup", "too-large"]
+Doubt = Literal["plain", "broken-quote", "hidden", "unclear-vote", "two-locations", "unclear-signup", "too-large"]
 
 
 class Command(NamedTuple):

@@ -13,7 +13,7 @@ MAX_COMMANDS = 200
 """A post with more is monstrous too: each costs a search through the names."""
 
 _EMPHASIS = re.compile(r'<(?:b[ >]|strong|h[1-6])|font-weight|vote["\' ][^<>]{0,80}>|bbcode-b|class=(?:bb)?vote')
-_HINT = re.compile(r"v(?:o+t|toe|oe|te|\])|nv\b|ovte")
+_HINT = re.compile(r"v(?:o+t|toe|oe|te|\])|nv\b|ovte|(?:hammer|lynch|elim|eliminate|elect) ?:")
 _PLAIN_HINT = re.compile(r"vote(?:(?<=unvote)|(?<=#vote)|(?<=# vote)|(?<=[\[\]]vote)|\s*(?:[:<&\]]))|\[(?:un?)?v[\]=:]")
 _COUNT_HEADING = re.compile(
     r"\W*(?:day \d+\W+)?(?:(?:final|corrected) )?(?:vote ?count|sign-?up|correction)", re.IGNORECASE
@@ -53,7 +53,9 @@ def _commands(lines: list[Line], signups: bool) -> list[Command]:
             here = [as_signup(command) for command in here]
             if all(command.kind != "signup" for command in here):
                 here += signups_in(phrases_of(line), number == len(worded))
-        found += here
+        for command in here:
+            if not found or command != found[-1]:
+                found.append(command)
         if len(found) > MAX_COMMANDS:
             raise TooLarge
     return found

@@ -6,7 +6,7 @@ No tree is built: one pass over the tags is quicker than a parse and a walk, and
 import re
 from html import unescape
 
-from assistant.reading.tags import BROKEN, HIDDEN, SILENT, SMALL, SPOILER, TYPED, VOTE_TAG, read_tag
+from assistant.reading.tags import BROKEN, HIDDEN, SILENT, SMALL, SPOILER, TAG_START, TYPED, VOTE_TAG, read_tag
 
 MAX_POST_CHARACTERS = 1_000_000
 MAX_POST_TAGS = 50_000
@@ -103,8 +103,8 @@ def _lines(html: str, without: int) -> list[Line]:
                 raise TooLarge
             names.append(name)
             outside.append((style, gap))
-            if added & VOTE_TAG:
-                line.append(("", 0))  # Keeps two tags that touch apart.
+            if added & VOTE_TAG and not style & without:
+                line.append(("", TAG_START))
             style |= added | HIDDEN if added & style & SMALL else added
         if gap == "\n":
             if line:
@@ -133,7 +133,9 @@ def _apply_typed_tags(lines: list[Line], without: int) -> list[Line]:
     if len(pieces) > MAX_POST_TAGS:
         raise TooLarge
     added = [0] * len(pieces)
-    tags = [(index, piece[1]) for index, piece in enumerate(pieces) if piece[3]]
+    tags = [
+        (index, text) for index, (_, text, style, is_tag) in enumerate(pieces) if is_tag and not _is_slip(text, style)
+    ]
     for bit, spans in _typed_spans(tags, len(pieces)).items():
         reached = 0
         for start, stop in sorted(spans):
@@ -145,6 +147,11 @@ def _apply_typed_tags(lines: list[Line], without: int) -> list[Line]:
         if not extra & without and not (is_tag and extra & SPOILER):
             styled[number].append((piece, style | extra))
     return styled
+
+
+def _is_slip(tag: str, style: int) -> bool:
+    """Inside a vote tag, "[/quote]" was meant to be "[/vote]"."""
+    return bool(style & VOTE_TAG) and tag.lower() == "[/quote]"
 
 
 def _typed_spans(tags: list[tuple[int, str]], end: int) -> dict[int, list[tuple[int, int]]]:

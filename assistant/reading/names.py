@@ -1,46 +1,36 @@
 """A name as a person typed it, to a seat or to all its candidates."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from assistant.model.commands import Match
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.reading import spelling
-from assistant.reading.spelling import Spelling, key_of, spelling_of
+from assistant.reading.spelling import Spelling, key_of, spellings_of
+from assistant.reading.words import COMMON, MAX_WORDS, clause_of, starts_of, words_of
 
 MAX_TYPED_CHARACTERS = 200
 """Only this much of what follows "Vote:" is searched for a name."""
-_MAX_WORDS = 8
 _CLEAR_LEAD = 0.08
 """How much nearer one spelling must be than the next."""
 
-Test = Callable[[str, Spelling], bool]
-_WHOLE = "the whole name"
-_SURE_STEPS: tuple[tuple[str, Test], ...] = (
-    ("a part of the name", spelling.is_part),
-    ("a part of the name", spelling.is_inner_part),
-    ("initials", spelling.is_initials),
-    ("a part of the name", spelling.is_short_part),
-)
-_GUESSES: tuple[tuple[str, Test], ...] = (
-    ("its letters in order", spelling.is_in_order),
-    ("a near spelling", spelling.is_pet_name),
-)
+WHOLE = "the whole name"
+_PART = "a part of the name"
+_NEAR = "a near spelling"
+_IN_ORDER = "its letters in order"
 _NO_ELIMINATION = re.compile(
-    r"(?:to|for|a|fora)?(?:no(?:body|one)?(?:l[iy]n?ch(?:ing)?|elim(?:inat(?:ion|e))?|lim|exe(?:c|cut(?:ion|e))?|kill|hang|yeet)|sleep)"
+    r"(?:to|for|a|fora)?(?:sleep|no(?:body|one)?"
+    r"(?:l[iy]n?ch(?:ing)?|elim(?:inat(?:ion|e))?|lim|exe(?:c|cut(?:ion|e))?|kill|hang|yeet))"
 )
-_NOBODY = re.compile(r"nl|noone|nobody|skip|(?:lynch|eliminate)(?:noone|nobody)")
-_CLAUSE_END = re.compile(r"[,;!?(\[]|\.\.| [-–—]+ |(?<=\w{4})\. ")
-_CHOICE = re.compile(r" (or|and|&|\+) |(/)|(,)", re.IGNORECASE)
-_BETWEEN_WORDS = re.compile(r"['’]s\b|[^\w'’]+")
-_COMMON = frozenset(
-    """a an the this that these those i me my you your he him his she her it its we us our they them their who
-    whoever what why how to for of on in at by with from off out up and or but so if as because is am are was be been do
-    did has have had will would can not no yes now then here there again all any one some just too very more guy dude
-    man mr mrs ms dr scum town mafia vote wagon lynch hammer mod player please l ok lol""".split()  # noqa: SIM905
-)
-"""Words of ordinary talk. Among other words, one of them is no part of a name."""
+_PERHAPS_NO_ELIMINATION = re.compile(r"nl|skip|(?:lynch|eliminate)(?:noone|nobody)|no(?:ly|el|ex)[a-z]{2,12}")
+_NO_NAME = re.compile(r"no(?:ne|one|body|vote)|abstain")
+_ELSE = frozenset(["not", "but", "except", "never", "whoever", "anyone", "anybody", "everyone", "no"])
+"""After one of these, a name is not the target: "anyone but Pike"."""
+_CHOICE = re.compile(r" (?:or|and|&|\+) |[/,]", re.IGNORECASE)
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\bthe|whatever\w*|something\w*", re.IGNORECASE)
+
+_Test = Callable[[str, Spelling], bool]
 
 
 class Names:
@@ -59,125 +49,148 @@ class Names:
         for seat in self._seats:
             for name in (seat.name, *seat.aliases, *seat.former, *seat.accounts):
                 self._exact.setdefault(same_key(name), []).append(seat)
-                if (spelt := spelling_of(name)).key:
+                for spelt in spellings_of(name):
                     self._whole.setdefault(spelt.key, []).append(seat)
                     self._spellings.append((spelt, seat))
 
-    def match(self, typed: str, votable: Collection[Seat], *, loosely: bool = True) -> Match:
-        """Whom the text means. Unless `loosely`, it must start with a name that needs no guess."""
-        typed = typed[:MAX_TYPED_CHARACTERS]
-        if whole := self.whole(typed):
-            return _choose(whole, votable, _WHOLE)
-        found = self._one_name(typed, votable, loosely)
-        return self._two_names(typed, votable) or found
+    def learn(self, nickname: str, seat: Seat) -> None:
+        """From now on, let a few words that name nobody mean this seat, as a guess."""
+        words = words_of(nickname)
+        key = "".join(words)
+        if len(key) > 2 and len(words) <= 3 and not COMMON.issuperset(words) and not self._leading(words, ())[1]:
+            self._nicknames.setdefault(key, []).append(seat)
 
     def whole(self, typed: str) -> list[Seat]:
         """The seats that have just this name, letter case, spacing and punctuation aside."""
         return self._exact.get(same_key(typed)) or self._whole.get(key_of(typed), [])
 
+    def match(self, typed: str, votable: Collection[Seat], *, loosely: bool = True) -> Match:
+        """Whom the text means. Unless `loosely`, it must start with a name, a part of one or initials."""
+        typed = typed[:MAX_TYPED_CHARACTERS]
+        if whole := self.whole(typed):
+            return _choose(whole, votable, WHOLE)
+        return self._two_names(typed, votable) or self._one_name(typed, votable, loosely)
+
     def _two_names(self, typed: str, votable: Collection[Seat]) -> Match | None:
         """Both players of "A or B"."""
         for joint in list(_CHOICE.finditer(typed))[:3]:
             left, right = typed[: joint.start()], typed[joint.end() :]
-            if joint[0].lower() == " or ":
-                second = self._one_name(right, votable, loosely=False)
-            else:  # After "A and" or "A," a sentence about B may follow.
-                second = (key_of(right) not in _COMMON and self._sure(key_of(right), votable)) or Match()
-            if second.seat:
+            words = words_of(right)
+            second, used = self._leading(words, votable, strictly=True)
+            # After "A and" or "A," a sentence about B may follow.
+            if second.seat and (joint[0].lower() == " or " or (used == len(words) and len(words[0]) > 1)):
                 first = self._one_name(left, votable, loosely=True)
-                if first.seat and first.seat is not second.seat:
+                if first.seat and first.seat is not second.seat and not self._spans(typed, left):
                     return Match(candidates=(first.seat, second.seat), how="two names")
         return None
 
-    def _one_name(self, typed: str, votable: Collection[Seat], loosely: bool) -> Match:
-        pieces = typed.split()
-        for count in range(min(len(pieces), _MAX_WORDS), 0, -1):
-            start = " ".join(pieces[:count]).removeprefix("@")
-            if not key_of(start) and (exact := self.whole(start) or self.whole(start[:-1])):
-                return _choose(exact, votable, _WHOLE)
-        words = _words(typed)
-        sure, used = self._leading(words, votable)
-        if not loosely or (sure.seat and (sure.how == _WHOLE or used == len(words))):
-            return sure
-        clause = _words(_CLAUSE_END.split(typed.lstrip("([ "), maxsplit=1)[0])
-        longer = self._nearest(_starts(clause)[: max(len(clause) - used, 0)], votable) if used else None
-        if longer and longer.seat and longer.seat is not sure.seat:
-            return longer
-        return sure if used else self._guess(clause, words, votable)
+    def _spans(self, typed: str, left: str) -> bool:
+        """Whether one name runs on past the left side, as "Salt and Pepper" does."""
+        return any(len(key) > len(key_of(left)) and key in self._whole for key in starts_of(words_of(typed)))
 
-    def _leading(self, words: list[str], votable: Collection[Seat]) -> tuple[Match, int]:
-        """What the longest run of words from the first means without a guess, and how many words that took."""
+    def _one_name(self, typed: str, votable: Collection[Seat], loosely: bool) -> Match:
+        if unlettered := self._unlettered(typed):
+            return _choose(unlettered, votable, WHOLE)
+        words = words_of(typed)
+        sure, used = self._leading(words, votable, strictly=not loosely)
+        if not loosely or (used and (sure.how == WHOLE or used == len(words))):
+            return sure
+        clause = words_of(clause_of(typed))
+        if not used:
+            found = self._guess(typed, clause, votable)
+            return found._replace(guess=True) if found else Match()
+        if used >= len(clause) or sure.seat is NO_ELIMINATION:
+            return sure
+        longer = self._nearest(starts_of(clause)[:-used], votable)
+        if longer and longer.seat and longer.seat is not sure.seat:
+            return longer._replace(guess=True)
+        return sure if clause[used] in COMMON else sure._replace(guess=True)
+
+    def _unlettered(self, typed: str) -> list[Seat]:
+        """A name that is all punctuation, at the start of the text."""
+        pieces = typed.split()[:MAX_WORDS]
+        for count in range(len(pieces), 0, -1):
+            start = " ".join(pieces[:count])
+            if not key_of(start) and (seats := self.whole(start) or self.whole(start[:-1]) or self.whole(start[1:])):
+                return seats
+        return []
+
+    def _leading(self, words: list[str], votable: Collection[Seat], strictly: bool = False) -> tuple[Match, int]:
+        """What the longest run of words from the first means by the sure steps, and how many words that took."""
         for count in range(len(words), 0, -1):
             key = "".join(words[:count])
-            is_talk = count < len(words) and (len(key) < 2 or _COMMON.issuperset(words[:count]))
-            if (not is_talk or key in self._whole) and (found := self._sure(key, votable)):
+            if key in self._whole:
+                return _choose(self._whole[key], votable, WHOLE), count
+            if _NO_ELIMINATION.fullmatch(key):
+                return Match(NO_ELIMINATION, how="a phrase for No Elimination"), count
+            is_talk = (strictly or count < len(words)) and (len(key) < 2 or COMMON.issuperset(words[:count]))
+            if not is_talk and (found := self._part(key, votable)):
                 return found, count
         return Match(), 0
 
-    def _sure(self, key: str, votable: Collection[Seat]) -> Match | None:
-        if not key:
-            return None
-        if key in self._whole:
-            return _choose(self._whole[key], votable, _WHOLE)
-        if _NO_ELIMINATION.fullmatch(key):
-            return Match(NO_ELIMINATION, how="a phrase for No Elimination")
-        return self._first_fit(_SURE_STEPS, [key], votable)
+    def _fits(self, test: _Test, key: str) -> list[Seat]:
+        return [seat for name, seat in self._spellings if test(key, name)]
 
-    def _first_fit(self, steps: Iterable[tuple[str, Test]], keys: list[str], votable: Collection[Seat]) -> Match | None:
-        for how, test in steps:
-            for key in keys:
-                if fits := [seat for name, seat in self._spellings if test(key, name)]:
-                    return _choose(fits, votable, how)
+    def _part(self, key: str, votable: Collection[Seat]) -> Match | None:
+        parts, inner = self._fits(spelling.is_part, key), self._fits(spelling.is_inner_part, key)
+        if parts or inner:
+            rivals = {seat for seat in parts + inner if seat in votable}
+            found = _choose(parts if rivals.intersection(parts) else parts + inner, votable, _PART)
+            return found._replace(guess=len(rivals) > 1)
+        if initials := self._fits(spelling.is_initials, key):
+            return _choose(initials, votable, "initials")
+        if short := self._fits(spelling.is_short_part, key):
+            return _choose(short, votable, _PART)._replace(guess=len(key) < 3)
         return None
 
-    def _guess(self, clause: list[str], words: list[str], votable: Collection[Seat]) -> Match:
-        if _NOBODY.fullmatch("".join(clause)):
-            return Match(NO_ELIMINATION, how="a phrase for No Elimination", guess=True)
-        starts = [key for key in _starts(clause) if key not in _COMMON]
-        others = [word for word in clause[1:] if word not in _COMMON and len(word) > 3]
-        found = (
-            self._nearest(starts[:1], votable)
+    def _guess(self, typed: str, clause: list[str], votable: Collection[Seat]) -> Match | None:
+        starts = [key for key in starts_of(clause) if key not in COMMON]
+        if _NO_NAME.fullmatch("".join(clause)):
+            return None
+        if _PERHAPS_NO_ELIMINATION.fullmatch("".join(clause)) and not self._nearest(starts[:1], votable, 0.75):
+            return Match(NO_ELIMINATION, how="a phrase for No Elimination")
+        if known := next((self._nicknames[key] for key in starts if key in self._nicknames), None):
+            return _choose(known, votable, "a nickname from earlier in the thread")
+        if _ELSE.intersection(clause[:-1]):
+            return self._nearest(starts[:1], votable)
+        short = starts if len(clause) <= 3 else starts[-1:] if clause[0] not in COMMON else []
+        bare = key_of(_ASIDE.sub("", typed))
+        return (
+            self._first_fit(_IN_ORDER, [spelling.is_clipped], starts[:1], votable)
+            or self._nearest(starts[:1], votable)
             or self._among(clause, votable)
+            or self._among(words_of(typed.partition("(")[2].partition(")")[0]), votable, first=0)
             or self._nearest(starts[1:], votable)
-            or self._first_fit(_GUESSES, starts, votable)
-            or self._among(words, votable)
-            or self._nearest(others, votable, least=0.75)
+            or self._first_fit(_IN_ORDER, [spelling.is_unmarked_initials, spelling.is_in_order], short, votable)
+            or self._first_fit(_NEAR, [spelling.is_pet_name], short, votable)
+            or self._nearest([word for word in clause[1:4] if word not in COMMON and len(word) > 3], votable, 0.75)
+            or (self._part(bare, votable) if len(bare) > 1 and bare not in COMMON else None)
+            or self._first_fit(_NEAR, [spelling.is_near_part], starts[:1], votable)
         )
-        return found._replace(guess=True) if found else Match()
 
-    def _among(self, words: list[str], votable: Collection[Seat]) -> Match | None:
+    def _first_fit(self, how: str, tests: list[_Test], keys: list[str], votable: Collection[Seat]) -> Match | None:
+        fits = next(filter(None, (self._fits(test, key) for key in keys for test in tests)), None)
+        return _choose(fits, votable, how) if fits else None
+
+    def _among(self, words: list[str], votable: Collection[Seat], first: int = 1) -> Match | None:
         """A name that comes after other words: "that rascal Pike"."""
         fits: list[Seat] = []
-        for start in range(1, len(words)):
-            found, used = self._leading([*words[start:], ""], votable)
+        for start in range(first, len(words)):
+            found, used = self._leading(words[start:], votable, strictly=True)
             key = "".join(words[start : start + used])
-            if key in self._whole or (key not in _COMMON and (len(key) > 3 or self._starts_word(key))):
+            if key not in COMMON and (key in self._whole or len(key) > 3 or self._fits(spelling.is_part, key)):
                 fits += [found.seat] if found.seat else found.candidates
         return _choose(fits, votable, "a name among other words") if fits else None
 
-    def _starts_word(self, key: str) -> bool:
-        return len(key) > 2 and any(spelling.is_part(key, name) or key in name.initials for name, _ in self._spellings)
-
     def _nearest(self, keys: list[str], votable: Collection[Seat], least: float = 0.01) -> Match | None:
         scores = [(spelling.nearness(key, name), seat) for key in keys for name, seat in self._spellings]
-        scores = [(score, seat) for score, seat in scores if score >= least]
-        if not scores:
+        best = max((score for score, _ in scores), default=0)
+        if best < least:
             return None
-        best = max(score for score, _ in scores)
-        fits = [seat for score, seat in scores if score > best - _CLEAR_LEAD]
-        return _choose(fits, votable, "a near spelling")._replace(guess=True)
+        return _choose([seat for score, seat in scores if score > best - _CLEAR_LEAD], votable, _NEAR)
 
 
 def _choose(fits: list[Seat], votable: Collection[Seat], how: str) -> Match:
     """A player who can be voted wins over one who cannot."""
     seats = tuple(dict.fromkeys([seat for seat in fits if seat in votable] or fits))
     return Match(seats[0], how=how) if len(seats) == 1 else Match(candidates=seats, how=how)
-
-
-def _words(text: str) -> list[str]:
-    return list(filter(None, map(key_of, _BETWEEN_WORDS.split(text))))[:_MAX_WORDS]
-
-
-def _starts(words: list[str]) -> list[str]:
-    """The keys of the runs of words from the first, longest first."""
-    return ["".join(words[:count]) for count in range(len(words), 0, -1)]

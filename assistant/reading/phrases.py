@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from assistant.model.commands import Doubt
 from assistant.reading.markup import Line, tidy
-from assistant.reading.tags import BOLD, BROKEN, HIDDEN, VOTE_TAG
+from assistant.reading.tags import BOLD, BROKEN, HIDDEN, TAG_START, VOTE_TAG
 
 
 class Phrase(NamedTuple):
@@ -17,9 +17,13 @@ class Phrase(NamedTuple):
 def phrases_of(line: Line) -> list[Phrase]:
     """Bold runs with only spaces or punctuation between them make one phrase; each vote tag makes its own."""
     groups: list[tuple[int, Line]] = []
+    tagged = 0  # A tag that was left open ends with its line.
     for run in line:
-        emphasis = run[1] & VOTE_TAG or run[1] & BOLD
-        if groups and groups[-1][0] == emphasis:
+        emphasis = run[1] & tagged or run[1] & BOLD
+        if run[1] & TAG_START:
+            tagged = VOTE_TAG
+            groups.append((VOTE_TAG, []))
+        elif groups and groups[-1][0] == emphasis:
             groups[-1][1].append(run)
         elif emphasis == BOLD and len(groups) > 1 and groups[-2][0] == BOLD and _is_gap(*groups[-1]):
             gap = groups.pop()[1]

@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
-from os.path import commonprefix
+from types import ModuleType
 from typing import NamedTuple
 
 _UNACCENTED = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ð": "d", "đ": "d", "þ": "th", "ł": "l", "ı": "i"})
@@ -14,6 +14,7 @@ _NOT_LETTERS = re.compile(r"[\W_]+")
 _WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
 _REPEATS = re.compile(r"(.)\1+")
 _SOUNDS = (("ph", "f"), ("ck", "k"), ("c", "k"), ("z", "s"), ("y", "i"))
+_REWRITTEN = {"two": "2", "three": "3", "four": "4", "five": "5", "seven": "7", "nine": "9", "doctor": "Dr"}
 _LITTLE_WORDS = frozenset(["the", "a", "an", "of", "and", "x", "xx", "mr", "ms", "dr"])
 
 
@@ -34,13 +35,21 @@ def key_of(text: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def spelling_of(name: str) -> Spelling:
+def spellings_of(name: str) -> tuple[Spelling, ...]:
+    """The name as it is written, and as people rewrite it: "2Cats" for "TwoCats", "Salt and Oil" for "Salt & Oil"."""
+    name = unicodedata.normalize("NFC", name)
+    if not key_of(name):
+        return ()
+    rewritten = _WORD.sub(lambda word: _REWRITTEN.get(word[0].lower(), word[0]), name).replace("&", " and ")
+    return tuple(map(_spelling, dict.fromkeys([name, rewritten])))
+
+
+def _spelling(name: str) -> Spelling:
     key = key_of(name)
-    words = tuple(filter(None, map(key_of, _WORD.findall(unicodedata.normalize("NFC", name)))))
+    words = tuple(filter(None, map(key_of, _WORD.findall(name))))
     spaced = tuple(filter(None, map(key_of, re.split(r"[\s_.-]", name))))
     tails = tuple(key[start:] for start in accumulate(map(len, words[:-1]), initial=0))
-    initials = {form for split in (words, spaced) for form in _initials(split)}
-    initials.add(key_of("".join(filter(str.isupper, name))))
+    initials = {*_initials(words), *_initials(spaced), key_of("".join(filter(str.isupper, name)))}
     return Spelling(key, _letters(key), words, tails, frozenset(form for form in initials if len(form) > 1))
 
 
@@ -60,14 +69,18 @@ def _initials(words: tuple[str, ...]) -> set[str]:
 
 
 def is_part(key: str, name: Spelling) -> bool:
-    """A word of the name, or the start of one."""
+    """The name's start, its end or one of its words."""
     if len(key) < 3 and key.isascii():
         return len(key) == 2 and key in name.words
-    return any(tail.startswith(key) for tail in name.tails) or name.letters.startswith(key)
+    if key in name.words or name.key.startswith(key) or name.letters.removeprefix("the").startswith(key):
+        return True
+    return len(key) > 3 and name.letters.endswith(key)
 
 
 def is_inner_part(key: str, name: Spelling) -> bool:
-    return (len(key) >= 4 or not key.isascii()) and key in name.key
+    if key not in name.key:
+        return False
+    return len(key) > 3 or not key.isascii() or (len(key) == 3 and any(tail.startswith(key) for tail in name.tails))
 
 
 def is_initials(key: str, name: Spelling) -> bool:
@@ -81,23 +94,33 @@ def is_short_part(key: str, name: Spelling) -> bool:
 
 def nearness(key: str, name: Spelling) -> float:
     """How well the key spells the name, a word of it or its start: 1 for perfectly, 0 for too badly to count."""
-    from rapidfuzz.distance import OSA  # Slow to import, and most names need no guess.
-
     typed = _sound(_letters(key))
     if len(key) < 3 or not typed:
         return 0.0
-    forms = {name.letters: 1.0, name.key.translate(_LOOKALIKES): 1.0}
-    forms |= {part: 0.95 for part in map(_letters, (*name.words, *name.tails)) if len(part) > 2 and part not in forms}
     best = 0.0
-    for form, worth in forms.items():
-        sound = _sound(form)
+    for sound, worth in _sounds_of(name):
         for length in {len(sound), *(range(len(typed), len(typed) + 2) if len(typed) >= 4 else ())}:
-            likeness = OSA.normalized_similarity(typed, sound[:length])
+            likeness = _distance().normalized_similarity(typed, sound[:length])
             if likeness >= (0.66 if typed[0] == sound[:1] else 0.75):
                 best = max(best, likeness * worth * (1 if length >= len(sound) else 0.9))
     return best
 
 
+@cache
+def _distance() -> ModuleType:
+    from rapidfuzz.distance import OSA  # Slow to import, and most names need no guess.
+
+    return OSA
+
+
+@lru_cache(maxsize=2048)
+def _sounds_of(name: Spelling) -> list[tuple[str, float]]:
+    forms = {name.letters: 1.0, name.key.translate(_LOOKALIKES): 1.0}
+    forms |= {part: 0.95 for part in map(_letters, (*name.words, *name.tails)) if len(part) > 2 and part not in forms}
+    return [(_sound(form), worth) for form, worth in forms.items()]
+
+
+@lru_cache(maxsize=64)
 def _sound(letters: str) -> str:
     for written, heard in _SOUNDS:
         letters = letters.replace(written, heard)
@@ -110,13 +133,45 @@ def is_pet_name(key: str, name: Spelling) -> bool:
         return True
     if any(len(word) == 3 and word not in _LITTLE_WORDS and key.startswith(word) for word in name.words):
         return True
-    return any(len(commonprefix([key, tail]).removeprefix("the")) >= 4 for tail in name.tails)  # noqa: RUF071
+    return any(_shared(key, tail) >= (7 if key.startswith("the") else 4) for tail in name.tails)
+
+
+def _shared(one: str, other: str) -> int:
+    """How many letters both start with."""
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), min(len(one), len(other)))
+
+
+def is_near_part(key: str, name: Spelling) -> bool:
+    """The name's start with two letters swapped, or its end with one slip."""
+    if len(key) == 3:
+        return name.key[:3] == key[0] + key[2] + key[1]
+    typed, sound = _sound(key), _sound(name.letters)
+    ends = [sound[-length:] for length in range(max(len(typed) - 1, 4), len(typed) + 2)]
+    return len(key) > 4 and any(
+        end[:1] == typed[0] and _distance().normalized_similarity(typed, end) >= 0.75 for end in ends
+    )
+
+
+def is_clipped(key: str, name: Spelling) -> bool:
+    """The starts of the name's words, run together: "HoOak" for "Hollow Oak"."""
+    reached = {0}
+    for word in name.words:
+        reached = {at + size for at in reached for size in range(1, _shared(key[at:], word) + 1)}
+        if len(key) in reached:
+            return len(key) > 3
+    return False
+
+
+def is_unmarked_initials(key: str, name: Spelling) -> bool:
+    """Initials of words that the name runs together. No word starts at its last letter."""
+    return _in_order(key, name.key[:-1])
 
 
 def is_in_order(key: str, name: Spelling) -> bool:
     """Some of the name's letters, in their order and from the first."""
-    for whole in (name.key, name.key.removeprefix("the")):
-        rest = iter(whole)
-        if len(key) > 1 and whole.startswith(key[0]) and all(letter in rest for letter in key):
-            return True
-    return False
+    return _in_order(key, name.key) or _in_order(key, name.key.removeprefix("the"))
+
+
+def _in_order(key: str, whole: str) -> bool:
+    rest = iter(whole)
+    return len(key) > 1 and whole.startswith(key[0]) and all(letter in rest for letter in key)

@@ -20,6 +20,8 @@ STRUCK = 128
 SPOILER = 256
 FURNITURE = 512
 """The forum's words and not the poster's: a quote's heading, a button, a signature."""
+TAG_START = 1024
+"""Of an empty run, which marks where a vote tag opens."""
 SILENT = QUOTE | CODE | STRUCK | SPOILER | FURNITURE
 
 _BY_NAME = {

@@ -6,59 +6,41 @@ from collections.abc import Iterator
 from assistant.model.commands import Command, Doubt
 from assistant.reading.phrases import Phrase
 from assistant.reading.tags import BOLD, VOTE_TAG
+from assistant.reading.wording import KEYWORD, MAX_NAME_WORDS, commands_said
+from assistant.reading.words import clause_of
 
 MAX_SHOWN_CHARACTERS = 200
 """How much of a command's words is kept, to show to the moderator."""
 
-_VOTE = r"(?:v+o+t+e+|vtoe|voet|ovte|vot[ew]w?(?=:)|vot(?=:)|voe(?=:)|vte(?=:))"
-KEYWORD = re.compile(
-    rf"(?<![^\W_])(?:(?P<un>u+n+[- ]?(?:{_VOTE}|vot|voting)|unv|uvote|nuvote)(?:(?={_VOTE})|(?![^\W_]))"
-    rf"|(?:re-?|self-?|hammer)?{_VOTE}(?![^\W_]))|(?<=unvote)vote\b",
-    re.IGNORECASE,
-)
-_COLON = re.compile(r"\s?[:;=：]|\s?[-–—]+>?\s")
-_SENTENCE_END = re.compile(r"[.!?;,:()]|\s[-–—]+\s")
-_WORD = re.compile(r"[\w'’]+")
-_LEADS = frozenset(
-    """i i'll ill will shall hereby now and then so but ok okay fine well anyway anyways also still again therefore thus
-    hammer confirm random re rvs omgus serious seriously official officially real final policy pressure self sheep
-    ebwop edit pedit oh yeah yes sure right""".split()  # noqa: SIM905
-)
-"""Words before "vote" that leave it a vote."""
-_TURNS = re.compile(
-    r"\b(?:never|not|no|don'?t|won'?t|didn'?t|can'?t|would|could|should|might|may|must|if|why|who|when|intent|to|fake"
-    r"|mock|pseudo|vig|dayvig|proxy|his|her|their|your|this|that|the|a|mod|last|first|previous|current|i'?d)\b",
-    re.IGNORECASE,
-)
-"""Words before "vote:" that turn it into something else."""
-_TALK = re.compile(
-    r"\W{0,3}(?:counts?|counter|count\d|tally|totals?|history|analysis|records?|log|logic|list|summary|tags?|compilation"
-    r"|patterns?|hopping|stands?|stays?|remains?|is|was|has|will|on|in|at|from|with|if|by|and|or|of)\b",
-    re.IGNORECASE,
-)
-_COUNT_ROW = re.compile(r"[(\[]\d{1,3}(?: votes?)?[)\]] ?[:–—-] ?\S")
-_FILLER = re.compile(r"^(?:to hammer|to lynch|to eliminate|for)\b:? (?=\S)", re.IGNORECASE)
-_STRAY_TAG = re.compile(r"\[[/\\]\w{0,7}[\]}]?$|\[\w{1,6}[/\\]\]$")
+_MISTYPED_END = re.compile(r"\[(?:[/\\]\w{0,7}|\w{1,6}[/\\])(?:[\]\[}|].*)?$")
 _TYPED_VOTE = re.compile(
     r"\[(?:(?P<un>unvote|unv|uv)|vote|v)(?:\]|=|: ?)(?P<name>[^\[\]]{0,80})"
     r"(?P<end>\[[/\\]?(?:un?)?v(?:ote)?/?\]?|\]|\[|$)",
     re.IGNORECASE,
 )
 _TYPED_BOLD = re.compile(r"[\[{][/\\]?b[/\\]?[\]}]", re.IGNORECASE)
-_HASHES = re.compile(r"## ?(?=(?:un)?vote)", re.IGNORECASE)
+_HASHES = re.compile(r"## ?(?:un)?vote", re.IGNORECASE)
 _PLAIN = re.compile(
-    r"/?(?:unvote\b(?::? ?[^\s,;]{1,30})?[.,;]?(?: (?=vote))?)?(?P<vote>vote ?: ?\S.{0,60})?", re.IGNORECASE
+    r"/?(?:unvote\b(?::? ?[^\s,;]{1,30})?[.,;]? )?vote ?: ?\S.{0,80}"
+    r"|/?unvote(?: ?:.{0,80}| \S{1,30}|[.!]?)|/vote \S.{0,40}",
+    re.IGNORECASE,
 )
-_MAX_NAME_WORDS = 4
+_FORBIDS = re.compile(r"\b(?:never|(?:do|will|would) not|(?:do|wo|would)n['’]?t)$", re.IGNORECASE)
+_TAKES_BACK = re.compile(r"(?:un-?vote|no ?vote|not voting)\W*", re.IGNORECASE)
 
 
 def votes_in(phrases: list[Phrase], next_line: list[Phrase]) -> list[Command]:
     found: list[Command] = []
     for index, phrase in enumerate(phrases):
+        before = phrases[index - 1] if index else Phrase("", 0, None)
         after = phrases[index + 1 : index + 2]
         if phrase.emphasis == VOTE_TAG:
-            found += _tagged(phrase, after)
+            # `[v]Pike[v]` opens a second, empty tag where it meant to close the first.
+            if before.emphasis != VOTE_TAG or phrase.text.upper() != "VOTE:":
+                found += _tagged(phrase, after)
         elif phrase.emphasis == BOLD:
+            if _FORBIDS.search(before.text[-12:]):
+                phrase = phrase._replace(doubt="unclear-vote")
             found += _bold(phrase, after or [below for below in next_line[:1] if below.emphasis])
         else:
             found += _typed_tags(phrase.text, phrase.doubt or "plain")
@@ -66,70 +48,51 @@ def votes_in(phrases: list[Phrase], next_line: list[Phrase]) -> list[Command]:
 
 
 def _command(unvote: bool, name: str, text: str, doubt: Doubt | None, firm: bool = True) -> Command:
-    name = _STRAY_TAG.sub("", name[:MAX_SHOWN_CHARACTERS]) if name.count("[") == 1 else name[:MAX_SHOWN_CHARACTERS]
-    return Command("unvote" if unvote else "vote", name.strip(), text[:MAX_SHOWN_CHARACTERS], doubt, firm)
+    name = name[:MAX_SHOWN_CHARACTERS].strip()
+    if "[" in name and not name.startswith("["):
+        name = _MISTYPED_END.sub("", name).strip()
+    if _TAKES_BACK.fullmatch(name):
+        unvote, name = True, ""
+    return Command("unvote" if unvote else "vote", name, text[:MAX_SHOWN_CHARACTERS], doubt, firm)
 
 
 def _tagged(phrase: Phrase, after: list[Phrase]) -> Iterator[Command]:
     """Whatever a vote tag holds is meant as a command, also one typed into it again: "UNVOTE: vote: Pike"."""
-    text, unvote, start = phrase.text, False, 0
+    text, unvote, start = phrase.text[:MAX_SHOWN_CHARACTERS], False, 0
     while keyword := KEYWORD.match(text, start):
         if unvote and not keyword["un"]:
             yield _command(True, "", text, phrase.doubt)
-        unvote, start = bool(keyword["un"]), keyword.end()
-        while start < len(text) and text[start] in " :,;":
-            start += 1
-    name = text[start:]
-    if not unvote and not name and after and not after[0].emphasis:
-        name = after[0].text
-    yield _command(unvote, name, text, phrase.doubt)
+        unvote = bool(keyword["un"])
+        start = len(text) - len(text[keyword.end() :].lstrip(":").lstrip(",;").lstrip(" "))
+    if unvote or text[start:]:
+        yield _command(unvote, text[start:], text, phrase.doubt)
+    else:
+        yield _named_outside(phrase, after, firm=True)
 
 
 def _bold(phrase: Phrase, after: list[Phrase]) -> Iterator[Command]:
-    text = phrase.text
-    if typed := list(_typed_tags(text, phrase.doubt)):
+    if typed := list(_typed_tags(phrase.text, phrase.doubt)):
         yield from typed
         return
-    keywords = _commanding(text)
-    for index, (keyword, plainly) in enumerate(keywords):
-        last = index + 1 == len(keywords)
-        rest = text[keyword.end() : None if last else keywords[index + 1][0].start()]
-        colon = _COLON.match(rest)
-        name = _FILLER.sub("", rest[colon.end() if colon else 0 :].strip())
-        if keyword["un"]:
-            yield _command(True, name.strip(" ,;."), text, phrase.doubt)
-        elif name.strip(",."):
-            short = len(name.split()) <= _MAX_NAME_WORDS
-            if not _COUNT_ROW.search(name) and (colon or not name.endswith("?")):
-                yield _command(False, name, text, phrase.doubt, plainly and (bool(colon) or short))
-        elif last and after and plainly and after[0].emphasis != VOTE_TAG:
-            # The bold stopped short of the name.
-            name = after[0].text
-            if colon or name.startswith(":") or len(name.split()) <= _MAX_NAME_WORDS:
-                doubt = phrase.doubt or after[0].doubt
-                yield _command(False, name.lstrip(": "), f"{text} {name}", doubt, bool(colon))
-        elif last and colon and plainly and not after:
-            yield _command(False, "", text, phrase.doubt)
+    for said in commands_said(phrase.text):
+        firm = said.sureness == "firm"
+        if said.unvote or said.name.strip(",."):
+            doubt = phrase.doubt or ("unclear-vote" if said.sureness == "unclear" else None)
+            yield _command(said.unvote, said.name, phrase.text, doubt, firm)
+        elif firm and not (after and after[0].emphasis == VOTE_TAG):
+            colon = said.colon or bool(after and after[0].text.startswith(":"))
+            outside = _named_outside(phrase, after, firm=colon)
+            if colon or (outside.name and len(after[0].text.split()) <= MAX_NAME_WORDS):
+                yield outside
 
 
-def _commanding(text: str) -> list[tuple[re.Match[str], bool]]:
-    """Each "vote" or "unvote" that is not mere talk, and whether it opens its sentence."""
-    found: list[tuple[re.Match[str], bool]] = []
-    for keyword in KEYWORD.finditer(text):
-        before = text[max(found[-1][0].end() if found else 0, keyword.start() - 80) : keyword.start()]
-        clause = _SENTENCE_END.split(before)[-1].replace("’", "'")
-        after = text[keyword.end() : keyword.end() + 20]
-        colon = bool(_COLON.match(after))
-        if before.endswith(('"', "“", "'")) or (not colon and not keyword["un"] and _TALK.match(after)):
-            continue
-        follows_unvote = bool(found and found[-1][0]["un"]) and not _TURNS.search(clause)
-        if follows_unvote or _LEADS.issuperset(_WORD.findall(clause.lower())):
-            opens = follows_unvote or colon or not _WORD.search(before)
-            if colon or not found or found[-1][0]["un"] or keyword["un"]:
-                found.append((keyword, opens))
-        elif colon and not _TURNS.search(clause):
-            found.append((keyword, False))
-    return found
+def _named_outside(phrase: Phrase, after: list[Phrase], firm: bool) -> Command:
+    """A vote whose markup stopped short of the name. What follows is a name if it is not a remark of its own."""
+    name = after[0].text.lstrip(": ")[:MAX_SHOWN_CHARACTERS] if after and after[0].emphasis != VOTE_TAG else ""
+    clause = re.split(r" (?:because|for|since|as)\b", clause_of(name))[0]
+    if not name or name.startswith("(") or len(clause.split()) > MAX_NAME_WORDS:
+        return _command(False, "", phrase.text, phrase.doubt, firm)
+    return _command(False, name, f"{phrase.text} {name}", phrase.doubt or after[0].doubt, firm)
 
 
 def _typed_tags(text: str, doubt: Doubt | None) -> Iterator[Command]:
@@ -137,8 +100,7 @@ def _typed_tags(text: str, doubt: Doubt | None) -> Iterator[Command]:
     if "[" in text:
         for tag in _TYPED_VOTE.finditer(text):
             if tag["un"] or tag["name"].strip():
-                unvote = bool(tag["un"]) or tag["name"].strip().lower() == "unvote"
-                yield _command(unvote, tag["name"], tag[0], doubt, firm=len(tag["end"]) > 1)
+                yield _command(bool(tag["un"]), tag["name"], tag[0], doubt, firm=len(tag["end"]) > 1)
 
 
 def _unmarked(phrases: list[Phrase]) -> list[Command]:
@@ -149,11 +111,13 @@ def _unmarked(phrases: list[Phrase]) -> list[Command]:
         return list(_bold(Phrase(text, BOLD, doubt), []))
     if mistyped := _TYPED_BOLD.search(text):
         start = mistyped.end() if KEYWORD.match(text, mistyped.end()) else 0
-        text = _TYPED_BOLD.split(text[start:])[0]
-        return list(_bold(Phrase(text, BOLD, doubt or "plain"), []))
-    plain = _PLAIN.fullmatch(text)
-    if not plain or phrases[0].emphasis:
+        return list(_bold(Phrase(_TYPED_BOLD.split(text[start:])[0], BOLD, doubt or "plain"), []))
+    if not _PLAIN.fullmatch(text) or phrases[0].emphasis:
         return []
     name_is_bold = len(phrases) > 1 and phrases[1].emphasis and phrases[0].text.endswith(":")
     found = _bold(Phrase(text, BOLD, doubt or (None if name_is_bold else "plain")), [])
-    return [command._replace(firm=len(command.name.split()) <= _MAX_NAME_WORDS) for command in found]
+    return [command._replace(firm=_is_nothing_else(command)) for command in found]
+
+
+def _is_nothing_else(command: Command) -> bool:
+    return len(command.name.split()) <= (MAX_NAME_WORDS if command.kind == "vote" else 0)

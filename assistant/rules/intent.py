@@ -6,6 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from assistant.model.commands import Command, Match
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed
+from assistant.reading.names import Names
+from assistant.reading.nicknames import calls_self, two_names
+from assistant.reading.spelling import key_of
 from assistant.rules.ballot import Ballot
 
 if TYPE_CHECKING:
@@ -15,10 +18,15 @@ DOUBTS = {
     "plain": "not in bold or a vote tag",
     "broken-quote": "inside a broken quote",
     "hidden": "in tiny or invisible text",
+    "unclear-vote": "may be meant as a vote",
     "two-locations": "names more than one location",
     "unclear-signup": "may be meant as a signup",
     "too-large": "the post is too large to read",
 }
+
+_SELF = frozenset(["me", "myself", "self"])
+NICKNAME_POSTS = 200
+"""How many of each player's latest posts are searched for a name that they gave themselves."""
 
 
 class Step(NamedTuple):
@@ -30,7 +38,12 @@ class Step(NamedTuple):
 
 def in_earnest(state: "State", commands: Sequence[Command], votable: Collection[Seat]) -> list[Command]:
     """The commands, less those that are mere talk."""
-    return [command for command in commands if command.firm or state.names.match(command.name, votable).seat]
+    return [command for command in commands if command.firm or _names_somebody(state, command, votable)]
+
+
+def _names_somebody(state: "State", command: Command, votable: Collection[Seat]) -> bool:
+    match = state.names.match(command.name, votable, loosely=False)
+    return bool(match.seat or match.candidates)
 
 
 def doubt_about(state: "State", command: Command) -> str:
@@ -41,14 +54,65 @@ def doubt_about(state: "State", command: Command) -> str:
 
 def resolve(state: "State", voter: Seat, ballot: Ballot, commands: Sequence[Command]) -> list[Step]:
     """One step for each vote and unvote, in order."""
-    return [_step(state, ballot, command) for command in in_earnest(state, commands, ballot.voters)]
+    steps = [_step(state, voter, ballot, command) for command in in_earnest(state, commands, ballot.voters)]
+    _learn(state, voter, ballot, steps)
+    return steps
 
 
-def _step(state: "State", ballot: Ballot, command: Command) -> Step:
+def _step(state: "State", voter: Seat, ballot: Ballot, command: Command) -> Step:
     if command.kind != "vote":
         return Step(command, problem=doubt_about(state, command))
-    match = state.names.match(command.name, ballot.voters)
+    match = _meant(state, voter, ballot, command.name)
     return Step(command, match, doubt_about(state, command) or problem_with(state, ballot, match))
+
+
+def _meant(state: "State", voter: Seat, ballot: Ballot, typed: str) -> Match:
+    """The matcher's answer, helped by what it cannot know: who is voting, and what the thread has shown."""
+    if len(typed) < 9 and key_of(typed) in _SELF and not state.names.whole(typed):
+        return Match(voter, how="a word for oneself")
+    match = state.names.match(typed, ballot.voters)
+    if match.seat or match.how == "two names":
+        return match
+    if not match.candidates:
+        fits, how = _calling_themselves(state, ballot, typed), "a name that they gave themselves"
+    else:
+        fits = [seat for seat in match.candidates if _fits_poster(state, seat, typed)]
+        if match.guess and len(fits) > 1:
+            fits = [seat for seat in fits if seat is not voter]
+        how = f"{match.how}, of the account that now posts for the seat" if voter not in match.candidates else match.how
+    return Match(fits[0], how=how, guess=True) if len(fits) == 1 else match
+
+
+def _fits_poster(state: "State", seat: Seat, typed: str) -> bool:
+    """False where a seat fits only by the name of an account that is not the one now playing it."""
+    posts = state.posts_by[seat]
+    playing = Seat(posts[-1].author if posts and seat.accounts else seat.name, aliases=[*seat.aliases, *seat.former])
+    return Names([playing]).match(typed, [playing]).seat is playing
+
+
+def _calling_themselves(state: "State", ballot: Ballot, typed: str) -> list[Seat]:
+    nickname = typed.strip(" .!")
+    if not 2 < len(nickname) <= 20:
+        return []
+    return [
+        seat
+        for seat in ballot.voters
+        if any(calls_self(post.html, nickname) for post in state.posts_by[seat][-NICKNAME_POSTS:])
+    ]
+
+
+def _learn(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> None:
+    """Keep the nicknames that this post ties to a seat: "Vote: Fish (Pike)", or "Unvote: Fish" from one on Pike."""
+    standing = ballot.casts[voter].target if voter in ballot.casts else None
+    for command, match, problem in steps:
+        if command.kind == "unvote" and standing and standing is not NO_ELIMINATION and ":" in command.text:
+            if command.name and not state.names.match(command.name, ballot.voters).seat:
+                state.names.learn(command.name, standing)
+        elif match.seat and not problem and (pair := two_names(command.name)):
+            nickname, name = pair
+            if match.seat in state.names.whole(name):
+                state.names.learn(nickname, match.seat)
+        standing = None
 
 
 def problem_with(state: "State", ballot: Ballot, match: Match) -> str:
