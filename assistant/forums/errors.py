@@ -1,4 +1,4 @@
-"""Why a thread could not be read. A plain `ThreadError` lasts until somebody changes something."""
+"""Why a thread could not be read. All but a `TemporaryError` last until somebody changes something."""
 
 from assistant.model.errors import ThreadError
 
@@ -14,17 +14,33 @@ class TemporaryError(ThreadError):
         """The seconds that the forum asked us to stay away, if it did."""
 
 
-class LoginRequired(ThreadError):
-    """The forum shows this thread only to members, or not to this one."""
+class BoardClosed(TemporaryError):
+    """The board is down for maintenance, so that trying again at once is of no use."""
+
+
+class CutOff(TemporaryError):
+    """The page stops before its end."""
+
+
+class Refusal(ThreadError):
+    """The page holds no posts, for a reason that lasts."""
+
+
+class LoginRequired(Refusal):
+    """The forum shows this thread only to members, and takes us for a guest."""
+
+    def __init__(self, message: str, engine: str | None = None) -> None:
+        super().__init__(message)
+        self.engine = engine
 
 
 class LoginFailed(ThreadError):
     """We could not log in, and will not try again with this password."""
 
 
-class BotCheck(ThreadError):
+class BotCheck(Refusal):
     """The forum wants a person: a CAPTCHA, a browser check, or robots.txt."""
 
 
-class NotAThread(ThreadError):
+class NotAThread(Refusal):
     """The page is something else: an index, a print view, another site."""

@@ -9,5 +9,6 @@ MAX_POSTS_FILE_BYTES = 256 * MB
 MAX_PAGES = 20_000
 """Pages of one thread, or files in one folder."""
 MAX_REDIRECTS = 8
-MAX_NESTING = 2000
-"""Elements inside one another. libxml2 stops reading, and says nothing, a little past this."""
+MAX_NESTING = 1000
+"""What is kept of a post nested so deeply that libxml2 would stop reading, and say nothing."""
+MAX_PAGE_POSTS = 20_000

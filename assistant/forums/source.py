@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from assistant.forums.files import read_bytes
+from assistant.forums.files import kind_of, read_bytes, read_start
 from assistant.forums.limits import MAX_POSTS_FILE_BYTES
 from assistant.forums.postsfile import read_posts
 from assistant.model.errors import ThreadError
 from assistant.model.post import Thread
-from assistant.model.text import decode
 
 if TYPE_CHECKING:
     from assistant.forums.client import Client
@@ -33,9 +32,21 @@ def read_source(
     source: str, *, base: Path | None = None, client: "Client | None" = None, progress: Progress | None = None
 ) -> Thread:
     """All the posts of a thread. A relative path is taken from `base`. Raises `ThreadError`."""
+    if is_url(source):
+        from assistant.forums.client import Client
+        from assistant.forums.live import read_live
+
+        return read_live(source.strip(_WRAPPING), client or Client(), progress=progress).thread
     path = _find(source, base or Path())
-    data = read_bytes(path, MAX_POSTS_FILE_BYTES)
-    return read_posts(data, str(path))
+    if path.is_dir() or not _is_posts_file(path):
+        from assistant.forums import saved
+
+        return saved.read_folder(path, progress) if path.is_dir() else saved.read_file(path)
+    return read_posts(read_bytes(path, MAX_POSTS_FILE_BYTES), str(path))
+
+
+def _is_posts_file(path: Path) -> bool:
+    return bool(_POSTS_FILE.search(path.name)) or kind_of(read_start(path)) == "posts"
 
 
 def _find(source: str, base: Path) -> Path:

@@ -1,0 +1,69 @@
+"""Web addresses: which are one site, and what in them is only a session."""
+
+import ipaddress
+import re
+from urllib.parse import urljoin, urlsplit
+
+_SESSION = r"(?:(?:sid|s)=(?:\w{1,8}:)?[0-9a-f]{32}|PHPSESSID=[\w,%-]{1,256}+)(?!\w)"
+_BEFORE_MORE = re.compile(rf"(?<=[?&;]){_SESSION}(?:&amp;|[&;](?![a-z]{{2,6}};))")
+_AT_END = re.compile(rf"(?:\?|&amp;|[&;]){_SESSION}")
+_SIGN = re.compile(r"=(?:\w{1,8}:)?[0-9a-f]{32}")
+
+
+def without_sessions(text: str) -> str:
+    """An address, or markup that holds some, without the session ids that forums add for guests."""
+    if "PHPSESSID=" not in text and not _SIGN.search(text):
+        return text
+    return _AT_END.sub("", _BEFORE_MORE.sub("", text))
+
+
+def join(base: str, link: str) -> str | None:
+    """Where a link leads, if that is on the web."""
+    try:
+        parts = urlsplit(urljoin(base, link.strip()))
+        valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        return None
+    # A name and password in an address would end up in messages and in the store.
+    return (
+        parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl() if valid and "\\" not in parts.netloc else None
+    )
+
+
+def origin(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def on_host(url: str, home: str) -> str:
+    """The same path on the host that we were sent to, whatever host the page names."""
+    return origin(home) + url[len(origin(url)) :]
+
+
+def host_name(url: str) -> str:
+    return (urlsplit(url).hostname or "").rstrip(".").removeprefix("www.")
+
+
+def site(url: str) -> str:
+    """A key that is equal for one forum's addresses with and without `https` and `www.`."""
+    port = urlsplit(url).port
+    return host_name(url) + ("" if port in (None, 80, 443) else f":{port}")
+
+
+def may_follow(source: str, target: str) -> bool:
+    """Whether a redirect stays on the site, and does not give up encryption."""
+    return site(source) == site(target) and not (source.startswith("https:") and target.startswith("http:"))
+
+
+def is_loopback(url: str) -> bool:
+    name = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return name == "localhost"
+
+
+def number_in(text: str, key: str) -> str | None:
+    """The number that an address gives to a parameter."""
+    found = re.search(rf"[?&;]{key}=([0-9]{{1,12}})(?![0-9])", text)
+    return found[1] if found else None

@@ -1,0 +1,140 @@
+"""The one polite HTTP client: robots.txt, retries with backoff, and a login when the forum asks for one."""
+
+import random
+from collections.abc import Callable
+from datetime import timedelta, tzinfo
+from pathlib import Path
+from typing import TypeVar
+
+from protego import Protego
+
+from assistant.forums.addresses import origin, without_sessions
+from assistant.forums.charset import decode_page
+from assistant.forums.cookies import CookieFile
+from assistant.forums.engines import engine_named
+from assistant.forums.errors import SAVE_THE_PAGES, BoardClosed, BotCheck, LoginRequired, Refusal, TemporaryError
+from assistant.forums.hosts import MAX_WAIT, host_of
+from assistant.forums.page import Document
+from assistant.forums.passwords import Account
+from assistant.forums.transport import AGENT, Answer, Transport
+from assistant.model.clock import Clock
+from assistant.model.text import decode
+
+TIMEOUT = 30.0
+ATTEMPTS = 3
+BACKOFF = 1.0
+"""Seconds before the second attempt, plus up to as much again by chance. It doubles for each one after."""
+ROBOTS_LAST = timedelta(hours=24)
+MAX_ROBOTS_BYTES = 512 * 1024
+
+T = TypeVar("T")
+
+
+class Client:
+    """Keep one for each game, so that its session lasts from poll to poll.
+
+    `login` is the account for phpBB and SMF, and `cookies` a browser's cookie file for any engine. `zone` is that
+    of the forum's clock, which dates the posts that it shows as "Today". `ask=False` never prompts for a password.
+    """
+
+    def __init__(
+        self,
+        clock: Clock = Clock(),  # noqa: B008 (it has no state)
+        *,
+        login: str | None = None,
+        cookies: Path | None = None,
+        password: str | None = None,
+        zone: tzinfo | None = None,
+        ask: bool = True,
+        timeout: float = TIMEOUT,
+    ) -> None:
+        self.clock = clock
+        self._zone = zone
+        self._account = Account(login, password, ask) if login else None
+        self._cookies = CookieFile(cookies) if cookies else None
+        self._transport = Transport(clock, timeout)
+
+    @property
+    def member(self) -> bool:
+        """Whether the forum may know us as a member, with a member's preferences."""
+        return bool(self._account or self._cookies)
+
+    def close(self) -> None:
+        self._transport.session.close()
+
+    def read(self, url: str, parse: Callable[[Document], T]) -> T:
+        """Fetch and parse, as one step: a page that `parse` finds cut off is fetched again."""
+        if self._cookies:
+            self._cookies.load_into(self._transport.session.cookies)
+        try:
+            return self._persist(url, parse)
+        except LoginRequired as wall:
+            engine = engine_named(wall.engine or "")
+            if not (self._account and engine and engine.login):
+                if self._cookies:
+                    raise self._cookies.stale(url) from wall
+                raise
+        from assistant.forums.login import log_in
+
+        log_in(url, engine, self._account, self._open, self.clock)
+        try:
+            return self._persist(url, parse)
+        except LoginRequired as wall:
+            raise Refusal(
+                f"{url}: the forum still refuses after the login as {self._account.name}. "
+                f"Check that this account may read the thread. {SAVE_THE_PAGES}"
+            ) from wall
+
+    def _persist(self, url: str, parse: Callable[[Document], T]) -> T:
+        for attempt in range(ATTEMPTS - 1):
+            try:
+                return parse(self._get(url))
+            except TemporaryError as trouble:
+                if isinstance(trouble, BoardClosed) or (trouble.retry_after or 0) > MAX_WAIT:
+                    raise
+            self.clock.sleep(BACKOFF * 2**attempt * (1 + random.random()))
+        return parse(self._get(url))
+
+    def _get(self, url: str) -> Document:
+        self._obey_robots(url)
+        return self._document(self._transport.follow(self._transport.ask(url), self._obey_redirect))
+
+    def _open(self, url: str, form: bytes | None = None) -> Document:
+        """For logging in, which the user asked for and is no crawling: robots.txt does not apply."""
+        return self._document(self._transport.follow(self._transport.ask(url, form)))
+
+    def _document(self, answer: Answer) -> Document:
+        now, url = self.clock.now(), without_sessions(answer.url)
+        text = decode_page(answer.body, answer.charset)
+        return Document(
+            text, url, url, now.astimezone(self._zone) if self._zone else now, answer.status, answer.retry_after
+        )
+
+    def _obey_redirect(self, url: str) -> None:
+        """Being sent to the login page is an answer about the thread, and must be heard."""
+        if "login" not in url.lower():
+            self._obey_robots(url)
+
+    def _obey_robots(self, url: str) -> None:
+        host = host_of(url, self.clock)
+        with host.robots_lock:
+            if not host.robots or self.clock.now() - host.robots[1] > ROBOTS_LAST:
+                host.robots = self._robots(url), self.clock.now()
+                host.crawl_delay = float(host.robots[0].crawl_delay(AGENT) or 0)
+            if not host.robots[0].can_fetch(url, AGENT):
+                raise BotCheck(f"{url}: the site's robots.txt asks programs not to read this page. {SAVE_THE_PAGES}")
+
+    def _robots(self, url: str) -> Protego:
+        """As RFC 9309 has it: no file allows everything, and a server in trouble allows nothing for now."""
+        try:
+            answer = self._transport.follow(self._transport.ask(f"{origin(url)}/robots.txt"))
+        except Refusal:
+            return Protego.parse("")
+        except TemporaryError as trouble:
+            trouble.args = (str(trouble).replace(f"{origin(url)}/robots.txt", url),)
+            raise
+        if answer.status >= 500 or answer.status == 429:
+            from assistant.forums.refusals import explain
+
+            raise explain(self._document(answer._replace(url=url)))
+        return Protego.parse(decode(answer.body[:MAX_ROBOTS_BYTES]) if answer.status == 200 else "")

@@ -1,0 +1,215 @@
+"""phpBB 3, stock or with MafiaScum's style."""
+
+import re
+from html import unescape
+from typing import NamedTuple
+
+from assistant.forums import markup
+from assistant.forums.addresses import number_in
+from assistant.forums.dates import read_stamp, read_times
+from assistant.forums.errors import NotAThread
+from assistant.forums.markup import Element, Piece, finder, first, text_of
+from assistant.forums.page import Document, Engine, LoginForm, Page, Place, href_of
+from assistant.model.post import Post
+
+LARGEST_PAGE = 200
+"""What MafiaScum allows. Stock boards ignore the request."""
+SMALLEST_STEP = 25
+"""MafiaScum starts a page anywhere, so a poll need not fetch the 200 posts before the newest."""
+
+_MARK, _OLD_MARK = markup.id_mark("p"), markup.id_mark("p", "name")
+_BODY = (finder("(//div[has(content)])[1]"), finder("(//*[has(content)])[1]"), finder("(//*[has(postbody)])[1]"))
+_AFTER_BODY = finder(".//div[@class='signature' and starts-with(@id, 'sig') or @class='back2top']")
+_NAMED = "*[has(username) or has(username-coloured) or has(postauthor)][normalize-space()]"
+_PROFILE = "a[contains(@href, 'viewprofile')][normalize-space()]"
+_BYLINE = (finder("//p[has(author)]"), finder("//*[has(author)]"), finder("//td[has(gensmall)]"))
+_IN_BYLINE = (
+    finder(f".//{_NAMED}"),
+    finder(f".//{_PROFILE}"),
+    finder("self::*[has(author)]//strong[not(starts-with(., '#'))]"),
+)
+_IN_PROFILE = (
+    finder(f"//*[has(postprofile)]//{_NAMED}"),
+    finder("//*[has(postprofile)]//dt[normalize-space()]"),
+    finder(f"//{_NAMED}"),
+    finder(f"//{_PROFILE}"),
+)
+_DELETED = finder("body/*[1][has(deleted)]")
+_NUMBER = finder("//span[@class='post-number-bolded']")
+_ADDED_NUMBER = finder("//*[self::a or self::span or self::strong][starts-with(normalize-space(), '#')]")
+
+_SCRIPT = re.compile(r"[^?#]*/viewtopic\.php")
+_BOARD_LINK = re.compile(r"""href=["']([^"'?<>]{0,500}?)(?:viewtopic|ucp|viewforum)\.php""")
+_HEADING = re.compile(r"<h[12][^<>]{0,200}+>\s*+(<a\s[^<>]{0,2000}+>)([^<]{1,500})")
+_TOPIC_FIELD = re.compile(
+    r"""name="t" value="([0-9]{1,12})"|posting\.php\?mode=reply[^"<>]{0,80}?[&;]t=([0-9]{1,12})"""
+)
+_PAGER = re.compile(r"""class=["'][^"'<>]{0,80}?\bpagination\b[^<>]{0,200}+>""")
+_LINKS_AND_TAGS = re.compile(r"<a\s[^<>]*+>[^<]*+|<[^<>]*+>")
+_TOTAL = re.compile(r"[^0-9]*+([0-9]{1,3}(?:[,.][0-9]{3})+|[0-9]{1,9})")
+_PAGE_OF = re.compile(r"<strong>([0-9]{1,6})</strong>[^<>]{1,20}<strong>([0-9]{1,6})</strong>")
+_CURRENT = re.compile(r"""<li class=["']active["']>\s*+<span[^<>]{0,80}+>([0-9]{1,6})<""")
+_SELECT = re.compile(r"""<select name=["'](s[tkd])["']((?:[^<]|</?option)*+)""")
+_CHOSEN = re.compile(r"""value=["'](\w++)["'] selected""")
+
+
+class _Row(NamedTuple):
+    post: Post
+    """With the number that the page shows, or -1."""
+    byline: str
+
+
+def locate(url: str) -> str | None:
+    script, topic = _SCRIPT.match(url), number_in(url, "t")
+    if script and not topic and (post := number_in(url, "p")):
+        return f"{script[0]}?p={post}"
+    return f"{script[0]}?t={topic}" if script and topic else None
+
+
+def address(place: Place, position: int) -> str:
+    start = f"&start={offset}" if (offset := place.offset(position)) else ""
+    return f"{place.url}{start}&ppp={LARGEST_PAGE}" + ("&st=0&sk=t&sd=a" if place.member else "")
+
+
+def read(doc: Document) -> Page | None:
+    top, pieces = markup.cut(doc, _MARK)
+    if not pieces:
+        top, pieces = markup.cut(doc, _OLD_MARK)
+    bodies = [first(piece.tree, *_BODY) for piece in pieces]
+    if all(body is None for body in bodies):
+        return None
+    markup.require_whole(doc)
+    heading = next((found for found in reversed(list(_HEADING.finditer(top))) if "viewforum" not in found[1]), None)
+    own_links = [href_of(heading[1]) if heading else "", doc.canonical]
+    topic, script = _topic(doc, top, own_links), _script(doc, top)
+    numbers = _NUMBER(pieces[0].tree)
+    engine = "mafiascum" if numbers else "phpbb"
+    newest_first = _require_all_posts(doc, one_player=len(numbers) > 1)
+    rows = [_row(doc, piece, body, engine, script) for piece, body in zip(pieces, bodies, strict=True)]
+    url = f"{script}?t={topic}" if script and topic else None
+    title = unescape(heading[2]).strip() if heading else markup.page_title(top)
+    page = Page(engine, _dated(rows, doc), 0, topic, url, title)
+    _place(page, _read_pager(page, doc, top, own_links), newest_first)
+    if any(_DELETED(piece.tree) for piece in pieces):
+        page.warnings.append(
+            "This account sees deleted posts, which are read and numbered like the rest. Use one that does not."
+        )
+    return page
+
+
+def _topic(doc: Document, top: str, own_links: list[str]) -> str | None:
+    for link in own_links + doc.addresses:
+        if topic := number_in(link, "t"):
+            return topic
+    found = _TOPIC_FIELD.search(top)
+    return (found[1] or found[2]) if found else None
+
+
+def _script(doc: Document, top: str) -> str | None:
+    for own in doc.addresses:
+        if found := _SCRIPT.match(own):
+            return found[0]
+    link = _BOARD_LINK.search(top)
+    return doc.resolve((unescape(link[1]) if link else "") + "viewtopic.php")
+
+
+def _row(doc: Document, piece: Piece, body: Element | None, engine: str, script: str | None) -> _Row:
+    if body is None:
+        raise markup.unreadable(doc, piece.id, "text")
+    markup.drop(_AFTER_BODY(body))
+    html = markup.take_body(body)
+    bylines = next(filter(None, (find(piece.tree) for find in _BYLINE)), [])[:2]
+    names = (name for byline in bylines if (name := first(byline, *_IN_BYLINE)) is not None)
+    name = next(names, None)
+    if name is None:
+        name = first(piece.tree, *_IN_PROFILE)
+    if name is None:
+        raise markup.unreadable(doc, piece.id, "author")
+    author, link = text_of(name), next(name.iter("a"), name).get("href", "")
+    clock = next((time for part in (*bylines, piece.tree) for time in part.iter("time")), None)
+    time = read_stamp(clock.get("datetime")) if clock is not None else None
+    shown = first(piece.tree, _NUMBER if engine == "mafiascum" else _ADDED_NUMBER)
+    number = markup.shown_number(shown) if shown is not None else None
+    url = f"{script}?p={piece.id}#p{piece.id}" if script else None
+    post = Post(-1 if number is None else number, piece.id, author, time, html, number_in(link, "u"), url, engine)
+    return _Row(post, "" if time else " ".join(map(text_of, bylines)).replace(author, " ", 1).rpartition("»")[2])
+
+
+def _dated(rows: list[_Row], doc: Document) -> list[Post]:
+    """Releases before 3.2.9 show the time only as text, in a zone that they do not name for each post."""
+    if all(row.post.time for row in rows):
+        return [row.post for row in rows]
+    times = read_times([row.byline for row in rows], doc.now and doc.now.replace(tzinfo=None))
+    return [row.post._replace(time=row.post.time or time) for row, time in zip(rows, times, strict=True)]
+
+
+def _require_all_posts(doc: Document, *, one_player: bool) -> bool:
+    """Refuse a filtered view, and say whether the page runs from the newest post to the oldest."""
+    sorting = {name: found[1] for name, options in _SELECT.findall(doc.text) if (found := _CHOSEN.search(options))}
+    if one_player or sorting.get("st", "0") != "0" or sorting.get("sk", "t") != "t":
+        raise NotAThread(
+            f"{doc.name}: shows only some of the thread's posts (one player's, or the recent ones), or sorts them "
+            "by something other than time. Open the thread itself, with all posts, and use that."
+        )
+    return sorting.get("sd") == "d"
+
+
+def _place(page: Page, start: int, newest_first: bool) -> None:
+    """Work out where in the thread the page stands, and number its posts where it shows no numbers."""
+    posts = page.posts
+    if page.size and start and len(posts) == page.size + 1:
+        del posts[0]  # An extension repeats the opening post on every page.
+    if newest_first and page.total:
+        posts.reverse()
+        page.newest_first, start = True, max(page.total - start - len(posts), 0)
+    numbers = [post.number for post in posts]
+    counts_up = numbers == list(range(numbers[0], numbers[0] + len(posts)))
+    if page.engine == "mafiascum" and min(numbers) >= 0 and not page.newest_first:
+        start = numbers[0]
+    elif numbers[0] - start not in (0, 1) or not counts_up:
+        page.posts = [post._replace(number=number) for number, post in enumerate(posts, start)]
+    page.first = start
+    page.last = max(page.last, (page.total or 0) - 1)
+    if page.engine == "mafiascum":
+        page.step = min(page.size or SMALLEST_STEP, SMALLEST_STEP)
+
+
+def _read_pager(page: Page, doc: Document, top: str, own_links: list[str]) -> int:
+    """Note the thread's length and the page size, and return the page's offset."""
+    found = _PAGER.search(top) or _PAGER.search(doc.text)
+    pager = doc.text[found.end() : found.end() + 8000] if found else ""
+    before_pages = re.split(r"<ul|<strong|<span|</div", pager, maxsplit=1)[0]
+    total = _TOTAL.match(unescape(_LINKS_AND_TAGS.sub(" ", before_pages)))
+    page.total = int(re.sub(r"\D", "", total[1])) if total else None
+    offsets = {
+        label: int(start)
+        for label, link in markup.numbered_links(top) or markup.numbered_links(pager)
+        if label > 1 and (start := number_in(link, "start")) and number_in(link, "t") in (None, page.thread_id)
+    }
+    if offsets:
+        page.size, page.last = offsets[max(offsets)] // (max(offsets) - 1) or None, max(offsets.values())
+    for link in own_links:
+        if start := number_in(link, "start"):
+            return int(start)
+    current = _CURRENT.search(pager) or _PAGE_OF.search(pager or top)
+    if not current or current[1] == "1":
+        return 0
+    if not page.size and page.total and not page.last:
+        return max(page.total - len(page.posts), 0)
+    return (int(current[1]) - 1) * (page.size or len(page.posts))
+
+
+ENGINE = Engine(
+    name="phpbb",
+    label="phpBB",
+    signs=('id="phpbb"', "viewtopic.php", "ucp.php", "phpBB"),
+    locate=locate,
+    address=address,
+    read=read,
+    notice="#message p, form#login .error, form#login .login-title",
+    wall="form#login",
+    print_view="div.post > div.date",
+    login=LoginForm(
+        "ucp.php?mode=login", "form#login, form[action*='mode=login']", "username", "password", {"login": "Login"}
+    ),
+)

@@ -1,0 +1,175 @@
+"""Simple Machines Forum 2.0 and 2.1. A post is found from its body; its heading is what comes last before that."""
+
+import re
+from datetime import datetime
+from html import unescape
+
+from assistant.forums import markup
+from assistant.forums.addresses import number_in
+from assistant.forums.dates import read_times
+from assistant.forums.markup import Element, finder, first, text_of
+from assistant.forums.page import Document, Engine, LoginForm, Page, Place, href_of
+from assistant.model.errors import ThreadError
+from assistant.model.post import Post
+
+_MARK = markup.id_mark("msg_")
+_BODY = finder("body/*[1]")
+_SUBJECT_ONLY = finder("body/*[1][self::span]")
+_AFTER_BODY = finder(".//div[@class='moderatorbar' or @class='signature']")
+_NAME = (
+    finder("(//*[has(poster)]//h4)[last()]"),
+    finder("(//*[contains(@class, 'poster')]//a[contains(@href, 'profile')][normalize-space()])[1]"),
+    finder("(//a[contains(@href, 'profile') and contains(@title, normalize-space()) and normalize-space()])[last()]"),
+    finder("(//h4)[last()]"),
+    finder("(//*[has(poster)]//*[normalize-space(text())])[1]"),
+    finder("(//a[contains(@href, 'action=profile')][normalize-space()])[last()]"),
+)
+_NAME_LINK = finder("descendant-or-self::a[@href][normalize-space()]")
+_HEADING = (
+    finder("(//div[has(keyinfo)])[last()]"),
+    finder("(//*[starts-with(@id, 'subject_')])[last()]/.."),
+    finder("(//*[has(smalltext)][contains(., ':')][not(starts-with(@id, 'modified'))][not(self::ul)])[last()]"),
+)
+_NOT_THE_DATE = finder(".//*[starts-with(@id, 'subject_') or starts-with(@id, 'modified_')]")
+
+_TOPIC = re.compile(r"([^?#]*?/(?:index\.php)?)(?:\?(?:[^#]*?[;&])?topic=|/topic,)([0-9]{1,12})")
+_OWN_OFFSET = re.compile(r"topic[=,]([0-9]{1,12})\.([0-9]{1,9})")
+_OWN_FORM = re.compile(r"quickmod2[;&](?:amp;)?topic=([0-9]{1,12})\.([0-9]{1,9})")
+_SCRIPT = re.compile(r"""smf_scripturl = ["']([^"'?]{1,500})""")
+_PAGER_LINK = re.compile(r"<a\s[^<>]{0,2000}?\b(?:navPages|nav_page)\b[^<>]{0,2000}+>")
+_PRETTY_OFFSET = re.compile(r"/([0-9]{1,9})/?(?:[?#]|$)")
+_NUMBER = re.compile(r"[#№] ?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})")
+_CLOCK = re.compile(
+    r"""<time datetime=[^<>]{1,60}+>([^<]{1,80})|class="greeting">.{0,1500}?<li>([^<]{8,60})</li>""", re.DOTALL
+)
+_SUBJECT = re.compile(r"""id=["']top_subject["']>([^<]{1,500})""")
+
+
+def locate(url: str) -> str | None:
+    found = _TOPIC.match(url)
+    return f"{found[1]}?topic={found[2]}.0" if found else None
+
+
+def address(place: Place, position: int) -> str:
+    return f"{place.url.removesuffix('.0')}.{place.offset(position)}"
+
+
+def read(doc: Document) -> Page | None:
+    top, pieces = markup.cut(doc, _MARK)
+    own = _OWN_OFFSET.search(doc.canonical) or _OWN_FORM.search(top)
+    # A board's list of topics gives the same ids to its subjects.
+    if not pieces or (not own and all(_SUBJECT_ONLY(piece.tree) for piece in pieces)):
+        return None
+    markup.require_whole(doc)
+    url = _thread_url(doc, top, own[1] if own else None)
+    topic = own[1] if own else number_in(url or "", "topic")
+    posts, headings = [], []
+    before = markup.parse(top[max(top.rfind("forumposts"), 0) :])
+    for key, tree in pieces:
+        body = _BODY(tree)
+        if not body:
+            raise markup.unreadable(doc, key, "text")
+        markup.drop(_AFTER_BODY(body[0]))
+        link = f"{url.removesuffix('.0')}.msg{key}#msg{key}" if url else None
+        author, author_id = _author(doc, key, before)
+        posts.append(Post(-1, key, author, None, markup.take_body(body[0]), author_id, link, "smf"))
+        headings.append(_heading(before))
+        before = tree
+    subject = _SUBJECT.search(top)
+    page = Page("smf", posts, 0, topic, url, unescape(subject[1]) if subject else markup.page_title(top))
+    shown = [int(found[1].replace(",", "")) if (found := _NUMBER.search(text)) else None for text in headings]
+    times = read_times([_NUMBER.sub("", text) for text in headings], _forum_clock(doc, top))
+    _place(page, doc, int(own[2]) if own else None, shown, times, _offsets(doc, top, topic))
+    return page
+
+
+def _thread_url(doc: Document, top: str, topic: str | None) -> str | None:
+    for own in doc.addresses:
+        if url := locate(own):
+            return url
+    script = _SCRIPT.search(top)
+    return doc.resolve(f"{script[1] if script else 'index.php'}?topic={topic}.0") if topic else None
+
+
+def _author(doc: Document, key: str, before: Element) -> tuple[str, str | None]:
+    name = first(before, *_NAME)
+    link = first(name, _NAME_LINK) if name is not None else None
+    author = text_of(name if link is None else link)
+    if not author:
+        raise markup.unreadable(doc, key, "author")
+    return author, None if link is None else number_in(link.get("href", ""), "u")
+
+
+def _heading(before: Element) -> str:
+    """The post's number and date, without the subject, which its author chose."""
+    heading = first(before, *_HEADING)
+    if heading is None:
+        return ""
+    for other in _NOT_THE_DATE(heading):
+        other.clear(keep_tail=True)
+    return " ".join(" ".join(map(str, heading.itertext())).split())
+
+
+def _forum_clock(doc: Document, top: str) -> datetime | None:
+    found = _CLOCK.search(top)
+    now = doc.now and doc.now.replace(tzinfo=None)
+    return (read_times([found[1] or found[2]], now)[0] if found else None) or now
+
+
+def _offsets(doc: Document, top: str, topic: str | None) -> list[int]:
+    """Where the other pages start. Links that players wrote never count."""
+    links = [href_of(tag) for tag in _PAGER_LINK.findall(top)] or [link for _, link in markup.numbered_links(top)]
+    offsets = set()
+    for link in links or [href_of(tag) for tag in _PAGER_LINK.findall(doc.text)]:
+        if found := _OWN_OFFSET.search(link):
+            offsets |= {int(found[2])} if found[1] == topic else set()
+        elif found := _PRETTY_OFFSET.search(link):
+            offsets.add(int(found[1]))
+    return sorted(offsets)
+
+
+def _place(
+    page: Page,
+    doc: Document,
+    offset: int | None,
+    shown: list[int | None],
+    times: list[datetime | None],
+    offsets: list[int],
+) -> None:
+    posts = page.posts
+    ids = [int(post.id) for post in posts]
+    # With a member's "newest first" option the numbers run down, and each is one too high.
+    page.newest_first = ids[0] > ids[-1] or (len(ids) == 1 and None not in (offset, shown[0]) and shown[0] != offset)
+    if all(number is not None for number in shown[1:]) and any(shown):
+        numbers = [(number or 0) - page.newest_first for number in shown]
+    elif page.newest_first:
+        raise ThreadError(
+            f'{doc.name}: the posts run backwards. Turn off "most recent posts at the top" in your profile.'
+        )
+    else:
+        numbers = list(range(offset or 0, (offset or 0) + len(posts)))
+    if offset and len(numbers) > 1 and numbers[:2] == [0, offset] and offset > 1:
+        del posts[0], numbers[0], times[0]  # A mod repeats the opening post on every page.
+    page.posts = [post._replace(number=n, time=time) for post, n, time in zip(posts, numbers, times, strict=True)]
+    offset = numbers[0] if offset is None else offset
+    starts = sorted({0, offset, *offsets})
+    page.size = min((later - start for start, later in zip(starts, starts[1:], strict=False)), default=None)
+    if page.newest_first:
+        page.posts.reverse()
+        page.total = offset + numbers[0] + 1
+    page.first = page.posts[0].number
+    page.last = page.total - 1 if page.total else starts[-1]
+
+
+ENGINE = Engine(
+    name="smf",
+    label="SMF",
+    signs=("smf_scripturl", "smf_theme_url", "?topic=", "/topic,", "Simple Machines", 'class="postheader"'),
+    locate=locate,
+    address=address,
+    read=read,
+    notice="#fatal_error .padding, #frmLogin :is(.error, .errorbox, .information, .noticebox), #maintenance_mode .information",
+    wall="form#frmLogin",
+    print_view=".postheader, link[href*='wireless.css']",
+    login=LoginForm("?action=login", "form#frmLogin", "user", "passwrd", {"cookielength": "43200"}),
+)

@@ -1,0 +1,128 @@
+"""XenForo 2."""
+
+import re
+from html import unescape
+
+from assistant.forums import markup
+from assistant.forums.dates import read_stamp
+from assistant.forums.markup import Piece, finder, first, text_of
+from assistant.forums.page import Document, Engine, Page, Place
+from assistant.model.post import Post
+
+_MARKS = (markup.id_mark("js-post-"), markup.id_mark("post-", "data-content"), markup.id_mark("post-"))
+_BODY = (
+    finder("(//article[has(message-body)]//div[has(bbWrapper)])[1]"),
+    finder("(//*[has(message-body)]//*[has(bbWrapper)])[1]"),
+    finder("(//*[has(message-body)])[1]"),
+    finder("(//*[has(bbWrapper)][not(ancestor::*[has(message-signature)])])[1]"),
+)
+_AFTER_BODY = finder(".//aside[has(message-signature)]")
+_SIGNED = finder("body/*[1][@data-author != '']")
+_MEMBER = finder("(//a[@data-user-id])[1]")
+_NAME = (finder("(//*[has(username) or contains(@class, '__name') and self::a][normalize-space()])[1]"),)
+_DELETED = finder("body/*[1][has(message--deleted)]")
+_NUMBER = finder(
+    "(//a[contains(@href, 'post') or contains(@href, 'threads/')][starts-with(normalize-space(), '#')])[1]"
+)
+_TIME = finder("(//time[@datetime][not(ancestor::*[has(message-cell--user) or has(message-lastEdit)])])[1]")
+
+_THREAD = re.compile(r"([^#]*?[/?]threads/(?:[^/?#&]*\.)?([0-9]{1,12}))(?:[/?#&]|$)")
+_KEY = re.compile(r'data-content-key="thread-([0-9]{1,12})"')
+_PAGE = re.compile(r"/page-([0-9]{1,6})")
+_PAGER = re.compile(r"""pageNav-page([^<>]{0,200}+)>\s*+<a\s[^<>]{0,2000}+>\s*+([0-9,]{1,7})""")
+_NEXT = re.compile(r"""<link rel=["']?next\b""")
+_HEADING = re.compile(r"""<meta property="og:title" content="([^"]{1,500})""")
+
+
+def locate(url: str) -> str | None:
+    found = _THREAD.match(url)
+    return f"{found[1]}/" if found else None
+
+
+def address(place: Place, position: int) -> str:
+    number = place.page_number(position)
+    return place.url + (f"page-{number}" if number > 1 else "")
+
+
+def read(doc: Document) -> Page | None:
+    top, pieces = next((found for mark in _MARKS if (found := markup.cut(doc, mark))[1]), ("", []))
+    if not pieces or not any(sign in doc.text for sign in ("message-body", "bbWrapper")):
+        return None
+    markup.require_whole(doc)
+    # The canonical address has today's slug, so that asking for it brings no redirect.
+    url = next(filter(None, map(locate, reversed(doc.addresses))), None) or next(
+        (_PAGE.sub("/", own) for own in doc.addresses[1:]), None
+    )
+    key = _THREAD.match(url or "")
+    thread_id = key[2] if key else found[1] if (found := _KEY.search(top)) else None
+    heading = _HEADING.search(top)
+    page = Page(
+        "xenforo",
+        _posts(doc, pieces, url),
+        0,
+        thread_id,
+        url,
+        unescape(heading[1]) if heading else markup.page_title(top),
+    )
+    if not page.posts:
+        return None
+    _place(page, doc, top)
+    return page
+
+
+def _posts(doc: Document, pieces: list[Piece], url: str | None) -> list[Post]:
+    """Some themes repeat a post's id on a second element, which cuts the post in two."""
+    posts: dict[str, Post] = {}
+    authors = {key: signed[0].get("data-author", "") for key, tree in pieces if (signed := _SIGNED(tree))}
+    for key, tree in pieces:
+        body = first(tree, *_BODY)
+        if body is None or key in posts:
+            continue
+        markup.drop(_AFTER_BODY(body))
+        html = markup.take_body(body)
+        author = " ".join(authors.get(key, "").split()) or text_of(first(tree, *_NAME))
+        if not author:
+            raise markup.unreadable(doc, key, "author")
+        member, clock, shown = first(tree, _MEMBER), first(tree, _TIME), first(tree, _NUMBER)
+        number = None if shown is None else markup.shown_number(shown)
+        time = None if clock is None else read_stamp(clock.get("datetime"))
+        author_id = None if member is None else member.get("data-user-id")
+        posts[key] = Post(number or 0, key, author, time, html, author_id, url and f"{url}post-{key}", "xenforo")
+    for key, tree in pieces:
+        if key not in posts and not _DELETED(tree):
+            raise markup.unreadable(doc, key, "text")
+    return list(posts.values())
+
+
+def _place(page: Page, doc: Document, top: str) -> None:
+    pager = [(int(label.replace(",", "") or 1), "--current" in kind) for kind, label in _PAGER.findall(doc.text)]
+    in_address = _PAGE.search(doc.canonical)
+    current = next((label for label, here in pager if here), int(in_address[1]) if in_address else 1)
+    last = max([current + bool(_NEXT.search(top)), *(label for label, _ in pager)])
+    posts = page.posts
+    if current > 1 and len(posts) > 1 and posts[0].number <= 1 < posts[1].number:
+        del posts[0]  # Articles and questions repeat their opening post on every page.
+    if current == 1 and not posts[0].number:
+        posts[0] = posts[0]._replace(number=1)
+    if not all(post.number for post in posts):
+        if current == last > 1:
+            raise markup.unreadable(doc, posts[0].id, "number")
+        posts = [post._replace(number=n) for n, post in enumerate(posts, (current - 1) * len(posts) + 1)]
+    page.posts = sorted(posts, key=lambda post: post.number)
+    page.nested = page.posts != posts or "nested-level" in doc.text
+    page.first = page.posts[0].number - 1
+    page.size = page.first // (current - 1) if current > 1 else page.end if last > 1 else None
+    page.last = (last - 1) * (page.size or 0)
+
+
+ENGINE = Engine(
+    name="xenforo",
+    label="XenForo",
+    signs=('id="XF"', "data-xf-init", "bbWrapper"),
+    locate=locate,
+    address=address,
+    read=read,
+    notice=":is([data-template=error], [data-template=login], [data-template=service_unavailable]) "
+    ".p-body-pageContent .blockMessage",
+    wall="[data-template=login] form",
+)

@@ -1,0 +1,119 @@
+"""A thread on the web, whole or from some position on."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+
+from assistant.forums.addresses import join
+from assistant.forums.client import Client
+from assistant.forums.engines import ENGINES, engine_named
+from assistant.forums.errors import NotAThread, TemporaryError
+from assistant.forums.page import Document, Engine, Page, Place
+from assistant.forums.recognise import read_page
+from assistant.forums.walk import Shifted, Walk
+from assistant.model.errors import ThreadError
+from assistant.model.post import Post, Thread
+
+READINGS = 3
+"""How often a reading starts over because posts were deleted under it."""
+
+_BOOKMARK = re.compile(r"(.*)#mafiamod=([a-z]{1,20})(?:,([1-9][0-9]{0,4}))?")
+
+
+@dataclass(frozen=True)
+class Reading:
+    posts: list[Post]
+    """One after another as the forum had them at one moment, and never empty."""
+    first: int
+    """The position of the first of them, from 0."""
+    total: int | None
+    """The posts in the thread. None only where `stop` ended the reading on a forum that does not say."""
+    address: str
+    """To pass back as `url`: the thread's address, with its engine and page size after a `#`."""
+    url: str
+    """The thread's first page, for people."""
+    title: str | None
+    engine: str
+    read_at: datetime
+    warnings: tuple[str, ...]
+
+    @property
+    def thread(self) -> Thread:
+        return Thread(self.posts, self.title, self.engine, self.url, self.read_at, self.warnings)
+
+
+def read_live(
+    url: str,
+    client: Client,
+    *,
+    start: int = 0,
+    stop: int | None = None,
+    progress: Callable[[int, int | None], None] | None = None,
+) -> Reading:
+    """The posts from the page that holds position `start` to the end, or to the page that holds `stop - 1`.
+
+    A `start` past the end gives the last page. Given a reading's `address` and the position of the last
+    post, it takes one request when nothing is new.
+    """
+    start = max(start, 0)
+    engine, place, page = _begin(url, client, start)
+    for _ in range(READINGS):
+        walk = Walk(engine, place, client, progress)
+        try:
+            first, posts, last = walk.read(start, None if stop is None else max(stop, start + 1), page)
+        except Shifted:
+            place, page = walk.place, None
+            continue
+        size = f",{walk.place.size}" if walk.place.size else ""
+        total = last.total if last.more or last.order else first + len(posts)
+        return Reading(
+            posts=posts,
+            first=first,
+            total=total,
+            address=f"{walk.place.url}#mafiamod={engine.name}{size}",
+            url=walk.place.url,
+            title=last.title,
+            engine=last.engine,
+            read_at=client.clock.now(),
+            warnings=tuple(walk.warnings),
+        )
+    raise TemporaryError(f"{place.url}: posts kept moving between the pages while they were read. Try again.")
+
+
+def _begin(url: str, client: Client, start: int) -> tuple[Engine, Place, Page | None]:
+    """The engine and the thread that a link leads to, and a page of it if finding out gave one."""
+    bookmark = _BOOKMARK.fullmatch(url)
+    link = join("", url.partition("#")[0])
+    if not link:
+        raise ThreadError("The thread's address cannot be opened. Copy it again from your browser.")
+    if bookmark and (engine := engine_named(bookmark[2])):
+        return engine, Place(link, int(bookmark[3] or 0) or None, client.member), None
+    guess, place = _guess(link, client)
+    asked = guess.address(place, start) if guess else link
+    found = client.read(asked, _page_or_topic)
+    if isinstance(found, Place):
+        return ENGINES["discourse"], found, None
+    engine = engine_named(found.engine)
+    if not engine or not found.url:
+        raise NotAThread(f"{link}: the page does not say which thread it is part of. Give the thread's first page.")
+    # A page that was not asked for in the engine's own way may have another size or order than the rest.
+    return engine, place._replace(url=found.url), found if engine is guess else None
+
+
+def _guess(link: str, client: Client) -> tuple[Engine | None, Place]:
+    for engine in ENGINES.values():
+        if url := engine.locate(link):
+            return engine, Place(url, member=client.member)
+    return None, Place(link, member=client.member)
+
+
+def _page_or_topic(doc: Document) -> Page | Place:
+    """Discourse's short links lead to a page with no posts, whose address tells where the JSON is."""
+    discourse = ENGINES["discourse"]
+    try:
+        return read_page(doc)
+    except NotAThread:
+        if discourse.knows(doc.text) and (url := next(filter(None, map(discourse.locate, doc.addresses)), None)):
+            return Place(url)
+        raise

@@ -1,0 +1,92 @@
+"""Logging in through a forum's own form, once."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import urlencode
+
+from bs4 import Tag
+
+from assistant.forums.addresses import join, on_host, site
+from assistant.forums.charset import codec_for
+from assistant.forums.errors import SAVE_THE_PAGES, BotCheck, LoginFailed, TemporaryError
+from assistant.forums.page import Document, Engine, LoginForm
+from assistant.forums.passwords import Account, one_login_at_a_time
+from assistant.forums.refusals import explain, is_logged_in, notice, quoting, soup_of
+from assistant.model.clock import Clock
+from assistant.model.errors import ThreadError
+
+FORM_AGE = 2.1
+"""phpBB refuses a form that comes back within a second, and SMF a second attempt within two."""
+
+_CAPTCHA = "[class*=captcha], [name*=captcha], [name=confirm_id], [name=qa_confirm_id], .cf-turnstile"
+_NOT_TRIED = re.compile(r"form was invalid|wait about|session timed out|verification failed", re.IGNORECASE)
+
+Open = Callable[[str, bytes | None], Document]
+
+
+def log_in(url: str, engine: Engine, account: Account, open_page: Open, clock: Clock) -> None:
+    """Raises unless the session is now a member's. The password is sent at most once."""
+    assert engine.login
+    with one_login_at_a_time:
+        password = account.password(url)
+        doc = open_page(join(url, engine.login.link) or url, None)
+        if is_logged_in(doc):
+            return
+        form = _form(doc, engine.login)
+        action = _action(doc, form)
+        fields = {str(field["name"]): str(field.get("value", "")) for field in form.select("input[type=hidden][name]")}
+        fields |= {engine.login.user: account.name, engine.login.password: password, **engine.login.extra}
+        charset = codec_for(str(form.get("accept-charset", ""))) or "utf-8"
+        clock.sleep(FORM_AGE)
+        answer = open_page(action, urlencode(fields, encoding=charset, errors="xmlcharrefreplace").encode())
+        if failure := _failure(answer, url, engine, account.name, password):
+            if not isinstance(failure, TemporaryError):
+                account.remember_refusal(url, password)
+            raise failure
+
+
+def _form(doc: Document, login: LoginForm) -> Tag:
+    forms = soup_of(doc.text).select(login.selector)
+    form = next((form for form in reversed(forms) if form.select_one(f"input[name={login.password}]")), None)
+    if form is None:
+        reason = explain(doc)
+        if isinstance(reason, TemporaryError | BotCheck):
+            raise reason
+        raise LoginFailed(f"{doc.name}: no login form was found here. Use a cookie file instead. {SAVE_THE_PAGES}")
+    if form.select_one(_CAPTCHA):
+        raise _captcha(doc.name)
+    return form
+
+
+def _action(doc: Document, form: Tag) -> str:
+    here = doc.url or ""
+    action = join(here, str(form.get("action", "")))
+    if not action or site(action) != site(here):
+        raise LoginFailed(f"{here}: the login form would send the password to another site. Use a cookie file instead.")
+    return on_host(action, here)
+
+
+def _failure(answer: Document, url: str, engine: Engine, name: str, password: str) -> ThreadError | None:
+    assert engine.login
+    if is_logged_in(answer):
+        return None
+    soup = soup_of(answer.text)
+    words = notice(answer, soup, engine)
+    says = "" if password in words else quoting(words)
+    forms = soup.select(engine.wall)
+    if any(form.select_one(_CAPTCHA) for form in forms):
+        return _captcha(url)
+    if _NOT_TRIED.search(words):
+        return TemporaryError(f"{url}: the forum did not take the login form. Try again.{says}")
+    if answer.status >= 500 or answer.status == 429:
+        return explain(answer)
+    if not forms and not words and not re.search("action=(reminder|logintfa)", answer.name):
+        return None  # A theme may hide its logout link; the thread itself will tell.
+    return LoginFailed(
+        f"{url}: the forum refused the login as {name}. Correct the name or the password: this password will not be "
+        f"tried again. An account with a second factor needs a cookie file.{says}"
+    )
+
+
+def _captcha(url: str) -> BotCheck:
+    return BotCheck(f"{url}: the login asks for a CAPTCHA, so we stop. Log in once with a browser. {SAVE_THE_PAGES}")

@@ -1,0 +1,187 @@
+"""A page cut into its posts, each parsed alone.
+
+Parsed whole, one unclosed `div` nests every later post in the one before, until libxml2 silently stops.
+Cut first, neither a theme's fault nor a player's monstrous post can reach the next post.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from html import escape, unescape
+from typing import Any, NamedTuple, TypeAlias
+
+from lxml import etree
+
+from assistant.forums.addresses import without_sessions
+from assistant.forums.errors import CutOff
+from assistant.forums.limits import MAX_NESTING, MAX_PAGE_POSTS
+from assistant.forums.page import Document, href_of
+from assistant.model.errors import ThreadError
+
+Element: TypeAlias = etree._Element
+
+_TAG_SO_FAR = re.compile(r"""<\w++(?:\s*+[^\s"'<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s"'>]++))?+)*+\s*+""")
+_LONGEST_TAG = 2000
+_ANY_TAG = re.compile(r"<(/?)(\w++)[^<>]*+>")
+_NEVER_CLOSED = frozenset(["br", "hr", "img", "input", "meta", "link", "wbr", "source", "col", "embed"])
+_NUMBERED_LINK = re.compile(r"(<a\s[^<>]{0,2000}+>)\s*+(?:<span[^<>]{0,200}+>)?([0-9]{1,6})\s*+</")
+_TITLE = re.compile(r"<title[^<>]{0,200}+>([^<]{0,1000})")
+_SHOWN_NUMBER = re.compile(r"\s*+[#№]\s?([0-9][0-9,. ]{0,10})\s*+")
+_PAGE_END = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
+
+
+class Piece(NamedTuple):
+    id: str
+    tree: Element
+    """From this post's mark to the next one's."""
+
+
+def cut(doc: Document, mark: re.Pattern[str]) -> tuple[str, list[Piece]]:
+    """The text before the first tag with this attribute, and the page from each such tag to the next."""
+    marks = []
+    for found in _marks(doc.text, mark):
+        marks.append(found)
+        if len(marks) > MAX_PAGE_POSTS:
+            raise ThreadError(
+                f"{doc.name}: holds more than the limit of {MAX_PAGE_POSTS} posts a page. Use smaller pages."
+            )
+    if not marks:
+        return doc.text, []
+    ends = [start for start, _ in marks[1:]] + [len(doc.text)]
+    parser = _parser()
+    pieces = [Piece(key, parse(doc.text[start:end], parser)) for (start, key), end in zip(marks, ends, strict=True)]
+    return doc.text[: marks[0][0]], pieces
+
+
+def _marks(text: str, mark: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+    """Only real attributes count, so that nothing that a player types can start a post."""
+    at = 0
+    while found := mark.search(text, at):
+        comment = text.rfind("<!--", at, found.start())
+        if comment >= 0 and (close := text.find("-->", comment) + 1 or len(text)) > found.start():
+            at = close
+            continue
+        at = found.end()
+        start = text.rfind("<", max(found.start() - _LONGEST_TAG, 0), found.start())
+        if start >= 0 and text[found.start() - 1] in " \t\n\"'" and _TAG_SO_FAR.fullmatch(text, start, found.start()):
+            yield start, found[1]
+
+
+def id_mark(prefix: str, attribute: str = "id") -> re.Pattern[str]:
+    return re.compile(rf"""{attribute}=["']?{prefix}([0-9]{{1,12}})(?=["'\s>])""")
+
+
+def _parser() -> Any:
+    return etree.HTMLParser(huge_tree=True, remove_comments=True, encoding="utf-8", collect_ids=False)
+
+
+def parse(html: str, parser: Any = None) -> Element:
+    parser = parser if parser is not None else _parser()
+    tree = etree.fromstring(html.encode(errors="replace"), parser)
+    last = parser.error_log.last_error
+    if last is not None and last.level == etree.ErrorLevels.FATAL:
+        tree = etree.fromstring(_flattened(html).encode(errors="replace"), parser)
+    if tree is None:
+        return etree.Element("html")
+    if "data-cfemail" in html:
+        _reveal_addresses(tree)
+    return tree
+
+
+def _flattened(html: str) -> str:
+    """Without the tags that lie deeper than the limit. The text stays, and is too deep to be read as a command."""
+    depth = 0
+
+    def keep(tag: re.Match[str]) -> str:
+        nonlocal depth
+        if tag[2].lower() in _NEVER_CLOSED:
+            return tag[0]
+        depth += -1 if tag[1] else 1
+        return tag[0] if depth + len(tag[1]) <= MAX_NESTING else ""
+
+    return _ANY_TAG.sub(keep, html)
+
+
+def _reveal_addresses(tree: Element) -> None:
+    """Cloudflare scrambles all that looks like an e-mail address, names too, and differently on each fetch."""
+    for hidden in _SCRAMBLED(tree):
+        if re.fullmatch(r"(?:[0-9a-f]{2}){2,300}", code := hidden.get("data-cfemail", "")):
+            key, *rest = bytes.fromhex(code)
+            hidden.text = "".join(filter(str.isprintable, bytes(byte ^ key for byte in rest).decode(errors="replace")))
+            hidden.attrib.clear()
+
+
+def finder(path: str) -> Callable[[Element], list[Element]]:
+    """An XPath for elements, in which `has(x)` tests for the class x."""
+    test = r"(contains(@class, '\1') and contains(concat(' ', normalize-space(@class), ' '), ' \1 '))"
+    compiled: Any = etree.XPath(re.sub(r"has\(([\w-]+)\)", test, path))
+    return compiled  # type: ignore[no-any-return]
+
+
+_SCRAMBLED = finder("//*[@data-cfemail]")
+
+
+def first(tree: Element, *finders: Callable[[Element], list[Element]]) -> Element | None:
+    """The first element of the first finder that finds any."""
+    for find in finders:
+        if found := find(tree):
+            return found[0]
+    return None
+
+
+def text_of(element: Element | None) -> str:
+    if element is None:
+        return ""
+    text = etree.tostring(element, method="text", encoding="unicode", with_tail=False) if len(element) else element.text
+    return " ".join((text or "").split())
+
+
+def take_body(body: Element) -> str:
+    """The markup inside this element. It is emptied, so that nothing in it is taken for the post's heading."""
+    if len(body):
+        body.attrib.clear()
+        html = etree.tostring(body, method="html", encoding="unicode", with_tail=False)
+        html = html[html.index(">") + 1 :].removesuffix(f"</{body.tag}>")
+    else:
+        html = escape(body.text or "", quote=False)
+    body.clear()
+    return without_sessions(html.strip(" \t\n"))
+
+
+def drop(elements: list[Element]) -> None:
+    """Remove these, and all that follows them in their parents."""
+    for element in elements:
+        if (parent := element.getparent()) is not None:
+            del parent[parent.index(element) :]
+
+
+def shown_number(element: Element) -> int | None:
+    """The number of an element that reads `#1,234`."""
+    found = _SHOWN_NUMBER.fullmatch(text_of(element))
+    return int(re.sub(r"\D", "", found[1])) if found else None
+
+
+def numbered_links(html: str) -> list[tuple[int, str]]:
+    """The page number and the address of each link that a pager could hold."""
+    return [(int(label), href_of(tag)) for tag, label in _NUMBERED_LINK.findall(html)]
+
+
+def page_title(html: str) -> str | None:
+    found = _TITLE.search(html)
+    title = " ".join(unescape(found[1]).split()) if found else ""
+    return re.sub(r" [-|] (?:Page|Seite) \d+.*", "", title) or None
+
+
+def require_whole(doc: Document) -> None:
+    """A page must reach its closing tags, unless a minifier has removed all that HTML lets it."""
+    text = doc.text
+    if _PAGE_END.search(text, max(len(text) - 300, 0)) or _PAGE_END.search(text):
+        return
+    if "</head>" not in text and "</li>" not in text and "<li" in text and text.rstrip().endswith(">"):
+        return
+    cure = "Try again." if doc.live else "Let it load to its end in the browser, and save it again."
+    raise CutOff(f"{doc.name}: the page is cut off before its end, so posts may be missing. {cure}")
+
+
+def unreadable(doc: Document, key: str, part: str) -> ThreadError:
+    cure = "If that member is on your ignore list, take them off it. Otherwise try the board's default style."
+    return ThreadError(f"{doc.name}: the {part} of the post with id {key} was not found. {cure}")

@@ -1,0 +1,90 @@
+"""Where a password comes from, and the memory of one that the forum refused."""
+
+import getpass
+import hashlib
+import os
+import re
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_state_path
+
+from assistant.forums.addresses import host_name, site
+from assistant.forums.errors import SAVE_THE_PAGES, LoginFailed
+
+one_login_at_a_time = threading.Lock()
+"""So that two games with one wrong password cost the account one attempt, and two prompts never mix."""
+
+_typed: dict[tuple[str, str], str] = {}
+_refused: set[tuple[Path, str]] = set()
+"""Beside the files, which a full disk may keep us from writing."""
+
+
+def variable_for(url: str) -> str:
+    """The variable names its host, so that one forum's password can never go to another game's forum."""
+    return "MAFIAMOD_PASSWORD_" + re.sub(r"[^A-Z0-9]", "_", host_name(url).upper())
+
+
+class Account:
+    def __init__(self, name: str, password: str | None, ask: bool) -> None:
+        self.name = name
+        self._given = password
+        self._given_for: str | None = None
+        self._ask = ask
+
+    def password(self, url: str) -> str:
+        """Raises `LoginFailed` if there is none, or only one that this forum has refused."""
+        self._given_for = self._given_for or site(url)
+        password = (
+            (self._given if self._given_for == site(url) else None)
+            or os.environ.get(variable_for(url))
+            or self._from_keyring(url)
+            or self._from_terminal(url)
+        )
+        if not password:
+            raise LoginFailed(
+                f"{url}: there is no password for {self.name}. Set the environment variable {variable_for(url)}, "
+                f'or store it with `keyring set mafiamod:{host_name(url)} "{self.name}"`, or run in a terminal.'
+            )
+        path, mark = self._memory(url, password)
+        with suppress(OSError):
+            if (path, mark) in _refused or mark in path.read_text("ascii", errors="replace").split():
+                raise LoginFailed(
+                    f"{url}: the forum refused this password for {self.name} before, so it is not sent again. Correct "
+                    f"it. If it is right, log in once with a browser, delete {path} and start again. {SAVE_THE_PAGES}"
+                )
+        return password
+
+    def remember_refusal(self, url: str, password: str) -> None:
+        """On disk too: under cron each poll is a new process, and three wrong tries lock a phpBB account."""
+        path, mark = self._memory(url, password)
+        _refused.add((path, mark))
+        with suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("a", encoding="ascii") as file:
+                file.write(f"{mark}\n")
+
+    def _memory(self, url: str, password: str) -> tuple[Path, str]:
+        """Sixteen bits of a slow hash tell a new password from the old one, and are too few to give it away."""
+        account = f"{site(url)} {self.name.casefold()}".encode(errors="replace")
+        mark = hashlib.pbkdf2_hmac("sha256", password.encode(errors="replace"), account, 20_000, 2).hex()
+        return user_state_path(
+            "mafiamod", appauthor=False
+        ) / f"refused-{hashlib.sha256(account).hexdigest()[:16]}", mark
+
+    def _from_keyring(self, url: str) -> str | None:
+        # It is optional, and each of its backends fails in a way of its own where there is no desktop.
+        with suppress(Exception):
+            import keyring
+
+            return keyring.get_password(f"mafiamod:{host_name(url)}", self.name)
+        return None
+
+    def _from_terminal(self, url: str) -> str | None:
+        key = site(url), self.name
+        if not _typed.get(key) and self._ask and sys.stdin and sys.stdin.isatty():
+            with suppress(EOFError):
+                _typed[key] = getpass.getpass(f"Password of {self.name} at {host_name(url)}: ")
+        return _typed.get(key)

@@ -1,0 +1,90 @@
+"""Pages that a browser saved: one file, or a folder of them."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from assistant.forums.charset import decode_page
+from assistant.forums.errors import NotAThread, Refusal
+from assistant.forums.files import is_archive, kind_of, read_bytes, read_start
+from assistant.forums.limits import MAX_PAGE_BYTES, MAX_PAGES
+from assistant.forums.merge import Named, merge
+from assistant.forums.page import Document, Page
+from assistant.forums.recognise import read_page
+from assistant.model.errors import ThreadError
+from assistant.model.post import Thread
+
+_PAGE_NAME = re.compile(r"\.(x?html?|mht(ml)?)(\.gz|\.xz)?$", re.IGNORECASE)
+
+
+def read_file(path: Path) -> Thread:
+    return merge([(path.name, _page(path))], str(path))
+
+
+def read_folder(folder: Path, progress: Callable[[int, int | None], None] | None = None) -> Thread:
+    pages: list[Named] = []
+    refusals: list[Refusal] = []
+    seen: set[str] = set()
+    for path in _files(folder):
+        try:
+            page = _page(path)
+        except Refusal as refusal:
+            refusals.append(refusal)
+            continue
+        pages.append((path.name, page))
+        if progress:
+            seen.update(post.id for post in page.posts)
+            progress(len(seen), page.total)
+    if pages:
+        return merge(pages, str(folder))
+    if refusals:
+        raise min(refusals, key=lambda refusal: isinstance(refusal, NotAThread))
+    raise ThreadError(
+        f"{folder}: the folder holds no saved pages. Save each page of the thread into it from your browser, "
+        "or give the path of a posts file itself."
+    )
+
+
+def _files(folder: Path) -> list[Path]:
+    """The files that look like pages, in the order in which they were saved."""
+    try:
+        files = [path for path in folder.iterdir() if path.is_file() and not path.name.startswith(".")]
+        if len(files) > MAX_PAGES:
+            raise ThreadError(
+                f"{folder}: holds more than the limit of {MAX_PAGES} files. Give the thread its own folder."
+            )
+        return sorted(filter(_is_page, files), key=lambda path: (path.stat().st_mtime, path.name))
+    except OSError as error:
+        raise ThreadError(f"{folder}: cannot be read ({error.strerror}). Check its permissions.") from error
+
+
+def _is_page(path: Path) -> bool:
+    try:
+        return bool(_PAGE_NAME.search(path.name)) or kind_of(read_start(path)) == "page"
+    except ThreadError:
+        return False
+
+
+def _page(path: Path) -> Page:
+    data = read_bytes(path, MAX_PAGE_BYTES)
+    return read_page(_unpack(data, path) if is_archive(data) else Document(decode_page(data), str(path)))
+
+
+def _unpack(data: bytes, path: Path) -> Document:
+    """The page in an MHTML file, which browsers offer as "single file"."""
+    import email
+
+    try:
+        if b"\0" in data[:8]:  # Saved again as UTF-16.
+            data = decode_page(data).encode()
+        message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+        part = next((part for part in message.walk() if part.get_content_type() == "text/html"), None)
+        html = part.get_payload(decode=True) if part else None
+    except (ValueError, RecursionError, LookupError):
+        part = html = None
+    if part is None or not isinstance(html, bytes):
+        raise NotAThread(f'{path}: this archive holds no web page. Save the page again, as "HTML only".')
+    url = part["Content-Location"] or message["Snapshot-Content-Location"]
+    return Document(
+        decode_page(html, part.get_content_charset()), str(path), "".join(str(url).split()) if url else None
+    )

@@ -1,0 +1,154 @@
+"""From page to page without losing a post, while others post and delete."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from assistant.forums.client import Client
+from assistant.forums.engines import discourse
+from assistant.forums.errors import SAVE_THE_PAGES, NotAThread, Refusal
+from assistant.forums.limits import MAX_PAGES
+from assistant.forums.page import Document, Engine, Page, Place
+from assistant.forums.recognise import read_page
+from assistant.model.post import Post
+
+T = TypeVar("T")
+
+_SEEKS = 6
+"""Requests to find the page that holds a position: the size may have changed, or the thread have shrunk."""
+
+
+class Shifted(Exception):
+    """Posts moved between two requests, so what was read may have a hole."""
+
+
+class Walk:
+    """One attempt at reading a stretch of a thread.
+
+    A deletion moves every later post up, so that one slips from an unread page onto a read one; a new post
+    then hides the change in the total. So the final page is fetched first, as an anchor: if its last post is
+    still in the same position at the end, nothing before it has moved.
+    """
+
+    def __init__(
+        self, engine: Engine, place: Place, client: Client, progress: Callable[[int, int | None], None] | None
+    ) -> None:
+        self.place = place
+        self.warnings: dict[str, None] = {}
+        self._engine = engine
+        self._client = client
+        self._progress = progress or (lambda done, total: None)
+        self._requests = 0
+        self._thread_id: str | None = None
+
+    def read(self, start: int, stop: int | None, page: Page | None) -> tuple[int, list[Post], Page]:
+        """The first position, the posts, and the final page. `page` was fetched just now, if it is given."""
+        page = self._note(page) if page else self._fetch(start)
+        if page.order is not None:
+            return self._by_ids(page, start, stop)
+        opening = self._seek(start, page)
+        if _reaches(opening, stop):
+            self._progress(opening.end, opening.total or (None if opening.more else opening.end))
+            return opening.first, opening.posts, opening
+        anchor = self._seek(opening.last if stop is None else min(opening.last, stop - 1))
+        total = anchor.total or (None if anchor.more else anchor.end)
+        page = self._seek(start)
+        first, posts = page.first, list(page.posts)
+        while not _reaches(page, stop):
+            self._progress(page.end, total and max(total, page.end))
+            # Two pages need no second look at the anchor, if the first is as it was before the anchor was read.
+            unmoved = _ids(page.posts) == _ids(opening.posts) and anchor.first <= page.end < anchor.end
+            page = anchor if unmoved else self._seek(page.end)
+            _extend(posts, first, page)
+        held = min(anchor.end, stop or anchor.end) - 1
+        moved = _ids(posts[held - first :][:1]) != _ids(anchor.posts[held - anchor.first :][:1])
+        if moved or len(set(_ids(posts))) < len(posts):
+            raise Shifted
+        self._progress(page.end, page.end if not page.more else total)
+        return first, posts, page
+
+    def _seek(self, position: int, page: Page | None = None) -> Page:
+        """The page that holds a position, or the last one if the thread is shorter."""
+        for _ in range(_SEEKS):
+            page = page or self._fetch(position)
+            if page.first <= position and (position < page.end or not page.more):
+                return page
+            page = None
+        raise Refusal(
+            f"{self.place.url}: no page gives the post at position {position}, though the thread goes on. If the "
+            f"account shows the newest posts first or in threads, turn that off. {SAVE_THE_PAGES}"
+        )
+
+    def _fetch(self, position: int) -> Page:
+        return self._note(self._ask(self._engine.address(self.place, position), read_page))
+
+    def _ask(self, url: str, parse: Callable[[Document], T]) -> T:
+        self._requests += 1
+        if self._requests > MAX_PAGES:
+            raise self._too_long()
+        return self._client.read(url, parse)
+
+    def _note(self, page: Page) -> Page:
+        """Check that a page belongs, and learn from it how to ask for the next."""
+        self._thread_id = self._thread_id or page.thread_id
+        if page.thread_id not in (None, self._thread_id):
+            raise NotAThread(f"{self.place.url}: the forum answered with another thread. Check the address.")
+        if page.order is None and len(page.posts) < page.end - page.first:
+            raise Refusal(f"{self.place.url}: the board folds some replies away. Use a cookie file with its flat view.")
+        size = page.step or page.size or (len(page.posts) if page.more else self.place.size)
+        if page.last // (page.size or len(page.posts)) > MAX_PAGES and page.more:
+            raise self._too_long()
+        reversed_total = page.total if page.newest_first else None
+        self.place = self.place._replace(url=page.url or self.place.url, size=size, reversed_total=reversed_total)
+        self.warnings |= dict.fromkeys(page.warnings)
+        return page
+
+    def _too_long(self) -> Refusal:
+        return Refusal(
+            f"{self.place.url}: has more than the limit of {MAX_PAGES} pages. Check that it is the game's thread."
+        )
+
+    def _by_ids(self, page: Page, start: int, stop: int | None) -> tuple[int, list[Post], Page]:
+        """Where the forum lists every id, ask for those that are wanted."""
+        order = page.order
+        if not order:
+            raise Refusal(f"{self.place.url}: Discourse lists no posts for a topic this long. Go on in a new topic.")
+        if len(order) > MAX_PAGES * discourse.BATCH:
+            raise self._too_long()
+        have = {post.id: post for post in page.posts}
+        first = min(start, len(order) - 1)
+        while first % discourse.BATCH and order[first - 1] in have:
+            first -= 1
+        wanted = order[first:stop]
+        missing = [key for key in wanted if key not in have]
+        for at in range(0, len(missing), discourse.BATCH):
+            self._progress(first + len(wanted) - len(missing) + at, len(order))
+            batch = missing[at : at + discourse.BATCH]
+            have |= {post.id: post for post in self._ask(discourse.batch_address(self.place.url, batch), _batch)}
+            if not have.keys() >= set(batch):
+                raise Shifted
+        self._progress(first + len(wanted), len(order))
+        return first, [have[key] for key in wanted], page
+
+
+def _batch(doc: Document) -> list[Post]:
+    """Empty where all that was asked for has been deleted."""
+    try:
+        return read_page(doc).posts
+    except NotAThread:
+        return []
+
+
+def _reaches(page: Page, stop: int | None) -> bool:
+    return not page.more or (stop is not None and page.end >= stop)
+
+
+def _ids(posts: list[Post]) -> list[str]:
+    return [post.id for post in posts]
+
+
+def _extend(posts: list[Post], first: int, page: Page) -> None:
+    """Add a page's new posts. Where it overlaps what was read, it must agree."""
+    known = posts[page.first - first :] if page.first >= first else None
+    if known is None or _ids(known) != _ids(page.posts[: len(known)]):
+        raise Shifted
+    posts += page.posts[len(known) :]
