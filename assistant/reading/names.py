@@ -1,12 +1,13 @@
 """A name as a person typed it, to a seat or to all its candidates."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from assistant.model.commands import Match
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.reading import spelling
+from assistant.reading.markup import tidy
 from assistant.reading.spelling import Spelling, key_of, spellings_of
 from assistant.reading.words import COMMON, MAX_WORDS, clause_of, starts_of, words_of
 
@@ -19,6 +20,7 @@ WHOLE = "the whole name"
 _PART = "a part of the name"
 _NEAR = "a near spelling"
 _IN_ORDER = "its letters in order"
+_AMONG = "a name among other words"
 _NO_ELIMINATION = re.compile(
     r"(?:to|for|a|fora)?(?:sleep|no(?:body|one)?"
     r"(?:l[iy]n?ch(?:ing)?|elim(?:inat(?:ion|e))?|lim|exe(?:c|cut(?:ion|e))?|kill|hang|yeet))"
@@ -46,8 +48,9 @@ class Names:
         self._exact: dict[str, list[Seat]] = {}
         self._whole: dict[str, list[Seat]] = {}
         self._spellings: list[tuple[Spelling, Seat]] = []
+        self._spelt_out: re.Pattern[str] | None = None
         for seat in self._seats:
-            for name in (seat.name, *seat.aliases, *seat.former, *seat.accounts):
+            for name in _names_of(seat):
                 self._exact.setdefault(same_key(name), []).append(seat)
                 for spelt in spellings_of(name):
                     self._whole.setdefault(spelt.key, []).append(seat)
@@ -63,6 +66,24 @@ class Names:
     def whole(self, typed: str) -> list[Seat]:
         """The seats that have just this name, letter case, spacing and punctuation aside."""
         return self._exact.get(same_key(typed)) or self._whole.get(key_of(typed), [])
+
+    def split(self, line: str, living: Collection[Seat]) -> list[str | Seat]:
+        """The line cut at each name that is spelt in full: text, a seat, text, and so on."""
+        if self._spelt_out is None:
+            longest_first = sorted({name for seat in self._seats for name in _names_of(seat)}, key=len, reverse=True)
+            names = "|".join(re.escape(tidy(name)) for name in longest_first if tidy(name))
+            # A player called "E" or "2" is not named in "E-1", "(2)" or "(#2)".
+            self._spelt_out = re.compile(
+                rf"(?<![^\W_])(?!(?<=[(#])\d+\)|[LE]-\d|(?<=[LE]-)\d)({names})(?![^\W_])", re.IGNORECASE
+            )
+        pieces: list[str | Seat] = [""]
+        for index, piece in enumerate(self._spelt_out.split(line)):
+            seat = _choose(self.whole(piece), living, WHOLE).seat if index % 2 else None
+            if seat:
+                pieces += [seat, ""]
+            else:
+                pieces[-1] = f"{pieces[-1]}{piece}"
+        return pieces
 
     def match(self, typed: str, votable: Collection[Seat], *, loosely: bool = True) -> Match:
         """Whom the text means. Unless `loosely`, it must start with a name, a part of one or initials."""
@@ -140,6 +161,12 @@ class Names:
         if initials := self._fits(spelling.is_initials, key):
             return _choose(initials, votable, "initials")
         if short := self._fits(spelling.is_short_part, key):
+            if len(key) == 2:  # As likely to be the initials of a name that runs its words together.
+                short += [
+                    seat
+                    for name, seat in self._spellings
+                    if len(name.words) == 1 and spelling.is_unmarked_initials(key, name)
+                ]
             return _choose(short, votable, _PART)._replace(guess=len(key) < 3)
         return None
 
@@ -151,22 +178,35 @@ class Names:
             return Match(NO_ELIMINATION, how="a phrase for No Elimination")
         if known := next((self._nicknames[key] for key in starts if key in self._nicknames), None):
             return _choose(known, votable, "a nickname from earlier in the thread")
+        unsure = None
+        for found in self._guesses(typed, clause, starts, votable):
+            if found and found.seat and (unsure is None or found.seat in unsure.candidates):
+                return found
+            if found and not unsure and found.how == _AMONG:
+                unsure = found  # A later step may choose between two names that share a word.
+            elif found:
+                return unsure or found
+        return unsure
+
+    def _guesses(
+        self, typed: str, clause: list[str], starts: list[str], votable: Collection[Seat]
+    ) -> Iterator[Match | None]:
+        yield self._first_fit(_IN_ORDER, [spelling.is_clipped], starts[:1], votable)
+        yield self._nearest(starts[:1], votable)
+        aside = words_of(typed.partition("(")[2].partition(")")[0])
+        if "".join(aside) in self._whole:
+            yield self._among(aside, votable, first=0)
         if _ELSE.intersection(clause[:-1]):
-            return self._nearest(starts[:1], votable)
+            return
+        yield self._among(clause, votable)
+        yield self._nearest(starts[1:], votable)
         short = starts if len(clause) <= 3 else starts[-1:] if clause[0] not in COMMON else []
-        bare = key_of(_ASIDE.sub("", typed))
-        return (
-            self._first_fit(_IN_ORDER, [spelling.is_clipped], starts[:1], votable)
-            or self._nearest(starts[:1], votable)
-            or self._among(clause, votable)
-            or self._among(words_of(typed.partition("(")[2].partition(")")[0]), votable, first=0)
-            or self._nearest(starts[1:], votable)
-            or self._first_fit(_IN_ORDER, [spelling.is_unmarked_initials, spelling.is_in_order], short, votable)
-            or self._first_fit(_NEAR, [spelling.is_pet_name], short, votable)
-            or self._nearest([word for word in clause[1:4] if word not in COMMON and len(word) > 3], votable, 0.75)
-            or (self._part(bare, votable) if len(bare) > 1 and bare not in COMMON else None)
-            or self._first_fit(_NEAR, [spelling.is_near_part], starts[:1], votable)
-        )
+        yield self._first_fit(_IN_ORDER, [spelling.is_unmarked_initials, spelling.is_in_order], short, votable)
+        yield self._first_fit(_NEAR, [spelling.is_pet_name], short, votable)
+        yield self._nearest([word for word in clause[1:4] if word not in COMMON and len(word) > 3], votable, 0.75)
+        if len(bare := key_of(_ASIDE.sub("", typed))) > 1 and bare not in COMMON:
+            yield self._part(bare, votable)
+        yield self._first_fit(_NEAR, [spelling.is_near_part, spelling.is_disguised], starts[:1], votable)
 
     def _first_fit(self, how: str, tests: list[_Test], keys: list[str], votable: Collection[Seat]) -> Match | None:
         fits = next(filter(None, (self._fits(test, key) for key in keys for test in tests)), None)
@@ -180,7 +220,7 @@ class Names:
             key = "".join(words[start : start + used])
             if key not in COMMON and (key in self._whole or len(key) > 3 or self._fits(spelling.is_part, key)):
                 fits += [found.seat] if found.seat else found.candidates
-        return _choose(fits, votable, "a name among other words") if fits else None
+        return _choose(fits, votable, _AMONG) if fits else None
 
     def _nearest(self, keys: list[str], votable: Collection[Seat], least: float = 0.01) -> Match | None:
         scores = [(spelling.nearness(key, name), seat) for key in keys for name, seat in self._spellings]
@@ -188,6 +228,10 @@ class Names:
         if best < least:
             return None
         return _choose([seat for score, seat in scores if score > best - _CLEAR_LEAD], votable, _NEAR)
+
+
+def _names_of(seat: Seat) -> tuple[str, ...]:
+    return (seat.name, *seat.aliases, *seat.former, *seat.accounts)
 
 
 def _choose(fits: list[Seat], votable: Collection[Seat], how: str) -> Match:

@@ -17,9 +17,9 @@ class Phrase(NamedTuple):
 def phrases_of(line: Line) -> list[Phrase]:
     """Bold runs with only spaces or punctuation between them make one phrase; each vote tag makes its own."""
     groups: list[tuple[int, Line]] = []
-    tagged = 0  # A tag that was left open ends with its line.
+    tagged = 0  # The later lines of a vote tag are only bold.
     for run in line:
-        emphasis = run[1] & tagged or run[1] & BOLD
+        emphasis = run[1] & tagged or (BOLD if run[1] & (BOLD | VOTE_TAG) else 0)
         if run[1] & TAG_START:
             tagged = VOTE_TAG
             groups.append((VOTE_TAG, []))

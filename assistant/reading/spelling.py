@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 _UNACCENTED = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ð": "d", "đ": "d", "þ": "th", "ł": "l", "ı": "i"})
 _LOOKALIKES = str.maketrans("013457", "oieast")
+_STROKES = str.maketrans("i10", "llo")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _WORD = re.compile(r"\d+|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z]*")
@@ -142,14 +143,23 @@ def _shared(one: str, other: str) -> int:
 
 
 def is_near_part(key: str, name: Spelling) -> bool:
-    """The name's start with two letters swapped, or its end with one slip."""
+    """The name's start with two letters swapped, or its initials or its end with one slip."""
     if len(key) == 3:
-        return name.key[:3] == key[0] + key[2] + key[1]
+        swapped = name.key[:3] == key[0] + key[2] + key[1]
+        return swapped or any(len(initials) == 3 and initials[:2] == key[:2] for initials in name.initials)
     typed, sound = _sound(key), _sound(name.letters)
     ends = [sound[-length:] for length in range(max(len(typed) - 1, 4), len(typed) + 2)]
     return len(key) > 4 and any(
         end[:1] == typed[0] and _distance().normalized_similarity(typed, end) >= 0.75 for end in ends
     )
+
+
+def is_disguised(key: str, name: Spelling) -> bool:
+    """The name backwards, drawn out with more letters, or in letters that look the same."""
+    if len(key) < 4 or len(name.letters) < 4:
+        return False
+    alike = key.translate(_STROKES) == name.key.translate(_STROKES)
+    return alike or key in name.key[::-1] or (len(key) <= 2 * len(name.key) and _in_order(name.key, key))
 
 
 def is_clipped(key: str, name: Spelling) -> bool:

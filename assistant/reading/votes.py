@@ -25,7 +25,11 @@ _PLAIN = re.compile(
     r"|/?unvote(?: ?:.{0,80}| \S{1,30}|[.!]?)|/vote \S.{0,40}",
     re.IGNORECASE,
 )
-_FORBIDS = re.compile(r"\b(?:never|(?:do|will|would) not|(?:do|wo|would)n['’]?t)$", re.IGNORECASE)
+_NOT_MEANT = re.compile(
+    r"\b(?:never|(?:do|will|would) not|(?:do|wo|would)n['’]?t|(?:sh|c|w)ould(?: have|['’]ve)(?: \w+){0,2})$",
+    re.IGNORECASE,
+)
+"""Plain words that turn the bold ones after them into talk."""
 _TAKES_BACK = re.compile(r"(?:un-?vote|no ?vote|not voting)\W*", re.IGNORECASE)
 
 
@@ -39,7 +43,7 @@ def votes_in(phrases: list[Phrase], next_line: list[Phrase]) -> list[Command]:
             if before.emphasis != VOTE_TAG or phrase.text.upper() != "VOTE:":
                 found += _tagged(phrase, after)
         elif phrase.emphasis == BOLD:
-            if _FORBIDS.search(before.text[-12:]):
+            if _NOT_MEANT.search(before.text[-40:]):
                 phrase = phrase._replace(doubt="unclear-vote")
             found += _bold(phrase, after or [below for below in next_line[:1] if below.emphasis])
         else:

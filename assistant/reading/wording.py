@@ -64,7 +64,7 @@ def commands_said(text: str) -> Iterator[Said]:
             name = name.strip(" ,;.")
             if not name.startswith("?"):
                 yield Said(True, name, sureness if name and end == len(text) else "firm", bool(colon))
-        elif not _COUNT_ROW.search(name):
+        elif (name or end == len(text)) and not _COUNT_ROW.search(name):
             name = name[filler.end() :] if (filler := _FILLER.match(name)) else name
             if judged := sureness if colon else _without_colon(name, sureness):
                 yield Said(False, name, judged, bool(colon))
