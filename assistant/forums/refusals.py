@@ -133,7 +133,7 @@ def _not_a_thread(doc: Document, soup: BeautifulSoup, engine: Engine | None) -> 
         )
     if engine.print_view and soup.select_one(engine.print_view):
         return NotAThread(
-            f"{doc.name}: this is a print view or a mobile view, which has no post ids. Use the thread's ordinary pages."
+            f"{doc.name}: this is a print or mobile view, which has no post ids. Use the thread's ordinary pages."
         )
     if engine.name == "discourse":
         return NotAThread(

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 from html import unescape
+from itertools import pairwise
 
 from assistant.forums import markup
 from assistant.forums.addresses import number_in
@@ -106,7 +107,7 @@ def _heading(before: Element) -> str:
     if heading is None:
         return ""
     for other in _NOT_THE_DATE(heading):
-        other.clear(keep_tail=True)
+        other.text, other[:] = None, []
     return " ".join(" ".join(map(str, heading.itertext())).split())
 
 
@@ -153,7 +154,7 @@ def _place(
     page.posts = [post._replace(number=n, time=time) for post, n, time in zip(posts, numbers, times, strict=True)]
     offset = numbers[0] if offset is None else offset
     starts = sorted({0, offset, *offsets})
-    page.size = min((later - start for start, later in zip(starts, starts[1:], strict=False)), default=None)
+    page.size = min((later - start for start, later in pairwise(starts)), default=None)
     if page.newest_first:
         page.posts.reverse()
         page.total = offset + numbers[0] + 1
@@ -168,7 +169,8 @@ ENGINE = Engine(
     locate=locate,
     address=address,
     read=read,
-    notice="#fatal_error .padding, #frmLogin :is(.error, .errorbox, .information, .noticebox), #maintenance_mode .information",
+    notice="#fatal_error .padding, #frmLogin :is(.error, .errorbox, .information, .noticebox), "
+    "#maintenance_mode .information",
     wall="form#frmLogin",
     print_view=".postheader, link[href*='wireless.css']",
     login=LoginForm("?action=login", "form#frmLogin", "user", "passwrd", {"cookielength": "43200"}),

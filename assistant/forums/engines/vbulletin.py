@@ -18,7 +18,8 @@ _MARK = markup.id_mark("post_message_")
 _BODY = (finder("body/*[1]//blockquote[has(postcontent)]"), finder("body/*[1]"))
 _AFTER_BODY = finder(".//blockquote[has(signature) or has(lastedited)]")
 _FRAME = finder(
-    "(//*[self::li or self::table or self::div][starts-with(@id, 'post')][not(starts-with(@id, 'postmenu'))][translate(@id, 'post_0123456789', '') = ''][@id != 'posts'])[last()]"
+    "(//*[self::li or self::table or self::div][starts-with(@id, 'post')]"
+    "[translate(@id, 'post_0123456789', '') = ''][@id != 'posts'])[last()]"
 )
 _NAME = (
     finder("(.//*[self::a or self::span][has(username) or has(bigusername)])[1]"),

@@ -54,7 +54,7 @@ def read(doc: Document) -> Page | None:
         (_PAGE.sub("/", own) for own in doc.addresses[1:]), None
     )
     key = _THREAD.match(url or "")
-    thread_id = key[2] if key else found[1] if (found := _KEY.search(top)) else None
+    thread_id = key[2] if key else marked[1] if (marked := _KEY.search(top)) else None
     heading = _HEADING.search(top)
     page = Page(
         "xenforo",

@@ -1,0 +1,183 @@
+"""A forum with one thread, on loopback, for the demo and the tests. It pages, edits, deletes and fails."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from datetime import UTC, datetime, tzinfo
+from itertools import count
+from pathlib import Path
+from typing import Literal, Self, get_args
+
+from assistant.demo.forum_board import Board, FakePost, Reply, Request
+from assistant.demo.forum_login import COOKIE, answer_login, new_session, session_key
+from assistant.demo.forum_pages import link_to, notice_page, thread_page
+from assistant.demo.forum_server import DROP, HANG, Server
+from assistant.demo.forum_sites import SITES, View
+from assistant.model.clock import Clock
+
+ENGINES = tuple(SITES)
+
+Fault = Literal["5xx", "429", "timeout", "drop", "cut-off", "short-body", "expired-login", "closed", "bot-check"]
+"""A `cut-off` page ends early and admits nothing; a `short-body` is less than its Content-Length promised."""
+FAULTS: tuple[Fault, ...] = get_args(Fault)
+
+_BOT_CHECK = b"<html><head><title>Just a moment...</title></head><body>Checking your browser.</body></html>"
+
+
+class FakeForum:
+    """Serves while it is entered as a context manager. Posts may be made before that, and from any thread."""
+
+    def __init__(
+        self,
+        engine: str = "mafiascum",
+        *,
+        title: str = "A game of Mafia",
+        clock: Clock | None = None,
+        zone: tzinfo = UTC,
+        page_size: int | None = None,
+        members_only: bool = False,
+        accounts: dict[str, str] | None = None,
+    ) -> None:
+        self.engine = engine
+        self.members_only = members_only
+        self.robots: str | None = None
+        """The text of robots.txt, if there is one."""
+        self.requests: list[Request] = []
+        self.before_request: Callable[[Request], Reply | None] | None = None
+        """May change the thread between two pages, or answer in the forum's place."""
+        self._site = SITES[engine]
+        self._board = Board(engine, title, clock or Clock(), zone, page_size or self._site.page_size)
+        self._board.accounts = dict(accounts or {})
+        self._faults: deque[tuple[Fault | None, int]] = deque()
+        self._serials = count(1)
+        self._authors: dict[str, int] = {}
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> Self:
+        self._server = Server(self._answer, self._board.clock, self._site.charset)
+        self._board.origin = f"http://127.0.0.1:{self._server.server_address[1]}"
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._server.stop()
+
+    @property
+    def origin(self) -> str:
+        return self._board.origin
+
+    @property
+    def url(self) -> str:
+        return self.origin + self._site.thread
+
+    @property
+    def posts(self) -> list[FakePost]:
+        """The truth: the posts that stand, in order."""
+        return list(self._board.posts)
+
+    def link(self, post_id: str) -> str:
+        return link_to(self._board, self._find(post_id))
+
+    def post(self, author: str, bbcode: str, time: datetime | None = None) -> str:
+        """Add a post as it was typed (in Markdown on Discourse), and return its id."""
+        with self._lock:
+            time, serial = time or self._board.clock.now(), next(self._serials)
+            author_id = self._authors.setdefault(author, len(self._authors) + 2)
+            # Other threads take ids too, so that an id is never a number in disguise.
+            post = FakePost(str(5000 + 3 * serial), author, author_id, time, bbcode, serial)
+            post.time = time.replace(tzinfo=time.tzinfo or self._board.zone, microsecond=0)
+            self._board.posts.append(post)
+            return post.id
+
+    def edit(self, post_id: str, bbcode: str) -> None:
+        """Leaves no mark, as many real edits do."""
+        with self._lock:
+            post = self._find(post_id)
+            post.typed, post.html = bbcode, None
+
+    def delete(self, post_id: str) -> None:
+        with self._lock:
+            self._board.posts.remove(self._find(post_id))
+
+    def fail(self, fault: Fault, times: int = 1, *, after: int = 0, retry_after: int = 5) -> None:
+        """Spoil the next requests, robots.txt aside, once `after` more have been answered well."""
+        if fault not in FAULTS:
+            raise ValueError(f"{fault} is not one of {FAULTS}")
+        with self._lock:
+            self._faults.extend([(None, 0)] * after + [(fault, retry_after)] * times)
+
+    def recover(self) -> None:
+        """Forget the faults that are still to come."""
+        with self._lock:
+            self._faults.clear()
+
+    def expire_logins(self) -> None:
+        with self._lock:
+            self._board.sessions.clear()
+
+    def cookie_file(self, path: Path, member: str = "Member") -> Path:
+        """Write what a logged-in member would export from their browser."""
+        with self._lock:
+            key = new_session(self._board, member)
+        path.write_text(
+            f"# Netscape HTTP Cookie File\n127.0.0.1\tFALSE\t/\tFALSE\t0\t{COOKIE}\t{key}\n", encoding="utf-8"
+        )
+        return path
+
+    def save(self, folder: Path) -> list[Path]:
+        """Write every page into a folder, as a browser would."""
+        folder.mkdir(parents=True, exist_ok=True)
+        size, suffix, paths = self._board.page_size, ".json" if self.engine == "discourse" else ".html", []
+        with self._lock:
+            for number, start in enumerate(range(0, len(self._board.posts), size), 1):
+                paths.append(folder / f"page-{number}{suffix}")
+                paths[-1].write_bytes(thread_page(self._board, View(start, size), suffix).body)
+        return paths
+
+    def _find(self, post_id: str) -> FakePost:
+        position = self._board.position(str(post_id))
+        if position is None:
+            raise KeyError(post_id)
+        return self._board.posts[position]
+
+    def _answer(self, request: Request) -> Reply:
+        self.requests.append(request)
+        if self.before_request and (reply := self.before_request(request)):
+            return reply
+        if request.path == "/robots.txt":
+            return Reply(404) if self.robots is None else Reply(200, self.robots.encode())
+        with self._lock:
+            fault, retry_after = self._faults.popleft() if self._faults else (None, 0)
+            return self._spoilt(request, fault, retry_after) if fault else self._page(request)
+
+    def _spoilt(self, request: Request, fault: Fault, retry_after: int) -> Reply:
+        if fault == "expired-login":
+            self.expire_logins()
+            return self._page(request)
+        if fault in ("cut-off", "short-body"):
+            status, body, headers = self._page(request)
+            promised = (("Content-Length", str(len(body))),) if fault == "short-body" else ()
+            return Reply(status, body[: len(body) * 2 // 3], headers + promised)
+        return {
+            "5xx": Reply(502, b"Bad gateway"),
+            "429": Reply(429, b"Slow down", (("Retry-After", str(retry_after)),)),
+            "timeout": HANG,
+            "drop": DROP,
+            "closed": notice_page(self._board, "closed"),
+            "bot-check": Reply(403, _BOT_CHECK),
+        }[fault]
+
+    def _page(self, request: Request) -> Reply:
+        board, known = self._board, session_key(self._board, request)
+        key = known or new_session(board)
+        member, view = board.sessions[key].member, self._site.view(board, request.path)
+        if self._site.login and request.path.startswith(self._site.login):
+            reply = answer_login(board, request, key)
+        elif request.path.endswith("/index.php"):
+            reply = notice_page(board, "home", member=member)
+        elif self.members_only and not member:
+            reply = notice_page(board, "members", sid=key)
+        elif view and board.posts:
+            reply = thread_page(board, view, request.path, member=member, sid="" if known else key)
+        else:
+            reply = notice_page(board, "missing", member=member)
+        return reply if known else reply._replace(headers=(*reply.headers, ("Set-Cookie", f"{COOKIE}={key}; path=/")))

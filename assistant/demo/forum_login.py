@@ -1,0 +1,45 @@
+"""The fake forum's sessions and its login form, with the traps of the real ones."""
+
+import re
+import secrets
+from datetime import timedelta
+
+from assistant.demo.forum_board import Board, Reply, Request, Session
+from assistant.demo.forum_pages import Notice, notice_page
+
+COOKIE = "forum_session"
+WRONG_BEFORE_CAPTCHA = 3
+
+
+def session_key(board: Board, request: Request) -> str | None:
+    found = re.search(rf"{COOKIE}=(\w+)", request.headers.get("cookie", ""))
+    return found[1] if found and found[1] in board.sessions else None
+
+
+def new_session(board: Board, member: str | None = None) -> str:
+    key = secrets.token_hex(16)
+    board.sessions[key] = Session(member)
+    return key
+
+
+def answer_login(board: Board, request: Request, key: str) -> Reply:
+    session = board.sessions[key]
+    notice = _check(board, request, key) if request.method == "POST" else "home" if session.member else "login"
+    if notice is None:
+        return Reply(302, headers=(("Location", "./index.php"),))
+    session.form_made = request.at
+    return notice_page(board, notice, member=session.member, sid=key)
+
+
+def _check(board: Board, request: Request, key: str) -> Notice | None:
+    session, form = board.sessions[key], request.form
+    name, password = form.get("username") or form.get("user", ""), form.get("password") or form.get("passwrd")
+    if form.get("token") != key or not session.form_made or request.at - session.form_made < timedelta(seconds=1):
+        return "early"
+    if board.wrong_passwords >= WRONG_BEFORE_CAPTCHA:
+        return "captcha"
+    if name not in board.accounts or board.accounts[name] != password:
+        board.wrong_passwords += 1
+        return "wrong"
+    board.wrong_passwords, session.member = 0, name
+    return None
