@@ -8,8 +8,12 @@ from typing import Any
 import click
 
 from assistant.cli.terminal import progress, say
+from assistant.game.draft import Draft
 from assistant.game.game import Game
+from assistant.game.places import find_post
 from assistant.game.source import open_game
+from assistant.model.errors import InputError
+from assistant.model.post import Post
 
 Handler = Callable[..., None]
 
@@ -17,6 +21,7 @@ offline_option = click.option("--offline", is_flag=True, help="Use the stored po
 copy_option = click.option("--copy", is_flag=True, help="Also copy it to the clipboard.")
 post_option = click.option("--post", metavar="POST", help="From this post on (a number or a link), instead of now.")
 override_option = click.option("--override", is_flag=True, help="Change it although it has been posted.")
+flavour_option = click.option("--flavour", default="", metavar="TEXT", help="Story text to put under the heading.")
 GAME = click.Path(path_type=Path, readable=False)
 
 
@@ -36,3 +41,14 @@ def takes_game(handler: Handler) -> Handler:
         handler(opened(game, offline), **arguments)
 
     return click.argument("game", type=GAME)(offline_option(with_game))
+
+
+def pick(drafts: list[Draft], number: int) -> Draft:
+    if not 1 <= number <= len(drafts):
+        titles = "".join(f"\n  {place}. {draft.title}" for place, draft in enumerate(drafts, 1))
+        raise InputError(f"There is no draft {number}. {'Choose from:' if drafts else 'None is due.'}{titles}")
+    return drafts[number - 1]
+
+
+def post_or_now(game: Game, typed: str | None) -> Post | None:
+    return None if typed is None else find_post(game, typed)

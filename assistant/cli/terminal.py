@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 import click
 
@@ -29,7 +30,7 @@ def can_ask() -> bool:
 def progress() -> Iterator[Progress]:
     """A bar on a terminal, and elsewhere a line for each further page. A thread of one page shows neither."""
     with ExitStack() as stack:
-        bars = []
+        bars: list[tuple[Any, Any]] = []
 
         def update(read: int, total: int | None) -> None:
             if not bars and total is not None and read >= total:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from assistant.forums import read_source
+from assistant.forums import is_url, read_source
 from assistant.game.game import Game, Progress
 from assistant.gamefile.load import load
 from assistant.model.clock import Clock
@@ -15,5 +15,9 @@ def open_game(
     """Read a game file and its thread. With `offline`, no request is made to the forum."""
     path = Path(path)
     file = load(path)
-    thread = read_source(file.thread, base=path.parent, progress=progress) if file.thread else Thread([])
+    thread = (
+        read_source(file.thread, base=path.parent, progress=progress if is_url(file.thread) else None)
+        if file.thread
+        else Thread([])
+    )
     return Game(path, file, thread, clock or Clock())

@@ -15,12 +15,16 @@ from assistant.rules.setups import SETUPS
 _NO_ELIMINATION = ("noelimination", "noelim", "nolynch")
 
 
+def setup_called(typed: str) -> str:
+    setup = loose(typed).removesuffix("ofthefortress")
+    if setup not in SETUPS:
+        raise Problem(["setup"], f'There is no setup "{typed}". {suggestion(typed, SETUPS)}')
+    return setup
+
+
 def checked(file: GameFile) -> GameFile:
     """The file with its setup and roles under their proper names."""
-    setup = loose(file.setup).removesuffix("ofthefortress")
-    if setup not in SETUPS:
-        raise Problem(["setup"], f'There is no setup "{file.setup}". {suggestion(file.setup, SETUPS)}')
-    file = _with_proper_roles(file.model_copy(update={"setup": setup}))
+    file = _with_proper_roles(file.model_copy(update={"setup": setup_called(file.setup)}))
     _check_names(file)
     _check_events(file)
     return file

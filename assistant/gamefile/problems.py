@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel, ValidationError
 
+from assistant.model.errors import InputError
 from assistant.model.gamefile import Alert, Colours, GameFile, Player, Rules
 from assistant.model.text import listed
 
@@ -30,7 +31,7 @@ _MISSING = {
 }
 
 
-class Problem(Exception):
+class Problem(InputError):
     """What is wrong, and the path of keys and indexes that leads to it."""
 
     def __init__(self, where: Where, words: str) -> None:

@@ -17,6 +17,8 @@ class Command(NamedTuple):
     """Why it is to be flagged instead of counted."""
     firm: bool = True
     """False where the words may be mere talk: they count if they name a player, and are otherwise passed over."""
+    quoted: bool = False
+    """From a post that is all one quote, perhaps left open: passed over if somebody did post these words."""
 
 
 class Match(NamedTuple):

@@ -1,5 +1,6 @@
 """Log entries in plain words, for the moderator."""
 
+from assistant.model.events import Event
 from assistant.model.log import Entry
 
 _WORDS = {
@@ -33,3 +34,11 @@ SECRET_TYPES = ("minigame", "flip", "result", "win", "refused", "phase")
 def describe(entry: Entry) -> str:
     details = [words for key, words in _DETAILS.get(entry.type, []) if entry.keys.get(key)]
     return (_WORDS[entry.type] + "".join(details)).format_map(entry.keys)
+
+
+def describe_event(event: Event) -> str:
+    """An event in one line, under the words that the game file has for it."""
+    values = event.model_dump(exclude_defaults=True, exclude={"post_id", "after_id", "automatic", "same_ruling"})
+    post = f" at post {values.pop('post')}" if "post" in values else ""
+    words = [f"{key} {' and '.join(v) if isinstance(v, tuple) else v or 'none'}" for key, v in values.items()]
+    return f"{event.type}{post}" + (f" ({', '.join(words)})" if words else "")

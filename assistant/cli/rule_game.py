@@ -1,0 +1,137 @@
+"""Rulings on the course of the game."""
+
+import click
+
+from assistant.cli.common import override_option, pick, post_option, post_or_now, takes_game
+from assistant.cli.reports import give, report
+from assistant.game import amending, rulings
+from assistant.game.agenda import due
+from assistant.game.game import Game
+from assistant.game.places import at
+from assistant.model import events
+
+DAY = click.IntRange(1, 999)
+day_option = click.option("--day", "number", type=DAY, metavar="N", help="The day meant, if not the latest.")
+
+
+@click.command()
+@takes_game
+@click.argument("number", type=DAY, required=False)
+@post_option
+def day(game: Game, number: int | None, post: str | None) -> None:
+    """Start the next day, or day NUMBER.
+
+    Pasting the dawn that `due` drafts does this by itself.
+
+    \b
+    Example:
+      mafiamod day game.toml 2 --post 214
+    """
+    give(game, rulings.start_day(game, number, post_or_now(game, post)))
+
+
+@click.command()
+@takes_game
+@post_option
+@day_option
+@override_option
+def night(game: Game, post: str | None, number: int | None, override: bool) -> None:
+    """End the day with no elimination.
+
+    It overrules a majority, if the day had one.
+
+    \b
+    Example:
+      mafiamod night game.toml
+    """
+    give(game, rulings.end_day(game, None, post_or_now(game, post), number, override))
+
+
+@click.command()
+@takes_game
+@click.argument("player", nargs=-1, required=True)
+@post_option
+@day_option
+@override_option
+def eliminate(game: Game, player: tuple[str, ...], post: str | None, number: int | None, override: bool) -> None:
+    """Rule that PLAYER has the day's majority.
+
+    It overrules a majority for anyone else. At the Keep, it elects them.
+
+    \b
+    Example:
+      mafiamod eliminate game.toml Pike
+    """
+    give(game, rulings.end_day(game, " ".join(player), post_or_now(game, post), number, override))
+
+
+@click.command()
+@takes_game
+@post_option
+def reset(game: Game, post: str | None) -> None:
+    """Drop all votes.
+
+    \b
+    Example:
+      mafiamod reset game.toml
+    """
+    give(game, [events.Reset(**at(game, post_or_now(game, post)))])
+
+
+@click.command()
+@takes_game
+@click.argument("side", type=click.Choice(["town", "mafia", "nobody"], case_sensitive=False))
+@post_option
+def win(game: Game, side: str, post: str | None) -> None:
+    """End the game, and name the winner.
+
+    \b
+    Example:
+      mafiamod win game.toml town
+    """
+    give(
+        game,
+        [events.Win.model_validate({**at(game, post_or_now(game, post)), "side": None if side == "nobody" else side})],
+    )
+
+
+@click.command()
+@takes_game
+@click.argument("text", nargs=-1)
+def note(game: Game, text: tuple[str, ...]) -> None:
+    """Set the notes under each count; no TEXT clears them.
+
+    \b
+    Example:
+      mafiamod note game.toml "Pike is away until Sunday."
+    """
+    give(game, rulings.set_note(game, " ".join(text)))
+
+
+@click.command()
+@takes_game
+@click.option("--draft", "number", type=int, metavar="N", help="Only the Nth of the drafts that are due.")
+@post_option
+def posted(game: Game, number: int | None, post: str | None) -> None:
+    """Say that you told the due drafts in your own words.
+
+    A draft that is pasted with its last line needs none of this.
+
+    \b
+    Example:
+      mafiamod posted game.toml
+    """
+    draft = None if number is None else pick(due(game).drafts, number)
+    give(game, rulings.mark_posted(game, draft, post_or_now(game, post)))
+
+
+@click.command()
+@takes_game
+def undo(game: Game) -> None:
+    """Take back the last ruling.
+
+    \b
+    Example:
+      mafiamod undo game.toml
+    """
+    report(amending.undo(game), "Taken back")

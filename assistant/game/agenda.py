@@ -1,0 +1,168 @@
+"""What is due now: the drafts in the order in which to post them, and what holds up the rest."""
+
+from dataclasses import dataclass, field, replace
+
+from assistant.game import announcing, counts
+from assistant.game.audit import audits
+from assistant.game.draft import Draft
+from assistant.game.game import Game
+from assistant.game.messages import Message, messages_of
+from assistant.game.places import now
+from assistant.model import events
+from assistant.model.seat import NO_ELIMINATION
+from assistant.model.text import counted, listed
+from assistant.rules.records import Flag
+from assistant.rules.setups.guardians import Guardians
+from assistant.rules.setups.wheel import Wheel
+from assistant.rules.telling import COUNTS
+
+
+@dataclass
+class Agenda:
+    drafts: list[Draft] = field(default_factory=list)
+    """Public."""
+    messages: list[Message] = field(default_factory=list)
+    """Private: all there are, sent or not."""
+    waiting: list[str] = field(default_factory=list)
+    """What the moderator must do before more can be drafted. These name no role."""
+    holds: list[Flag] = field(default_factory=list)
+    """The flags that hold up an outcome."""
+
+    @property
+    def unsent(self) -> list[Draft]:
+        return [message.draft for message in self.messages if not message.sent]
+
+
+def due(game: Game) -> Agenda:
+    state = game.state
+    agenda = Agenda(messages=messages_of(game))
+    if state.over:
+        return agenda
+    if not state.day:
+        _before_the_game(game, agenda)
+    _corrections(game, agenda)
+    told_all = _news(game, agenda)
+    if state.won or not told_all:
+        return agenda
+    if not state.is_day:
+        _dawn(game, agenda)
+    elif deadline_passed(game):
+        _at_deadline(game, agenda)
+    if state.is_day and not agenda.drafts and _count_is_stale(game):
+        agenda.drafts.append(counts.count(game))
+    return agenda
+
+
+def deadline_passed(game: Game) -> bool:
+    deadline = game.state.deadline.at
+    return deadline is not None and game.clock.now() >= deadline
+
+
+def _before_the_game(game: Game, agenda: Agenda) -> None:
+    state = game.state
+    if not game.thread.posts and not any(pasted.marker.kind == "opening" for pasted in state.pasted):
+        agenda.drafts.append(announcing.opening(game))
+    if not game.file.thread:
+        agenda.waiting.append("The game has no thread yet. Post the opening post, then give its link.")
+    elif 0 < sum(announcing.has_confirmed(game, seat) for seat in state.seats) < len(state.seats):
+        agenda.drafts.append(announcing.confirmations(game))
+
+
+def _corrections(game: Game, agenda: Agenda) -> None:
+    """Only the last count matters, and only our own: a hand-made one may rest on what the moderator knows."""
+    latest = audits(game.state, game.state.day)[-1:] if game.state.is_day and not game.state.won else []
+    marked = [p.place.number for p in game.state.pasted if p.marker.kind in COUNTS]
+    agenda.drafts += [
+        counts.correction(game, audit)
+        for audit in latest
+        if audit.ours and audit.differences and audit.post.number >= max(marked)
+    ]
+
+
+def _news(game: Game, agenda: Agenda, *, supposed: bool = False) -> bool:
+    """Draft all that has not been told. Returns whether the thread is up to date on the day and the night."""
+    state = game.state
+    untold = [news for news in state.news if not news.told and not news.after_win]
+    for news in untold:
+        if supposed and news.kind == "replacement":
+            continue
+        if news.ballot and not news.ruled and not news.acknowledged:
+            agenda.drafts.append(announcing.holding(game, news))
+        if news.holds:
+            agenda.holds += news.holds
+            outcome = f"The result at the {news.location}" if news.location else f"The end of Day {news.day}"
+            agenda.waiting.append(f"{outcome} {_until_ruled(news.holds)}")
+        elif news.kind == "dawn" and (unheard := _unheard(game, news.day - 1)):
+            agenda.waiting.append(unheard)
+            break
+        elif not (agenda.holds and (news.kind == "end" or announcing.ends_the_game(state, news))):
+            agenda.drafts.append(replace(announcing.tell(game, news), acts=supposed))
+    return all(news.kind == "replacement" or news.location for news in untold)
+
+
+def _until_ruled(flags: list[Flag]) -> str:
+    numbers = sorted({flag.place.number for flag in flags})
+    return f"is not drafted until you have ruled on post{'s' * (len(numbers) > 1)} {listed(map(str, numbers))}."
+
+
+def _unheard(game: Game, night: int) -> str:
+    setup = game.state.setup
+    unheard = setup.nights[night].orders.unheard if isinstance(setup, Wheel) and night in setup.nights else []
+    if not unheard:
+        return ""
+    missing = f"{counted(len(unheard), 'answer')} {'is' if len(unheard) == 1 else 'are'} missing"
+    return f"Dawn is not drafted until Night {night}'s actions are in: {missing}. Enter each action, or a pass."
+
+
+def _dawn(game: Game, agenda: Agenda) -> None:
+    state = game.state
+    if not game.file.thread:
+        return
+    if state.setup.obstacle_to(state.day + 1):
+        chosen = isinstance(state.setup, Guardians) and state.setup.swap
+        late = " The deadline has passed, so you may have it picked at random." if deadline_passed(game) else ""
+        agenda.waiting.append(f"Day 2 waits for the mafia's {'confirmed townie' if chosen else 'swap'}.{late}")
+        return
+    dawn = game.supposing(events.Day(**now(game), number=state.day + 1))
+    for news in dawn.state.news:
+        if news.kind == "dawn" and news.day > state.day:
+            news.told = None
+    waits = len(agenda.waiting)
+    _news(dawn, agenda, supposed=True)
+    if len(agenda.waiting) == waits:
+        agenda.messages = messages_of(dawn) if state.day else agenda.messages
+
+
+def _at_deadline(game: Game, agenda: Agenda) -> None:
+    state, read_at = game.state, game.thread.read_at
+    passed = "The deadline has passed"
+    if read_at and state.deadline.at and read_at < state.deadline.at:
+        agenda.waiting.append(f"{passed}, but the thread has not been read since. Nothing is drafted until it is.")
+        return
+    if isinstance(state.setup, Guardians):
+        cure = "Place the players who are left" if state.day == 1 else "Rule on each open minigame"
+        agenda.waiting.append(f"{passed}. {cure}, or move the deadline.")
+        return
+    (ballot,) = state.ballots
+    plurality = state.rules.at_deadline == "plurality" or not state.rules.hammer
+    leaders = (ballot.leaders() if plurality else []) or [NO_ELIMINATION]
+    if holds := [flag for flag in state.doubts_about(ballot) if flag.holds]:
+        agenda.holds += holds
+        agenda.waiting.append(f"{passed}. The end of the day {_until_ruled(holds)}")
+    elif len(leaders) > 1:
+        agenda.waiting.append(f"{passed} with a tie between {listed(seat.name for seat in leaders)}. Rule on it.")
+    elif leaders == [NO_ELIMINATION]:
+        _news(game.supposing(events.Night(**now(game))), agenda, supposed=True)
+    else:
+        _news(game.supposing(events.Eliminate(**now(game), player=leaders[0].name)), agenda, supposed=True)
+
+
+def _count_is_stale(game: Game) -> bool:
+    state = game.state
+    changed = counts.last_change(state)
+    reach = [audit.as_of for audit in audits(state, state.day) if audit.day == state.day]
+    ours = [p for p in state.pasted if p.marker.kind in COUNTS and p.marker.day == state.day]
+    reach += [p.marker.as_of or 0 for p in ours]
+    # A ruling given just before a count was drafted sits one post past the count's "as of".
+    ruled = state.moves and state.moves[-1].dropped
+    return changed is not None and changed > max(reach, default=-2) + bool(ruled)

@@ -1,0 +1,91 @@
+"""Rulings into the game file: tried in a replay first, refused if illegal, and reported by what they change."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from assistant.game.game import Game
+from assistant.game.pins import pins_due
+from assistant.gamefile.amend import Amendment, amending
+from assistant.model import events
+from assistant.model.errors import IllegalRuling
+from assistant.model.log import Entry
+from assistant.render.entries import describe
+
+
+@dataclass(frozen=True)
+class Change:
+    game: Game
+    """As it is afterwards."""
+    events: list[events.Event]
+    """Those written, or for `undo` removed."""
+    gone: list[Entry]
+    new: list[Entry]
+
+
+def rule(game: Game, ruling: Sequence[events.Event]) -> Change:
+    """Write events as one ruling, or raise `IllegalRuling` and write nothing."""
+    with amending(game.path) as amendment:
+        before = _pinned(game, amendment)
+        for index, event in enumerate(ruling):
+            amendment.add_event(event.model_copy(update={"same_ruling": index > 0}))
+        after = replace(before, file=amendment.file)
+        _refuse_illegal(before, after)
+        after = _pinned(after, amendment, same_ruling=True)
+    return _change(before, after, list(ruling))
+
+
+def undo(game: Game) -> Change:
+    """Take back the moderator's last ruling. What was pinned later stays."""
+    with amending(game.path) as amendment:
+        before = _pinned(game, amendment)
+        written = before.file.events
+        heads = [index for index, event in enumerate(written) if not event.automatic and not event.same_ruling]
+        if not heads:
+            raise IllegalRuling("There is no ruling to take back.")
+        end = next((i for i in range(heads[-1] + 1, len(written)) if not written[i].same_ruling), len(written))
+        for index in reversed(range(heads[-1], end)):
+            amendment.remove("events", index)
+        after = replace(before, file=amendment.file)
+    return _change(before, after, [event for event in written[heads[-1] : end] if not event.automatic])
+
+
+def pin(game: Game) -> Game:
+    """Write down the outcomes that have been posted since last time."""
+    if not pins_due(game):
+        return game
+    with amending(game.path) as amendment:
+        return _pinned(game, amendment)
+
+
+def _pinned(game: Game, amendment: Amendment, same_ruling: bool = False) -> Game:
+    file = amendment.file
+    game = game if file == game.file else replace(game, file=file)
+    pins = pins_due(game)
+    for event in pins:
+        amendment.add_event(event.model_copy(update={"same_ruling": same_ruling}))
+    return replace(game, file=amendment.file) if pins else game
+
+
+def _refuse_illegal(before: Game, after: Game) -> None:
+    for entry in after.state.log:
+        if entry.type == "refused" and entry.keys["event"] > len(before.file.events):
+            raise IllegalRuling(entry.keys["text"])
+    for event in after.file.events[len(before.file.events) :]:
+        if isinstance(event, events.Day) and not any(
+            n.kind == "dawn" and n.day == event.number for n in after.state.news
+        ):
+            raise IllegalRuling(f"{after.state.setup.obstacle_to(event.number) or 'That day cannot start there'}.")
+
+
+def _change(before: Game, after: Game, ruling: list[events.Event]) -> Change:
+    def missing(one: Game, other: Game) -> list[Entry]:
+        left = Counter((entry.post, describe(entry)) for entry in other.state.log)
+        found = []
+        for entry in one.state.log:
+            left[key := (entry.post, describe(entry))] -= 1
+            if left[key] < 0:
+                found.append(entry)
+        return found
+
+    return Change(after, ruling, missing(before, after), missing(after, before))

@@ -1,0 +1,62 @@
+"""A post or a private message, ready to paste."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any
+
+from assistant.game.game import Game
+from assistant.model.marker import Marker
+from assistant.model.text import in_words
+from assistant.render.public import safe_url
+from assistant.render.secret import has_daytalk
+from assistant.render.views import LinkView
+
+
+@dataclass(frozen=True)
+class Draft:
+    key: str
+    """The same for as long as it is the same draft."""
+    title: str
+    _write: Callable[[str, str | None], str] = field(repr=False, compare=False)
+    marker: Marker | None = None
+    to: str | None = None
+    """Its one recipient. None: it is for the thread."""
+    optional: bool = False
+    """The game goes on as well without it."""
+    acts: bool = False
+    """Posting it starts or ends a day."""
+
+    @property
+    def text(self) -> str:
+        return self.write()
+
+    def write(self, flavour: str = "", dialect: str | None = None) -> str:
+        return self._write(flavour, dialect)
+
+    @property
+    def heading(self) -> str:
+        return f"PRIVATE, for {self.to} only: {self.title}" if self.to else f"PUBLIC: {self.title}"
+
+
+def writer(
+    game: Game, template: str, marker: Marker | None, variables: Mapping[str, Any]
+) -> Callable[[str, str | None], str]:
+    """Rendering waits until the text is wanted: a status needs only titles, and Jinja is slow to import."""
+    file = game.file
+    rules = {key: in_words(value) if isinstance(value, timedelta) else value for key, value in file.rules}
+    rules["daytalk"] = has_daytalk(file)
+    common = {"rules": rules, "thread": LinkView(safe_url(game.thread.url))}
+    folder = game.path.parent / file.templates.replace("\\", "/") if file.templates else None
+
+    def write(flavour: str, dialect: str | None) -> str:
+        from assistant.render.posts import render
+
+        known = {**common, **variables, "flavour": flavour.strip()}
+        return render(f"{template}.j2", known, marker, dialect or game.dialect, file.colours, folder)
+
+    return write
+
+
+def public_draft(game: Game, template: str, title: str, marker: Marker, /, **variables: Any) -> Draft:
+    return Draft(marker.label, title, writer(game, template, marker, variables), marker)

@@ -1,0 +1,27 @@
+"""What has been posted is written into the game file, so that it stands whatever a later edit or release reads."""
+
+from assistant.game.game import Game
+from assistant.game.places import at
+from assistant.model import events
+from assistant.model.seat import NO_ELIMINATION
+from assistant.rules.setups.guardians import Guardians
+
+
+def pins_due(game: Game) -> list[events.Event]:
+    state = game.state
+    pins: list[events.Event] = []
+    for news in state.news:
+        if not news.told or news.after_win:
+            continue
+        if news.kind == "locations" and isinstance(state.setup, Guardians) and not state.setup.pinned:
+            setup = state.setup
+            pins += [
+                events.Signup(**at(game, setup.signed_at[seat]), player=seat.name, location=location, automatic=True)
+                for seat, location in setup.signups.items()
+                if seat is not setup.forced
+            ]
+        elif news.ballot and news.subject and not state.fix_for(news.day, news.location):
+            keys = {**at(game, news.told), "day": news.day, "automatic": True}
+            chosen = news.subject is not NO_ELIMINATION
+            pins.append(events.Eliminate(**keys, player=news.subject.name) if chosen else events.Night(**keys))
+    return pins

@@ -1,0 +1,94 @@
+"""Posts and players as a moderator types them, and the keys by which an event names a post."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+from urllib.parse import urlsplit
+
+from assistant.game.game import Game
+from assistant.model.errors import InputError
+from assistant.model.fields import loose
+from assistant.model.post import Post
+from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location, Seat
+from assistant.model.text import listed
+from assistant.rules.records import Place
+
+Keys = dict[str, Any]
+_NUMBER = re.compile(r"(?:post|reply)?\s*#?\s*([0-9][0-9,]{0,9})", re.IGNORECASE)
+_ID_IN_LINK = re.compile(r"(?:#p|[?&;]p=|msg[=_]?|post[-_]?|/posts/|/p/|/post\?id=)([0-9]+)")
+_NUMBER_IN_LINK = re.compile(r"/t/[^/]+/[0-9]+/([0-9]+)/?$")
+
+
+def now(game: Game) -> Keys:
+    """The keys of an event that applies after the last post."""
+    posts = game.thread.posts
+    if not posts or posts[-1].number < game.file.start:
+        return {"post": game.file.start}
+    return {"post": posts[-1].number + 1, "after_id": posts[-1].id}
+
+
+def at(game: Game, where: Post | Place | None) -> Keys:
+    """The keys of an event at a post; with none, now."""
+    post = where.post if isinstance(where, Place) else where
+    if post:
+        return {"post": max(post.number, 0), "post_id": post.id}
+    return now(game) if where is None or where.number == now(game)["post"] else {"post": where.number}
+
+
+def find_post(game: Game, typed: str) -> Post:
+    """By its number, a link to it, or `id:` and its id, which is the only way to name a deleted one."""
+    typed, posts = typed.strip(), game.thread.posts
+    if found := _NUMBER.fullmatch(typed) or _NUMBER_IN_LINK.search(typed.partition("?")[0]):
+        number = int(found[1].replace(",", ""))
+        post = next((post for post in posts if post.number == number and not post.deleted), None)
+    elif ids := [typed[3:].strip()] if typed.startswith("id:") else _ID_IN_LINK.findall(typed):
+        post = next((post for post in posts if post.id == ids[-1] and _same_forum(typed, post.url)), None)
+    else:
+        raise InputError(
+            f'"{typed}" names no post. Give its number, or the link that the forum has on the post itself.'
+        )
+    if post is None:
+        extent = f"Its posts run from {posts[0].number} to {posts[-1].number}." if posts else "It has none yet."
+        raise InputError(f"This game's thread has no post {typed}. {extent}")
+    return post
+
+
+def _same_forum(typed: str, url: str | None) -> bool:
+    try:
+        hosts = [(urlsplit(link or "").hostname or "").removeprefix("www.") for link in (typed, url)]
+    except ValueError:
+        return False
+    return not all(hosts) or hosts[0] == hosts[1]
+
+
+def reference(post: Post) -> str:
+    """What to type for this post."""
+    return f"id:{post.id}" if post.deleted else str(post.number)
+
+
+def find_target(game: Game, typed: str, among: Collection[Seat] | None = None) -> Seat:
+    """A player, by a name as people type it, or No Elimination."""
+    state = game.state
+    among = state.living if among is None else among
+    match = state.names.match(typed, among)
+    if seat := state.roster.named(typed) or match.seat:
+        return seat
+    if match.candidates:
+        raise InputError(f'"{typed}" could mean {listed((seat.name for seat in match.candidates), "or")}. Say which.')
+    raise InputError(f'No player is called "{typed}". Choose from {listed((seat.name for seat in among), "or")}.')
+
+
+def find_player(game: Game, typed: str, among: Collection[Seat] | None = None) -> Seat:
+    seat = find_target(game, typed, among)
+    if seat is NO_ELIMINATION:
+        raise InputError(
+            f'No player is called "{typed}". Choose from {listed((s.name for s in game.state.living), "or")}.'
+        )
+    return seat
+
+
+def find_location(typed: str) -> Location:
+    for location in LOCATIONS:
+        if loose(typed).removeprefix("the") == location.lower():
+            return location
+    raise InputError(f'There is no location "{typed}". Choose from {listed(LOCATIONS, "or")}.')

@@ -1,0 +1,67 @@
+"""Changing a game's settings without opening its file."""
+
+import os
+from pathlib import Path
+
+from assistant.forums import is_url
+from assistant.gamefile.amend import amending
+from assistant.gamefile.problems import suggestion
+from assistant.model.errors import InputError
+from assistant.model.gamefile import Colours, GameFile, Rules
+
+_OWN_TABLES = ("format", "setup", "rules", "colours", "alerts", "players", "events")
+SETTINGS: dict[str, tuple[str, str]] = {
+    **{key: ("", key) for key in GameFile.model_fields if key not in _OWN_TABLES},
+    **{key: ("rules", key) for key in Rules.model_fields},
+    **{f"colours.{key}": ("colours", key) for key in Colours.model_fields},
+}
+"""Each setting's table and key."""
+_LISTS = ("moderators", "replacements")
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def setting_called(name: str) -> str:
+    setting = name.lower().replace("-", "_").removeprefix("rules.")
+    if setting not in SETTINGS:
+        raise InputError(f'There is no setting "{name}". {suggestion(setting, SETTINGS)}')
+    return setting
+
+
+def thread_from(game: Path, typed: str | None) -> str | None:
+    """A source as typed in a shell, made fit for the game file, whose paths start from its own folder."""
+    source = (typed or "").strip()
+    if not source or is_url(source) or Path(source).is_absolute() or not Path(source).exists():
+        return source or None
+    try:
+        return Path(os.path.relpath(source, game.parent)).as_posix()
+    except ValueError:  # Another drive, on Windows.
+        return str(Path(source).resolve())
+
+
+def value_of(file: GameFile, setting: str) -> object:
+    table, key = SETTINGS[setting]
+    return getattr(getattr(file, table) if table else file, key)
+
+
+def is_switch(setting: str) -> bool:
+    return setting == "daytalk" or (setting in Rules.model_fields and Rules.model_fields[setting].annotation is bool)
+
+
+def change_settings(path: Path, typed: dict[str, str]) -> GameFile:
+    """Set each to a value as typed; an empty one goes back to the default. It needs no thread, so it can mend one."""
+    with amending(path) as amendment:
+        for name, text in typed.items():
+            setting = setting_called(name)
+            value = thread_from(path, text) if setting == "thread" else _parsed(setting, text.strip())
+            amendment.set(*SETTINGS[setting], value)
+        return amendment.file
+
+
+def _parsed(setting: str, text: str) -> object:
+    if not text:
+        return None
+    if setting in _LISTS:
+        return [name.strip() for name in text.split(",") if name.strip()]
+    if is_switch(setting):
+        return _SWITCHES.get(text.lower(), text)
+    return int(text) if setting == "start" and text.isdecimal() else text

@@ -1,0 +1,46 @@
+"""Text stays text in every dialect. All strings are escaped before a template sees them, so none can forget to."""
+
+import re
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass, replace
+from typing import Any
+
+_BREAK = "\u200b"
+_SMILEY = re.compile(r"(?<![^\s(])([:;])(?=-?[()DPp|?]|[a-z]+:)")
+_MARKDOWN = re.compile(r"([\\`*_\[\]<>|~&$]|(?<![^\n])[#=+-])")
+_MENTION = re.compile(r"(?<!\w)@(?=\w)")
+_ADDRESSES = ("url", "mafia_thread")
+
+
+def _bbcode(text: str) -> str:
+    # Stock phpBB has no tag that switches markup off, so an invisible character breaks the tag on every forum alike.
+    return _MENTION.sub("@" + _BREAK, _SMILEY.sub(rf"\1{_BREAK}", text.replace("[", "[" + _BREAK)))
+
+
+def _markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\1", _bbcode(text))
+
+
+def escaper(dialect: str) -> Callable[[str], str]:
+    return str if dialect == "plain" else _markdown if dialect == "discourse" else _bbcode
+
+
+def escaped(value: Any, escape: Callable[[str], str]) -> Any:
+    """A copy of a view with every string escaped. Addresses were made safe when the view was built."""
+    if isinstance(value, str):
+        return escape(value)
+    if isinstance(value, list | tuple):
+        return [escaped(item, escape) for item in value]
+    if isinstance(value, dict):
+        return {key: escaped(item, escape) for key, item in value.items()}
+    if is_dataclass(value) and not isinstance(value, type):
+        names = (field.name for field in fields(value) if field.name not in _ADDRESSES)
+        return replace(value, **{name: escaped(getattr(value, name), escape) for name in names})
+    return value
+
+
+def finished(text: str, dialect: str) -> str:
+    """A rendered post, tidied: no trailing spaces and no run of blank lines."""
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in text.split("\n"))).strip()
+    # SMF draws "8)" as a smiley, as in "Not voting (8)".
+    return re.sub(r"(?<=[\s(.])8\)", f"8{_BREAK})", text) if dialect == "smf" else text

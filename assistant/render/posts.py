@@ -1,0 +1,100 @@
+"""Views to the text of a post, through `templates/posts/` and a game's own templates."""
+
+import traceback
+from collections.abc import Mapping
+from functools import lru_cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2.exceptions import SecurityError
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from assistant.model.errors import InputError
+from assistant.model.gamefile import Colours
+from assistant.model.marker import Marker
+from assistant.model.text import decode, listed
+from assistant.render.escaping import escaped, escaper, finished
+
+MAX_LENGTH = 200_000
+BUNDLED = Path(str(files("assistant.templates"))) / "posts"
+
+
+def template_names() -> list[str]:
+    return sorted(path.relative_to(BUNDLED).as_posix() for path in BUNDLED.rglob("*.j2"))
+
+
+class _Loader(BaseLoader):
+    """A game's folder, then ours. Jinja's own loader reads only UTF-8, and Notepad writes more than that."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folders = [folder, folder / "posts", BUNDLED] if folder else [BUNDLED]
+
+    def find(self, name: str) -> Path:
+        inside = not Path(name).anchor and ".." not in name
+        found = next((folder / name for folder in self.folders if inside and (folder / name).is_file()), None)
+        if found is None:
+            raise TemplateNotFound(name)
+        return found
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Any]:
+        path = self.find(template)
+        data = path.read_bytes()
+        return decode(data), str(path), lambda: self.find(template) == path and path.read_bytes() == data
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(("*", "**"))
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        sizes = [len(each) if isinstance(each, str | list | tuple) else abs(each) for each in (left, right)]
+        if operator == "**" or sizes[0] * sizes[1] > MAX_LENGTH:
+            raise SecurityError("that value would be too large")
+        return super().call_binop(context, operator, left, right)
+
+
+@lru_cache(maxsize=32)
+def _environment(folder: Path | None) -> Environment:
+    environment = _Sandbox(loader=_Loader(folder), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["listed"] = listed
+    return environment
+
+
+def render(
+    name: str, variables: Mapping[str, Any], marker: Marker | None, dialect: str, colours: Colours, folder: Path | None
+) -> str:
+    """One post. The marker is added here, outside the template, so that no game's own template can lose it."""
+    _check_folder(folder)
+    environment, escape = _environment(folder), escaper(dialect)
+    try:
+        shared = {"colours": colours.model_dump(), "dialect": dialect}
+        markup = environment.get_template(f"dialects/{dialect}.j2").make_module(shared)
+        text = ""
+        for piece in environment.get_template(name).generate(escaped(dict(variables), escape), m=markup, **shared):
+            text += piece
+            if len(text) > MAX_LENGTH:
+                raise SecurityError(f"the post is longer than {MAX_LENGTH:,} characters")
+    except Exception as error:
+        if folder is None:
+            raise
+        raise InputError(_blame(error, folder, name)) from None
+    return finished(f"{text}\n\n{escape(str(marker)) if marker else ''}", dialect)
+
+
+def _check_folder(folder: Path | None) -> None:
+    if folder and not folder.is_dir():
+        raise InputError(f"{folder}: There is no such folder of templates. Correct `templates` in the game file.")
+
+
+def _blame(error: Exception, folder: Path, name: str) -> str:
+    if isinstance(error, TemplateSyntaxError):
+        place = f"{error.filename}, line {error.lineno}"
+    else:
+        frames = [
+            frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.startswith(str(folder))
+        ]
+        place = f"{frames[-1].filename}, line {frames[-1].lineno}" if frames else str(folder / name)
+    cause = f'there is no template "{error}"' if isinstance(error, TemplateNotFound) else str(error).rstrip(".")
+    return f"{place}: The template fails: {cause}. Mend it, or remove it to use the built-in one."

@@ -1,0 +1,147 @@
+"""The state as the thread may see it. A secret gets in only through news that has been told."""
+
+import re
+from collections.abc import Collection
+from datetime import datetime
+from urllib.parse import quote
+
+from assistant.model.post import Post
+from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Seat
+from assistant.render.views import (
+    BallotView,
+    DayView,
+    DeadlineView,
+    GameView,
+    LocationView,
+    PlayerView,
+    PostView,
+    VoteView,
+    WagonView,
+)
+from assistant.rules.ballot import Ballot
+from assistant.rules.records import News, Place
+from assistant.rules.roles import role_of
+from assistant.rules.setups.fortress import CAPACITY, standing_at
+from assistant.rules.setups.guardians import Guardians
+from assistant.rules.state import State
+from assistant.rules.telling import COUNTS
+
+_FATES = {
+    "elimination": "eliminated on Day {day}",
+    "death": "died on Day {day}",
+    "dawn": "died in Night {night}",
+    "minigame": "played at the {location}",
+    "award": "played at the {location}",
+}
+
+
+def game_view(state: State, telling: Collection[News] = ()) -> GameView:
+    """`telling` is the news that the draft being written is about to make public."""
+    told = {news for news in state.news if news.told or news in telling}
+    won = state.won if state.won in told else None
+    players = {seat: _player(state, seat, told) for seat in state.seats}
+    signups = state.setup if isinstance(state.setup, Guardians) and state.day < 2 else None
+    return GameView(
+        title=state.file.title,
+        setup=state.file.setup,
+        moderators=list(state.file.moderators),
+        phase="Game over" if won else state.phase,
+        day=state.day,
+        is_day=state.is_day and not won,
+        as_of=post_view(state.last_post) if state.last_post else None,
+        players=list(players.values()),
+        ballots=[_ballot(state, ballot, told, players) for ballot in state.ballots],
+        locations=_locations(signups) if signups else [],
+        unplaced=[seat.name for seat in state.seats if seat not in signups.signups] if signups else [],
+        days=[DayView(n.day, post_view(n.place)) for n in state.news if n.kind == "dawn" and n.day <= state.day],
+        deadline=None if won else deadline_view(state),
+        note=state.note,
+        over=won is not None,
+        winner=won.side if won else None,
+    )
+
+
+def tally_horizon(state: State) -> int | None:
+    """The last post that a page with no moderator in between may show, while a dawn has yet to be told."""
+    # A pasted count of the new day lists the living and their places, so those are no secret any more.
+    counted = {pasted.marker.day for pasted in state.pasted if pasted.marker.kind in COUNTS}
+    hidden = (n for n in state.news if n.kind == "dawn" and not n.told and (n.day not in counted or n.day > state.day))
+    return next((news.place.number - 1 for news in hidden), None)
+
+
+def post_view(where: Post | Place) -> PostView:
+    post = where if isinstance(where, Post) else where.post
+    if post is None or post.deleted:
+        return PostView(where.number)
+    return PostView(post.number, post.id if re.fullmatch(r"[0-9]+", post.id) else None, safe_url(post.url))
+
+
+def safe_url(url: str | None) -> str | None:
+    """A web address that can close no tag and no link; None for anything else."""
+    return quote(url, safe="%/:?&=;#,+@!$~") if url and url.lower().startswith(("http://", "https://")) else None
+
+
+def moment_text(at: datetime) -> str:
+    return f"{at:%A} {at.day} {at:%B %Y, %H:%M} {at.tzname()}"
+
+
+def deadline_view(state: State) -> DeadlineView | None:
+    at = state.deadline.at
+    if at is None:
+        return DeadlineView(None, "paused") if state.deadline.paused else None
+    at = at.astimezone(state.file.zone or at.tzinfo)
+    return DeadlineView(at, moment_text(at))
+
+
+def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:
+    exit = next((news for news in state.news if seat in news.flips), None)
+    if exit and exit.day > state.day and exit not in told:
+        exit = None  # A night that ended the game: no new day has shown who is missing.
+    shown = exit in told or state.won in told
+    role = role_of(seat) if shown else None
+    fate = _FATES[exit.kind].format(day=exit.day, night=exit.day - 1, location=exit.location) if exit else ""
+    if exit and exit.kind == "dawn" and exit is next(news for news in state.news if news.kind == "dawn"):
+        fate = f"out before Day {exit.day}"
+    return PlayerView(
+        seat.name, exit is None, seat.role if shown else None, role.side if role else None, list(seat.former), fate
+    )
+
+
+def _ballot(state: State, ballot: Ballot, told: Collection[News], players: dict[Seat, PlayerView]) -> BallotView:
+    news = state.outcome_of(ballot.day, ballot.location)
+    confirmed = state.setup.confirmed if isinstance(state.setup, Guardians) else None
+    choice = news.subject if news else None
+    hammer = state.rules.hammer
+    reached = bool(hammer and choice and ballot.weight_on(choice) >= ballot.threshold_for(choice))
+    return BallotView(
+        location=ballot.location,
+        players=[seat.name for seat in ballot.voters],
+        wagons=[_wagon(ballot, target, reached and target is choice) for target in ballot.targets()],
+        not_voting=[seat.name for seat in ballot.voters if seat not in ballot.casts],
+        threshold=ballot.threshold if hammer else None,
+        no_elimination_threshold=ballot.threshold_for(NO_ELIMINATION) if hammer and not ballot.location else None,
+        confirmed=confirmed.name if confirmed and confirmed in ballot.voters else None,
+        closed=ballot.closed,
+        choice=choice.name if choice else None,
+        no_elimination=choice is NO_ELIMINATION,
+        ruled=ballot.closed and not reached,
+        checking=bool(news and news.doubts and news not in told),
+        winner=news.side if news and news in told else None,
+        flips=[players[seat] for seat in news.flips] if news and news in told else [],
+    )
+
+
+def _wagon(ballot: Ballot, target: Seat, hammered: bool) -> WagonView:
+    voters = [VoteView(c.voter.name, post_view(c.post), c.voter.weight, bool(c.guess)) for c in ballot.wagon(target)]
+    votes = ballot.weight_on(target)
+    # After a death a wagon may stand at the new threshold; it still takes one more vote.
+    return WagonView(target.name, votes, voters, 0 if hammered else max(ballot.threshold_for(target) - votes, 1))
+
+
+def _locations(setup: Guardians) -> list[LocationView]:
+    views = []
+    for location in LOCATIONS:
+        seats = standing_at(setup.signups, location)
+        signups = [VoteView(seat.name, post_view(setup.signed_at[seat]), forced=seat is setup.forced) for seat in seats]
+        views.append(LocationView(location, signups, CAPACITY - len(seats)))
+    return views

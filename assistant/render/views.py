@@ -1,0 +1,127 @@
+"""What a public post or page may know. No field here can hold an unflipped role, an action or a pending swap.
+
+Templates get these as they are, so the fields are part of the public surface: see `docs/templates.md`.
+"""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+
+@dataclass(frozen=True)
+class PostView:
+    number: int
+    id: str | None = None
+    url: str | None = None
+
+
+@dataclass(frozen=True)
+class VoteView:
+    """A vote, or a signup."""
+
+    voter: str
+    post: PostView
+    weight: int = 1
+    guess: bool = False
+    forced: bool = False
+
+
+@dataclass(frozen=True)
+class WagonView:
+    target: str
+    votes: int
+    voters: list[VoteView]
+    to_go: int
+    """Votes still needed: 1 is E-1, and 0 a majority."""
+
+
+@dataclass(frozen=True)
+class PlayerView:
+    name: str
+    alive: bool
+    role: str | None
+    """Only once it has been posted."""
+    side: str | None
+    replaces: list[str]
+    fate: str
+    """How and when they left the game, such as `eliminated on Day 2`."""
+
+
+@dataclass(frozen=True)
+class BallotView:
+    location: str | None
+    players: list[str]
+    wagons: list[WagonView]
+    not_voting: list[str]
+    threshold: int | None
+    """None in a game with no hammer."""
+    no_elimination_threshold: int | None
+    confirmed: str | None
+    closed: bool
+    choice: str | None
+    no_elimination: bool
+    ruled: bool
+    """It was closed by the moderator, with no majority."""
+    checking: bool
+    """The majority awaits the moderator."""
+    winner: str | None
+    flips: list[PlayerView]
+
+
+@dataclass(frozen=True)
+class LocationView:
+    name: str
+    players: list[VoteView]
+    free: int
+
+
+@dataclass(frozen=True)
+class DeadlineView:
+    at: datetime | None
+    """None while it is paused."""
+    text: str
+
+    @property
+    def utc(self) -> str:
+        return f"{self.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}" if self.at else ""
+
+
+@dataclass(frozen=True)
+class DayView:
+    number: int
+    post: PostView
+
+
+@dataclass(frozen=True)
+class LinkView:
+    url: str | None
+
+
+@dataclass(frozen=True)
+class ChangeView:
+    """One line of a correction."""
+
+    voter: str
+    listed: str
+    actual: str
+    post: PostView | None
+
+
+@dataclass(frozen=True)
+class GameView:
+    title: str
+    setup: str
+    moderators: list[str]
+    phase: str
+    day: int
+    is_day: bool
+    as_of: PostView | None
+    players: list[PlayerView]
+    ballots: list[BallotView]
+    locations: list[LocationView]
+    """Guardians' signups, until Day 2."""
+    unplaced: list[str]
+    days: list[DayView]
+    deadline: DeadlineView | None
+    note: str
+    over: bool
+    winner: str | None
