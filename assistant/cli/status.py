@@ -3,11 +3,12 @@ import click
 from assistant.cli.common import takes_game
 from assistant.cli.reports import command_line, flag_lines
 from assistant.cli.terminal import show
+from assistant.game.activity import activity, open_questions
 from assistant.game.agenda import deadline_passed, due
 from assistant.game.audit import audits
 from assistant.game.flags import open_flags
 from assistant.game.game import Game
-from assistant.model.text import counted, in_words
+from assistant.model.text import counted, in_words, listed
 from assistant.render.entries import describe
 from assistant.render.public import deadline_view
 
@@ -57,4 +58,8 @@ def _next(game: Game) -> list[str]:
     helper = {"wheel": "action", "guardians": "swap"}.get(game.file.setup)
     at_night = game.state.day and not game.state.is_day and not game.state.won
     night = [f"The night so far: {command_line(game, helper)}"] if helper and at_night else []
+    prods = [row.seat.name for row in activity(game) if row.prod_due]
+    lines += [f"Prods are due for {listed(prods)}: {command_line(game, 'prod', prods[0])}"] if prods else []
+    if questions := open_questions(game):
+        lines.append(f"{counted(len(questions), 'question')} for you: {command_line(game, 'activity')}")
     return lines + agenda.waiting + night

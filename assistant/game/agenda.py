@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from assistant.game import announcing, counts
 from assistant.game.audit import audits
+from assistant.game.deadlines import NO_ZONE, lacks_zone
 from assistant.game.draft import Draft
 from assistant.game.game import Game
 from assistant.game.messages import Message, messages_of
@@ -38,6 +39,8 @@ def due(game: Game) -> Agenda:
     agenda = Agenda(messages=messages_of(game))
     if state.over:
         return agenda
+    if lacks_zone(game) and (state.deadline.at or state.rules.day_length or state.rules.night_length):
+        agenda.waiting.append(NO_ZONE)
     if not state.day:
         _before_the_game(game, agenda)
     _corrections(game, agenda)
