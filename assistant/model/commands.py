@@ -19,6 +19,8 @@ class Command(NamedTuple):
     """False where the words may be mere talk: they count if they name a player, and are otherwise passed over."""
     quoted: bool = False
     """From a post that is all one quote, perhaps left open: passed over if somebody did post these words."""
+    miswritten: bool = False
+    """Its closing tag is mistyped. It counts, with a flag, since some moderators refuse such a vote."""
 
 
 class Match(NamedTuple):

@@ -20,7 +20,10 @@ _EVERYONE = re.compile(r"[\W\d]{1,12}(?:all|every(?:one|body))(?: of you| else)?
 _NO_ELIMINATION = re.compile(
     r"(?P<lead>[\W\d]{0,12}(?:[LE]-\d\W{1,3})?)(?:no[ -]?(?:lynch|elim(?:ination)?|execution)|sleep)\b", re.IGNORECASE
 )
-_REMARK = re.compile(r"\((?:rep|repl|replac\w{1,4}|formerly|was)\b[^()]{0,80}\)| <[-–—=].*", re.IGNORECASE)
+_REMARK = re.compile(
+    r"\((?:rep|repl|replac\w{1,4}|formerly|was)\b[^()]{0,80}\)|\((?:#|post )\d[^()]{0,40}\)| <[-–—=].*", re.IGNORECASE
+)
+_SIGNUPS = re.compile(r"(?:the )?(?:gate|wall|keep) ?\(\d/\d\)", re.IGNORECASE)
 _TO_GO = re.compile(r"\b[LE] ?- ?\d{1,3}\b", re.IGNORECASE)
 _DISTANCE = re.compile(
     rf"{_TO_GO.pattern}|\b(?:lynch(?:ed)?|hammer(?:ed)?|eliminated|elected|majority)\b", re.IGNORECASE
@@ -53,7 +56,7 @@ class Row(NamedTuple):
 
 
 def read_row(line: str, names: Names, living: Collection[Seat]) -> Row | None:
-    if len(line) > MAX_ROW_CHARACTERS:
+    if len(line) > MAX_ROW_CHARACTERS or _SIGNUPS.match(line):
         return None
     pieces = names.split(_REMARK.sub("", line), living)
     first = str(pieces[0])
@@ -84,8 +87,8 @@ def _head(pieces: list[Piece], names: Names, living: Collection[Seat]) -> tuple[
     lead, _, after = first.partition(words[0])
     if len(words[0].split()) > _MAX_STRAY_WORDS or _is_talk(words[0]) or (len(pieces) == 1 and len(words) == 1):
         return None
-    seat = names.match(words[0], living).seat
-    return (lead, seat, [after, *pieces[1:]]) if seat else None
+    found = names.match(words[0], living, loosely=bool(_TALLY.search(lead + after[:12])))
+    return (lead, found.seat, [after, *pieces[1:]]) if found.seat else None
 
 
 def _row(lead: str, head: Seat, rest: list[Piece], names: Names, living: Collection[Seat]) -> Row | None:

@@ -84,11 +84,8 @@ def _rows(lines: list[str], names: Names, living: Collection[Seat]) -> list[Row]
             is_open = False
         elif row.is_headed:
             rows.append(row)
-            is_open = (
-                row.tally != 0
-                and not row.is_everyone
-                and (not row.voters or line.endswith(",") or len(row.voters) < (row.tally or 0))
-            )
+            is_short = not row.voters or line.endswith(",") or len(row.voters) < (row.tally or 0)
+            is_open = is_short and row.tally != 0 and not row.is_everyone
         elif is_open:
             rows[-1].voters.extend(row.voters)
             is_open = not rows[-1].tally or len(rows[-1].voters) < rows[-1].tally

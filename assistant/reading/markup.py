@@ -19,6 +19,8 @@ Line = list[Run]
 # No part of a tag may hold "<", so a failed match never reads past the next one.
 _TAG = re.compile(r"""(<[a-zA-Z/!](?:[^<>"]++|"[^"<]*+"|")*+>)""")
 _TYPED_TAG = re.compile(rf"(\[/?(?:{'|'.join(TYPED)})(?:[= ][^\[\]]{{0,200}})?\])", re.IGNORECASE)
+_QUOTE_TAG = re.compile(r"<(/?)blockquote[^<>]*>")
+_COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
 _ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff\u00ad]")
 _HUGE_ENTITY = re.compile(r"&#\d{20,}")
 
@@ -45,7 +47,11 @@ def text_of(line: Line) -> str:
 
 
 def tidy(text: str) -> str:
-    return " ".join((text if text.isascii() else _ZERO_WIDTH.sub("", text)).split())
+    return " ".join(visible(text).split())
+
+
+def visible(text: str) -> str:
+    return text if text.isascii() else _ZERO_WIDTH.sub("", text)
 
 
 def check_size(html: str) -> None:
@@ -78,10 +84,23 @@ def without_quotes(html: str) -> str:
     return "".join(kept)
 
 
+def last_quote(html: str) -> str:
+    """What is inside the last outermost `blockquote`."""
+    depth, start, inside = 0, 0, (0, 0)
+    for tag in _QUOTE_TAG.finditer(html):
+        if not tag[1]:
+            start = start if depth else tag.end()
+            depth += 1
+        elif depth:
+            depth -= 1
+            inside = (start, tag.start())
+    return html[slice(*inside)]
+
+
 def styled_lines(html: str, without: int = SILENT) -> list[Line]:
     """The post's lines, less the text in any style of `without`. Their spaces are not yet folded."""
     check_size(html)
-    lines = _lines(html, without)
+    lines = _lines(_COMMENT.sub("", html) if "<!--" in html else html, without)
     return _apply_typed_tags(lines, without) if "[" in html and _TYPED_TAG.search(html) else lines
 
 

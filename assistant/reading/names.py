@@ -206,6 +206,8 @@ class Names:
         yield self._nearest([word for word in clause[1:4] if word not in COMMON and len(word) > 3], votable, 0.75)
         if len(bare := key_of(_ASIDE.sub("", typed))) > 1 and bare not in COMMON:
             yield self._part(bare, votable)
+        if clause[1:2] == ["slot"] and len(clause[0]) > 2:  # "HOs slot", with no apostrophe.
+            yield self._part(clause[0].removesuffix("s"), votable)
         yield self._first_fit(_NEAR, [spelling.is_near_part, spelling.is_disguised], starts[:1], votable)
 
     def _first_fit(self, how: str, tests: list[_Test], keys: list[str], votable: Collection[Seat]) -> Match | None:

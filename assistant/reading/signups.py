@@ -6,47 +6,62 @@ from assistant.model.commands import Command
 from assistant.reading.phrases import Phrase
 from assistant.reading.votes import MAX_SHOWN_CHARACTERS
 
-LOCATION = re.compile(r"(?<![^\W_])(?:gate|wall|keep)(?![^\W_])", re.IGNORECASE)
+SIGNUP_HINT = re.compile(r"(?<![^\W_])(?:gate|wall|keep|guard|sign ?up)(?![^\W_])", re.IGNORECASE)
 _PLACE = r"(?:(?:for|at|to|on|in) )?(?:guard(?:ing)? )?(?:the )?(?P<place>gate|wall|keep)(?![^\W_])"
 _SUBJECT = (
     r"(?:(?:ok(?:ay)?|fine|so|then|well|alright|right|and|now|yes|sure)\W{1,3}){0,3}"
-    r"(?:i(?:['’]?ll| will| shall| am|['’]?m| hereby| choose to| want to| would like to|['’]d like to)?"
+    r"(?P<i>i(?:['’]?ll| will| shall| am|['’]?m| hereby| choose to| want to| would like to|['’]d like to)?"
     r"(?: going to| gonna| be| now)? )?"
 )
 _VERB = (
-    r"(?:guard(?:ing)?|defend(?:ing)?|sign(?:ing)?[ -]?(?:me )?up|join(?:ing)?|choos(?:e|ing)|pick(?:ing)?|tak(?:e|ing)"
-    r"|go(?:ing)?|claim(?:ing)?|vote|in|location|my (?:pick|choice)(?: is)?|put me(?: down)?|count me in)"
+    r"(?:guard(?:ing)?|defend(?:ing)?|sign(?:ing)?[ -]?(?:me )?up|joining|choosing|picking|taking|going|claiming|vote"
+    r"|(?<=/)(?:in|join)|my (?:pick|choice)(?: is)?|put me(?: down)?|count me in"
+    r"|(?P<may_be_advice>join|choose|pick|take|go|claim|location|in(?= ?:)))"
 )
-_SAYS_SO = re.compile(rf"\W{{0,4}}{_SUBJECT}{_VERB}[ :;=,>–—-]{{1,4}}{_PLACE}(?P<rest>.*)", re.IGNORECASE)
-_BARE = re.compile(rf"\W{{0,3}}{_PLACE}(?P<rest>[\s.!]*)", re.IGNORECASE)
+_SAYS_SO = re.compile(rf"\W{{0,4}}{_SUBJECT}{_VERB}(?P<joint>[ :;=,>–—-]{{1,4}}){_PLACE}(?P<rest>.*)", re.IGNORECASE)
+_BARE = re.compile(
+    r"\W{0,3}(?:the )?(?P<place>gate|wall|keep)(?P<rest>(?: it is| please| for me"
+    r"| or (?:the )?\w{4})?[\s.!]*)",
+    re.IGNORECASE,
+)
 _NAMED = re.compile(rf"\W{{0,3}}{_PLACE}(?P<rest>.*)", re.IGNORECASE)
+_NO_PLACE = re.compile(r"(?:guard|sign ?up) ?: ?\S.{0,30}", re.IGNORECASE)
 _ENDS_THERE = re.compile(
     r"\s*(?:$|[^\w\s?'’-]|-\s|(?:please|then|now|today|too|it is|because|since|as|with|for|and|so)\b)", re.IGNORECASE
 )
 _OTHER = re.compile(
-    r"(?:\bthe|\bor|\band|[/&]) ?(gate|wall|keep)\b(?! of\b)|, ?(gate|wall|keep)\W*(?:$|or\b|and\b)", re.IGNORECASE
+    r"\bthe (gate|wall|keep)\b(?! of\b)|(?:\bor|\band|[/&,]) ?(gate|wall|keep)(?:\W*$|[,/.]| or\b)", re.IGNORECASE
 )
 _HEDGE = re.compile(r"\?|\b(?:if|unless|maybe|perhaps|probably|later|tomorrow)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.!]) |(?<=unvote)\W{1,2}", re.IGNORECASE)
 _TYPED_BOLD = re.compile(r"\[/?b\]", re.IGNORECASE)
 
 
 def signups_in(phrases: list[Phrase], is_last_line: bool) -> list[Command]:
     """The signups of a line that holds no vote."""
     found = []
+    stands_alone = is_last_line and sum(bool(phrase.text.strip(".! ")) for phrase in phrases[:4]) == 1
     for index, phrase in enumerate(phrases):
-        text = phrase.text
         if not phrase.emphasis:
             continue
-        if text.endswith(":") and index + 1 < len(phrases):  # The bold stopped short of the location.
-            text = f"{text} {phrases[index + 1].text}"
-        said = next(filter(None, map(_SAYS_SO.fullmatch, re.split(r"(?<=[.!]) ", text))), None)
-        alone = is_last_line and not any(other.text.strip(".! ") for other in phrases if other is not phrase)
-        if said or (said := _BARE.fullmatch(text)):
-            signup = _signup(said, Command("signup", "", text[:MAX_SHOWN_CHARACTERS], phrase.doubt))
-            if said.re is _BARE and not alone:
-                signup = signup._replace(doubt="unclear-signup")
-            found.append(signup)
+        text, after = phrase.text, [later.text for later in phrases[index + 1 : index + 3]]
+        if text.endswith(":") or (after and after[0].lower().startswith((":", "or ")) or after[:1] == ["or"]):
+            text = " ".join([text, *after])  # The bold stopped short.
+        command = Command("signup", "", text[:MAX_SHOWN_CHARACTERS], phrase.doubt)
+        if said := next(filter(None, map(_SAYS_SO.fullmatch, _SENTENCE_END.split(text))), None):
+            found.append(_signup(said, command._replace(doubt="unclear-signup") if _is_advice(said) else command))
+        elif bare := _BARE.fullmatch(text):
+            found.append(_signup(bare, command if stands_alone else command._replace(doubt="unclear-signup")))
+        elif _NO_PLACE.fullmatch(text):
+            found.append(command._replace(doubt="unclear-signup"))
     return found or _unmarked(phrases)
+
+
+def _is_advice(said: re.Match[str]) -> bool:
+    """Such as "Pick the Gate", or "Guard the Gate, Pike"."""
+    if said["i"] or ":" in said["joint"]:
+        return False
+    return bool(said["may_be_advice"] or re.match(r", (?!please)", said["rest"]))
 
 
 def _unmarked(phrases: list[Phrase]) -> list[Command]:

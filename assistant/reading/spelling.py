@@ -98,9 +98,10 @@ def nearness(key: str, name: Spelling) -> float:
     typed = _sound(_letters(key))
     if len(key) < 3 or not typed:
         return 0.0
+    may_be_start = len(typed) >= 4 and (key.isalpha() or not name.key.isalpha())
     best = 0.0
     for sound, worth in _sounds_of(name):
-        for length in {len(sound), *(range(len(typed), len(typed) + 2) if len(typed) >= 4 else ())}:
+        for length in {len(sound), *(range(len(typed), len(typed) + 2) if may_be_start else ())}:
             likeness = _distance().normalized_similarity(typed, sound[:length])
             if likeness >= (0.66 if typed[0] == sound[:1] else 0.75):
                 best = max(best, likeness * worth * (1 if length >= len(sound) else 0.9))

@@ -73,6 +73,11 @@ _BY_CSS = (
     (re.compile(r"(?:^|;)color:([^;!]{1,30})(?:!important)?;background(?:-color)?:\1"), SPOILER),
     (re.compile(r"display:none|visibility:hidden|opacity:0(?:\.0\d*)?(?:;|$)"), HIDDEN),
     (re.compile(r"(?:^|;)color:(?:transparent|#[0-9a-f]{6}00|rgba\([\d,]{5,12},0\))"), HIDDEN),
+    # White and nearly white, which the usual themes do not show.
+    (
+        re.compile(r"^(?:display:inline;)?color:(?:white|#[ef]{3}|#(?:[ef][0-9a-f]){3}|rgb\((?:2[2-5]\d,?){3}\));?$"),
+        HIDDEN,
+    ),
 )
 _FONT_SIZE = re.compile(r"font-size:(\d{0,4}\.?\d{1,4})(%|px|pt|r?em|)")
 _USUAL_SIZE = {"%": 100, "px": 14, "pt": 10.5, "em": 1, "rem": 1, "": 14}
@@ -86,7 +91,7 @@ _BLOCKS = frozenset(
 )
 _EMPTY = frozenset(["br", "hr", "img", "input", "wbr", "source", "embed", "col", "meta", "link", "param", "area"])
 _NAME = re.compile(r"</?([a-z][a-z0-9-]*)")
-_ATTRIBUTE = re.compile(r"""\s(class|style)\s{0,5}=\s{0,5}(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
+_ATTRIBUTE = re.compile(r"""\s(class|style|color)\s{0,5}=\s{0,5}(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
 
 
 class Tag(NamedTuple):
@@ -109,6 +114,8 @@ def read_tag(source: str) -> Tag:
     name = named[1]
     attributes = {key: "".join(values) for key, *values in _ATTRIBUTE.findall(source)}
     classes, css = attributes.get("class", ""), "".join(attributes.get("style", "").split())
+    if "color" in attributes:
+        css = f"color:{attributes['color']}"
     style = _BY_NAME.get(name, 0) | _style_of_classes(classes) | _style_of_css(css)
     if _is_vbulletin_quote(name, classes, css):
         style |= QUOTE

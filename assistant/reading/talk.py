@@ -46,9 +46,13 @@ _SPAN = (
 )
 _I_AM = r"(?:\bi(?: am|['’]?m| will|['’]ll| shall| have| need)|\bconsider me|\bput me)"
 _OPENING = rf"(?:^\W{{0,3}}|\b{_MOD}\W{{1,3}}|[,:;(.-] ?|\b(?:so|also|and) )"
-_GOING = r"(?:(?:also|now|still|am|will|be|going|gonna|go|to|on|declaring|extending|my|a|semi|partial|officially|probably)[ -]){0,6}"
+_GOING = (
+    r"(?:(?:also|now|still|am|will|be|going|gonna|go|to|on|declaring|extending|my|a|semi|partial|officially|probably)"
+    r"[ -]){0,6}"
+)
 _AWAY = re.compile(
-    rf"{_I_AM} (?:\w+ )?{_GOING}{_VLA}|{_OPENING}{_GOING}{_VLA}(?:[ :-]{{1,3}}(?:{_SPAN}|\w{{0,9}} ?\d|on\b|due\b"
+    rf"{_I_AM} (?:\w+ )?{_GOING}{_VLA}|{_OPENING}{_GOING}{_VLA}"
+    rf"(?:[ :-]{{1,3}}(?:{_SPAN}|\w{{0,9}} ?\d|on\b|due\b"
     rf"|because|for\b|\w+day)|[.!]*$)"
     rf"|(?:{_I_AM} |{_OPENING}){_GOING}(?:away|offline|out of town|vacation|holiday"
     rf"|(?:have )?(?:limited|no) (?:internet )?access)"

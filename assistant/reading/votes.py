@@ -13,6 +13,8 @@ MAX_SHOWN_CHARACTERS = 200
 """How much of a command's words is kept, to show to the moderator."""
 
 _MISTYPED_END = re.compile(r"\[(?:[/\\]\w{0,7}|\w{1,6}[/\\])(?:[\]\[}|].*)?$")
+_OTHER_END = re.compile(r"\[/(?:b|v|uv|vote|unvote|quote|spoiler)\]", re.IGNORECASE)
+"""A well-formed closing tag, only of the wrong kind. Moderators let that pass."""
 _TYPED_VOTE = re.compile(
     r"\[(?:(?P<un>unvote|unv|uv)|vote|v)(?:\]|=|: ?)(?P<name>[^\[\]]{0,80})"
     r"(?P<end>\[[/\\]?(?:un?)?v(?:ote)?/?\]?|\]|\[|$)",
@@ -39,8 +41,9 @@ def votes_in(phrases: list[Phrase], next_line: list[Phrase]) -> list[Command]:
         before = phrases[index - 1] if index else Phrase("", 0, None)
         after = phrases[index + 1 : index + 2]
         if phrase.emphasis == VOTE_TAG:
-            # `[v]Pike[v]` opens a second, empty tag where it meant to close the first.
-            if before.emphasis != VOTE_TAG or phrase.text.upper() != "VOTE:":
+            if found and before.emphasis == VOTE_TAG and phrase.text.upper() == "VOTE:":
+                found[-1] = found[-1]._replace(miswritten=True)  # `[v]Pike[v]` opens a second, empty tag.
+            else:
                 found += _tagged(phrase, after)
         elif phrase.emphasis == BOLD:
             if _NOT_MEANT.search(before.text[-40:]):
@@ -53,11 +56,20 @@ def votes_in(phrases: list[Phrase], next_line: list[Phrase]) -> list[Command]:
 
 def _command(unvote: bool, name: str, text: str, doubt: Doubt | None, firm: bool = True) -> Command:
     name = name[:MAX_SHOWN_CHARACTERS].strip()
-    if "[" in name and not name.startswith("["):
-        name = _MISTYPED_END.sub("", name).strip()
+    slip = _MISTYPED_END.search(name) if "[" in name else None
+    if slip and f"[{slip[0][2:]}" in name:  # A whole pair of tags is part of the name.
+        slip = None
+    name = name[: slip.start()].strip() if slip else name
     if _TAKES_BACK.fullmatch(name):
         unvote, name = True, ""
-    return Command("unvote" if unvote else "vote", name, text[:MAX_SHOWN_CHARACTERS], doubt, firm)
+    return Command(
+        "unvote" if unvote else "vote",
+        name,
+        text[:MAX_SHOWN_CHARACTERS],
+        doubt,
+        firm,
+        miswritten=bool(slip and not _OTHER_END.match(slip[0])),
+    )
 
 
 def _tagged(phrase: Phrase, after: list[Phrase]) -> Iterator[Command]:
@@ -80,7 +92,7 @@ def _bold(phrase: Phrase, after: list[Phrase]) -> Iterator[Command]:
         return
     for said in commands_said(phrase.text):
         firm = said.sureness == "firm"
-        if said.unvote or said.name.strip(",."):
+        if said.unvote or said.name.strip(",.") or (said.colon and len(said.name) > 1):
             doubt = phrase.doubt or ("unclear-vote" if said.sureness == "unclear" else None)
             yield _command(said.unvote, said.name, phrase.text, doubt, firm)
         elif firm and not (after and after[0].emphasis == VOTE_TAG):

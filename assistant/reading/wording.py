@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-_VOTE = r"(?:v+o+t+e+|vtoe|voet|ovte|(?:vot[ew]?\w?|voe|vte)(?<![dsr])(?=:))"
+from assistant.reading.words import clause_of
+
+_VOTE = r"(?:v+o+t+e+|vtoe|voet|ovte|v\wote|vo[^\Wl]te|vot\we|(?:vot[ew]?\w?|voe|vte)(?<![dsr])(?=:))"
 KEYWORD = re.compile(
     rf"(?<![^\W_])(?:(?P<un>u+n+[- ]?(?:{_VOTE}|vot|voting)|unv|uvote|nuvote)(?:(?={_VOTE})|(?![^\W_]))"
     rf"|(?:re-?|self-?|hammer)?{_VOTE}(?![^\W_]))|(?<=unvote)vote\b",
@@ -39,7 +41,16 @@ _HEDGE = re.compile(
 )
 _COUNT_ROW = re.compile(r"[(\[]\d{1,3}(?: votes?)?[)\]] ?[:–—-] ?\S")
 _FILLER = re.compile(r"(?:to (?:hammer|lynch|eliminate|elect)|for|on(?= \S+$))\b:? (?=\S)", re.IGNORECASE)
-_OTHER_VERB = re.compile(r"(?:hammer|lynch|eliminate|elim|elect|voting) ?: ?(?P<name>\S.{0,40})", re.IGNORECASE)
+_OTHER_VERB = re.compile(
+    r"(?:(?:hammer|lynch|eliminate|elim|elect|voting|rvs) ?: ?"
+    r"|(?:chang|switch|mov)(?:e|ing)? (?:my )?vote to )(?P<name>\S.{0,80})",
+    re.IGNORECASE,
+)
+_ADVICE = re.compile(
+    r"(?:for )?(?:me|us|him|her|them|someone|somebody|wisely|carefully|early|often|now|please|people|guys"
+    r"|already)\b",
+    re.IGNORECASE,
+)
 
 Sureness = Literal["firm", "if-named", "unclear"]
 """A vote; a vote if a player's name follows; something to flag if a player's name follows."""
@@ -75,12 +86,12 @@ def commands_said(text: str) -> Iterator[Said]:
 def _without_colon(name: str, sureness: Sureness) -> Sureness | None:
     if noun := _NOUN.match(name):
         return "if-named" if noun["name"] else None  # "Vote Count 3", but "Vote Count Olaf".
-    clause = _SENTENCE_END.split(name.replace(". ", " "))[0]
+    clause = clause_of(name)
     if name[len(clause) :].startswith("?") or name.endswith("?"):
         return None
     if _HEDGE.search(clause.partition(" ")[2]):
         return "unclear" if sureness == "firm" else None
-    is_sentence = _SENTENCE.match(name) or len(name.split()) > MAX_NAME_WORDS
+    is_sentence = _SENTENCE.match(name) or _ADVICE.match(name) or len(clause.split()) > MAX_NAME_WORDS
     return "if-named" if is_sentence and sureness == "firm" else sureness
 
 

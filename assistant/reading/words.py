@@ -11,7 +11,7 @@ COMMON = frozenset(
     """a an the this that these those i me my you your he him his she her it its we us our they them their who
     whoever what why how to for of on in at by with from off out up and or but so if as because since until is am are
     was be been do did has have had will would can not no yes now then here there again all any one some just too very
-    more guy dude man mr mrs ms dr scum town mafia vote count wagon lynch hammer mod player please plz l ok lol
+    more guy dude man mr mrs ms dr scum town mafia vote count wagon lynch hammer mod player slot please plz l ok lol
     """.split()  # noqa: SIM905
 )
 """Words of ordinary talk. Among other words, one of them is no part of a name."""

@@ -38,10 +38,12 @@ class Step(NamedTuple):
 
 def in_earnest(state: "State", commands: Sequence[Command], votable: Collection[Seat]) -> list[Command]:
     """The commands, less those that are mere talk."""
-    return [command for command in commands if command.firm or _names_somebody(state, command, votable)]
+    return [command for command in commands if command.firm or _is_meant(state, command, votable)]
 
 
-def _names_somebody(state: "State", command: Command, votable: Collection[Seat]) -> bool:
+def _is_meant(state: "State", command: Command, votable: Collection[Seat]) -> bool:
+    if command.quoted and any(step.command.text == command.text for steps in state.steps.values() for step in steps):
+        return False
     match = state.names.match(command.name, votable, loosely=False)
     return bool(match.seat or match.candidates)
 
@@ -55,8 +57,23 @@ def doubt_about(state: "State", command: Command) -> str:
 def resolve(state: "State", voter: Seat, ballot: Ballot, commands: Sequence[Command]) -> list[Step]:
     """One step for each vote and unvote, in order."""
     steps = [_step(state, voter, ballot, command) for command in in_earnest(state, commands, ballot.voters)]
+    if steps and not steps[-1].problem and (remark := _remark(state, voter, ballot, steps)):
+        state.flag("vote", voter, remark, steps[-1].command.text, counted=True)
     _learn(state, voter, ballot, steps)
     return steps
+
+
+def _remark(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> str:
+    """What the moderator should know of a post's last command although it counts: moderators rule on these both ways."""
+    command = steps[-1].command
+    standing = ballot.casts[voter].target if voter in ballot.casts else None
+    if command.miswritten and (standing or command.kind == "vote"):
+        return "its closing tag is mistyped"
+    if command.kind == "unvote" and command.name and standing and len(steps) == 1:
+        named = state.names.match(command.name, [standing], loosely=False).seat
+        if named and named is not standing:
+            return f"unvotes {named.name}, but the vote was on {standing.name}"
+    return ""
 
 
 def _step(state: "State", voter: Seat, ballot: Ballot, command: Command) -> Step:
