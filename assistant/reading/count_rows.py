@@ -10,6 +10,7 @@ from assistant.reading.words import COMMON, words_of
 
 MAX_ROW_CHARACTERS = 5_000
 _MAX_STRAY_WORDS = 3
+_MAX_MISSPELT = 12
 
 _NOT_VOTING = re.compile(
     r"[\W\d]{0,12}(?:players? |currently )?(?:not? ?vot(?:ing|es?|ed)|non-?vot\w{1,4}|unvot(?:ed|ing)"
@@ -87,8 +88,8 @@ def _head(pieces: list[Piece], names: Names, living: Collection[Seat]) -> tuple[
     lead, _, after = first.partition(words[0])
     if len(words[0].split()) > _MAX_STRAY_WORDS or _is_talk(words[0]) or (len(pieces) == 1 and len(words) == 1):
         return None
-    found = names.match(words[0], living, loosely=bool(_TALLY.search(lead + after[:12])))
-    return (lead, found.seat, [after, *pieces[1:]]) if found.seat else None
+    seat = names.match(words[0], living, loosely=bool(_TALLY.search(lead + after[:12]))).seat
+    return (lead, seat, [after, *pieces[1:]]) if seat else None
 
 
 def _row(lead: str, head: Seat, rest: list[Piece], names: Names, living: Collection[Seat]) -> Row | None:
@@ -125,14 +126,15 @@ def _is_talk(text: str) -> bool:
 def _seats(pieces: list[Piece], names: Names, living: Collection[Seat]) -> tuple[list[Seat], int]:
     """The seats that are named, and how many words name none."""
     seats: list[Seat] = []
-    strays = 0
+    strays = tries = 0
     for piece in pieces:
         if isinstance(piece, Seat):
             seats.append(piece)
             continue
         for part in _words(piece):
             length = len(part.split())
-            is_short = length <= _MAX_STRAY_WORDS and strays <= 2 * _MAX_STRAY_WORDS and not _is_talk(part)
+            is_short = length <= _MAX_STRAY_WORDS and tries < _MAX_MISSPELT and not _is_talk(part)
+            tries += 1
             seat = names.match(part, living).seat if is_short else None
             if seat and seat is not NO_ELIMINATION:
                 seats.append(seat)

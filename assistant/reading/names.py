@@ -98,8 +98,11 @@ class Names:
             left, right = typed[: joint.start()], typed[joint.end() :]
             words = words_of(right)
             second, used = self._leading(words, votable, strictly=True)
+            is_choice = joint[0].lower() == " or "
+            if is_choice and not second.seat:
+                second = self._nearest(words[:1], votable, 0.75) or second
             # After "A and" or "A," a sentence about B may follow.
-            if second.seat and (joint[0].lower() == " or " or (used == len(words) and len(words[0]) > 1)):
+            if second.seat and (is_choice or (used == len(words) and len(words[0]) > 1)):
                 first = self._one_name(left, votable, loosely=True)
                 if first.seat and first.seat is not second.seat and not self._spans(typed, left):
                     return Match(candidates=(first.seat, second.seat), how="two names")
@@ -157,7 +160,7 @@ class Names:
         if parts or inner:
             rivals = {seat for seat in parts + inner if seat in votable}
             found = _choose(parts if rivals.intersection(parts) else parts + inner, votable, _PART)
-            return found._replace(guess=len(rivals) > 1)
+            return found._replace(guess=len(rivals) > 1 or key in COMMON)
         if initials := self._fits(spelling.is_initials, key):
             return _choose(initials, votable, "initials")
         if short := self._fits(spelling.is_short_part, key):

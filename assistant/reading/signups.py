@@ -45,7 +45,7 @@ def signups_in(phrases: list[Phrase], is_last_line: bool) -> list[Command]:
         if not phrase.emphasis:
             continue
         text, after = phrase.text, [later.text for later in phrases[index + 1 : index + 3]]
-        if text.endswith(":") or (after and after[0].lower().startswith((":", "or ")) or after[:1] == ["or"]):
+        if text.endswith(":") or ((after and after[0].lower().startswith((":", "or "))) or after[:1] == ["or"]):
             text = " ".join([text, *after])  # The bold stopped short.
         command = Command("signup", "", text[:MAX_SHOWN_CHARACTERS], phrase.doubt)
         if said := next(filter(None, map(_SAYS_SO.fullmatch, _SENTENCE_END.split(text))), None):

@@ -101,11 +101,21 @@ def nearness(key: str, name: Spelling) -> float:
     may_be_start = len(typed) >= 4 and (key.isalpha() or not name.key.isalpha())
     best = 0.0
     for sound, worth in _sounds_of(name):
-        for length in {len(sound), *(range(len(typed), len(typed) + 2) if may_be_start else ())}:
-            likeness = _distance().normalized_similarity(typed, sound[:length])
-            if likeness >= (0.66 if typed[0] == sound[:1] else 0.75):
-                best = max(best, likeness * worth * (1 if length >= len(sound) else 0.9))
+        skip = 3 if typed[:3] == sound[:3] == "the" else 0  # An article in common shows nothing.
+        best = max(
+            best,
+            worth
+            * _likeness(typed[skip:], sound[skip:], 0.66 if typed[skip : skip + 1] == sound[skip : skip + 1] else 0.8),
+        )
+        for start in (sound[skip : len(typed)], sound[skip : len(typed) + 1]) if may_be_start else ():
+            least = 0.75 if sorted(typed[skip:]) == sorted(start) else 0.8
+            best = max(best, 0.9 * worth * _likeness(typed[skip:], start, least))
     return best
+
+
+def _likeness(one: str, other: str, least: float) -> float:
+    likeness: float = _distance().normalized_similarity(one, other)
+    return likeness if likeness >= least - 1e-9 and one else 0.0
 
 
 @cache
@@ -150,9 +160,7 @@ def is_near_part(key: str, name: Spelling) -> bool:
         return swapped or any(len(initials) == 3 and initials[:2] == key[:2] for initials in name.initials)
     typed, sound = _sound(key), _sound(name.letters)
     ends = [sound[-length:] for length in range(max(len(typed) - 1, 4), len(typed) + 2)]
-    return len(key) > 4 and any(
-        end[:1] == typed[0] and _distance().normalized_similarity(typed, end) >= 0.75 for end in ends
-    )
+    return len(key) > 4 and any(end[:1] == typed[0] and _likeness(typed, end, 0.75) for end in ends)
 
 
 def is_disguised(key: str, name: Spelling) -> bool:

@@ -64,7 +64,7 @@ def resolve(state: "State", voter: Seat, ballot: Ballot, commands: Sequence[Comm
 
 
 def _remark(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> str:
-    """What the moderator should know of a post's last command although it counts: moderators rule on these both ways."""
+    """Why the post's last command is flagged although it counts: moderators rule on these both ways."""
     command = steps[-1].command
     standing = ballot.casts[voter].target if voter in ballot.casts else None
     if command.miswritten and (standing or command.kind == "vote"):
