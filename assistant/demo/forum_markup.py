@@ -14,7 +14,7 @@ from assistant.demo.forum_tags import TAGS, VERBATIM
 # Stand-ins from Unicode's private use area, for characters that a parser must not see.
 _APOSTROPHE, _BRACKET, _LESS = "\uf8f0", "\uf8f1", "\uf8f2"
 _RESTORE = str.maketrans({_APOSTROPHE: "'", _BRACKET: "[", _LESS: "&lt;"})
-_MARKDOWN_BLOCK = r"\[/?(?:quote|details|spoiler)(?:=[^\]\n]*)?\]"
+_MARKDOWN_BLOCK = r"\[/?(?:quote|details|spoiler|date)(?:=[^\]\n]*)?\]"
 _DEADLINE = re.compile(r"(\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?)\s*([+-]?\d\d?(?:\.\d+)?)?")
 
 Render = Callable[[str, str | None, Mapping[str, str], Any, Mapping[str, Any]], str]
@@ -41,7 +41,7 @@ def _parser(engine: str) -> Any:
         parser.add_formatter(
             name,
             _from_forms(*((forms, forms) if isinstance(forms, str) else forms)),
-            standalone=name == "hr",
+            standalone=name in ("hr", "date"),
             render_embedded=name not in VERBATIM,
             escape_html=not markdown,
             same_tag_closes=name == "*",

@@ -28,7 +28,7 @@ class Server(socketserver.ThreadingTCPServer):
     def __init__(self, answer: Callable[[Request], Reply], clock: Clock, charset: str) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.answer, self.clock, self.charset = answer, clock, charset
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.005,), daemon=True).start()
 
     def stop(self) -> None:
         self.shutdown()

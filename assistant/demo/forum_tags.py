@@ -56,7 +56,7 @@ _MAFIASCUM: Forms = {
 _SMF_QUOTE = '<blockquote class="bbc_standard_quote">{}{{0}}</blockquote>'
 _SMF20_HEADING = '<div class="quoteheader"><div class="topslice_quote">Quote{}</div></div>'
 _SMF21: Forms = {
-    **{name: forms for name, forms in _COMMON.items() if name != "*"},
+    **_COMMON,
     **_TABLE,
     **_CENTRE,
     "s": "<s>{0}</s>",
@@ -121,6 +121,7 @@ _DISCOURSE: Forms = {
     **dict.fromkeys(["vote", "v"], '<span class="vote">VOTE: {0}</span>'),
     **dict.fromkeys(["unvote", "uv"], '<span class="vote">UNVOTE {0}</span>'),
     "url": _LINK,
+    "date": '<span class="discourse-local-date">{option}</span>',
     "quote": '<aside class="quote" data-username="{option}"><div class="title">{option}:</div>'
     "<blockquote>{0}</blockquote></aside>",
     "code": "<pre><code>{0}</code></pre>",

@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from functools import cache
 from urllib.parse import urljoin, urlsplit
 
 _SESSION = r"(?:(?:sid|s)=(?:\w{1,8}:)?[0-9a-f]{32}|PHPSESSID=[\w,%-]{1,256}+)(?!\w)"
@@ -65,5 +66,10 @@ def is_loopback(url: str) -> bool:
 
 def number_in(text: str, key: str) -> str | None:
     """The number that an address gives to a parameter."""
-    found = re.search(rf"[?&;]{key}=([0-9]{{1,12}})(?![0-9])", text)
+    found = _parameter(key).search(text)
     return found[1] if found else None
+
+
+@cache
+def _parameter(key: str) -> re.Pattern[str]:
+    return re.compile(rf"{key}=(?<=[?&;]{key}=)([0-9]{{1,12}})(?![0-9])")

@@ -80,9 +80,9 @@ class Client:
         try:
             return self._persist(url, parse)
         except LoginRequired as wall:
-            raise Refusal(
-                f"{url}: the forum still refuses after the login as {self._account.name}. "
-                f"Check that this account may read the thread. {SAVE_THE_PAGES}"
+            raise TemporaryError(
+                f"{url}: the forum took the login as {self._account.name}, and forgot it at once. "
+                f"Try again; if it lasts, check that this account may read the thread. {SAVE_THE_PAGES}"
             ) from wall
 
     def _persist(self, url: str, parse: Callable[[Document], T]) -> T:

@@ -39,7 +39,7 @@ def _read(path: Path, most: int) -> list[bytes]:
             while most and (chunk := stream.read(min(4 * MB, most))):
                 chunks.append(chunk)
                 most -= len(chunk)
-    except (lzma.LZMAError, zlib.error, gzip.BadGzipFile, EOFError) as error:
+    except (lzma.LZMAError, zlib.error, gzip.BadGzipFile, EOFError, MemoryError) as error:
         raise ThreadError(f"{path}: the compressed file is damaged or cut short. Copy or export it again.") from error
     except OSError as error:
         raise ThreadError(f"{path}: cannot be read ({error.strerror}). Check the path and its permissions.") from error

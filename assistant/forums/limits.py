@@ -6,6 +6,8 @@ MAX_PAGE_BYTES = 32 * MB
 """One page, saved or fetched, after decompression."""
 MAX_POSTS_FILE_BYTES = 256 * MB
 """One posts file, after decompression."""
+MAX_POSTS = 500_000
+"""In one posts file."""
 MAX_PAGES = 20_000
 """Pages of one thread, or files in one folder."""
 MAX_REDIRECTS = 8

@@ -6,9 +6,10 @@ from urllib.parse import urlencode
 
 from bs4 import Tag
 
-from assistant.forums.addresses import join, on_host, site
+from assistant.forums.addresses import join, on_host, site, without_sessions
 from assistant.forums.charset import codec_for
-from assistant.forums.errors import SAVE_THE_PAGES, BotCheck, LoginFailed, TemporaryError
+from assistant.forums.errors import SAVE_THE_PAGES, BotCheck, CutOff, LoginFailed, TemporaryError
+from assistant.forums.markup import require_whole
 from assistant.forums.page import Document, Engine, LoginForm
 from assistant.forums.passwords import Account, one_login_at_a_time
 from assistant.forums.refusals import explain, is_logged_in, notice, quoting, soup_of
@@ -20,6 +21,7 @@ FORM_AGE = 2.1
 
 _CAPTCHA = "[class*=captcha], [name*=captcha], [name=confirm_id], [name=qa_confirm_id], .cf-turnstile"
 _NOT_TRIED = re.compile(r"form was invalid|wait about|session timed out|verification failed", re.IGNORECASE)
+_NOT_YET_IN = re.compile(r"login|reminder|tfa", re.IGNORECASE)
 
 Open = Callable[[str, bytes | None], Document]
 
@@ -39,7 +41,7 @@ def log_in(url: str, engine: Engine, account: Account, open_page: Open, clock: C
         charset = codec_for(str(form.get("accept-charset", ""))) or "utf-8"
         clock.sleep(FORM_AGE)
         answer = open_page(action, urlencode(fields, encoding=charset, errors="xmlcharrefreplace").encode())
-        if failure := _failure(answer, url, engine, account.name, password):
+        if failure := _failure(answer, without_sessions(action), url, engine, account.name, password):
             if not isinstance(failure, TemporaryError):
                 account.remember_refusal(url, password)
             raise failure
@@ -52,9 +54,11 @@ def _form(doc: Document, login: LoginForm) -> Tag:
         reason = explain(doc)
         if isinstance(reason, TemporaryError | BotCheck):
             raise reason
+        require_whole(doc)
         raise LoginFailed(f"{doc.name}: no login form was found here. Use a cookie file instead. {SAVE_THE_PAGES}")
     if form.select_one(_CAPTCHA):
         raise _captcha(doc.name)
+    require_whole(doc)
     return form
 
 
@@ -66,22 +70,20 @@ def _action(doc: Document, form: Tag) -> str:
     return on_host(action, here)
 
 
-def _failure(answer: Document, url: str, engine: Engine, name: str, password: str) -> ThreadError | None:
-    assert engine.login
-    if is_logged_in(answer):
+def _failure(answer: Document, action: str, url: str, engine: Engine, name: str, password: str) -> ThreadError | None:
+    # Both engines answer a right password with a redirect, and a wrong one with the form again.
+    if is_logged_in(answer) or (answer.url != action and not _NOT_YET_IN.search(answer.name.rpartition("/")[2])):
         return None
     soup = soup_of(answer.text)
     words = notice(answer, soup, engine)
     says = "" if password in words else quoting(words)
-    forms = soup.select(engine.wall)
-    if any(form.select_one(_CAPTCHA) for form in forms):
+    if any(form.select_one(_CAPTCHA) for form in soup.select(engine.wall)):
         return _captcha(url)
     if _NOT_TRIED.search(words):
         return TemporaryError(f"{url}: the forum did not take the login form. Try again.{says}")
-    if answer.status >= 500 or answer.status == 429:
-        return explain(answer)
-    if not forms and not words and not re.search("action=(reminder|logintfa)", answer.name):
-        return None  # A theme may hide its logout link; the thread itself will tell.
+    reason = explain(answer)
+    if isinstance(reason, TemporaryError) and not isinstance(reason, CutOff) and password not in words:
+        return reason
     return LoginFailed(
         f"{url}: the forum refused the login as {name}. Correct the name or the password: this password will not be "
         f"tried again. An account with a second factor needs a cookie file.{says}"

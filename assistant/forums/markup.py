@@ -18,14 +18,17 @@ from assistant.forums.page import Document, href_of
 from assistant.model.errors import ThreadError
 
 Element: TypeAlias = etree._Element
+Finder: TypeAlias = Callable[[Element], list[Element]]
 
 _TAG_SO_FAR = re.compile(r"""<\w++(?:\s*+[^\s"'<>=]++(?:=(?:"[^"]*+"|'[^']*+'|[^\s"'>]++))?+)*+\s*+""")
 _LONGEST_TAG = 2000
 _ANY_TAG = re.compile(r"<(/?)(\w++)[^<>]*+>")
 _NEVER_CLOSED = frozenset(["br", "hr", "img", "input", "meta", "link", "wbr", "source", "col", "embed"])
 _NUMBERED_LINK = re.compile(r"(<a\s[^<>]{0,2000}+>)\s*+(?:<span[^<>]{0,200}+>)?([0-9]{1,6})\s*+</")
+_NEXT = re.compile(r"""rel=["']?next\b""")
 _TITLE = re.compile(r"<title[^<>]{0,200}+>([^<]{0,1000})")
 _SHOWN_NUMBER = re.compile(r"\s*+[#№]\s?([0-9][0-9,. ]{0,10})\s*+")
+_FURNITURE = re.compile(r'class="(?:signature|message-signature|moderatorbar|back2top|postfoot|postbit|postcontainer)')
 _PAGE_END = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
 
 
@@ -33,6 +36,11 @@ class Piece(NamedTuple):
     id: str
     tree: Element
     """From this post's mark to the next one's."""
+
+    @property
+    def element(self) -> Element:
+        """The one that bears the mark."""
+        return self.tree[-1][0] if len(self.tree) and len(self.tree[-1]) else self.tree
 
 
 def cut(doc: Document, mark: re.Pattern[str]) -> tuple[str, list[Piece]]:
@@ -110,17 +118,21 @@ def _reveal_addresses(tree: Element) -> None:
             hidden.attrib.clear()
 
 
-def finder(path: str) -> Callable[[Element], list[Element]]:
+def finder(path: str) -> Finder:
     """An XPath for elements, in which `has(x)` tests for the class x."""
     test = r"(contains(@class, '\1') and contains(concat(' ', normalize-space(@class), ' '), ' \1 '))"
-    compiled: Any = etree.XPath(re.sub(r"has\(([\w-]+)\)", test, path))
+    # Spelt out, libxml2 walks the tree once and stops at a final [1]; with // it walks it again for every element.
+    path = re.sub(
+        r"\.?//", lambda step: "descendant::" if step[0] != "//" or not step.start() else "/descendant::", path
+    )
+    compiled: Any = etree.XPath(re.sub(r"has\(([\w-]+)\)", test, path), regexp=False)
     return compiled  # type: ignore[no-any-return]
 
 
 _SCRAMBLED = finder("//*[@data-cfemail]")
 
 
-def first(tree: Element, *finders: Callable[[Element], list[Element]]) -> Element | None:
+def first(tree: Element, *finders: Finder) -> Element | None:
     """The first element of the first finder that finds any."""
     for find in finders:
         if found := find(tree):
@@ -135,11 +147,18 @@ def text_of(element: Element | None) -> str:
     return " ".join((text or "").split())
 
 
-def take_body(body: Element) -> str:
-    """The markup inside this element. It is emptied, so that nothing in it is taken for the post's heading."""
+def take_body(body: Element, after: Finder) -> str:
+    """The markup inside this element. It is emptied, so that nothing in it is taken for the post's heading.
+
+    `after` finds what follows a body, such as the signature, in case an unclosed tag has pulled it in.
+    """
     if len(body):
         body.attrib.clear()
-        html = etree.tostring(body, method="html", encoding="unicode", with_tail=False)
+        html = _serialise(body)
+        if _FURNITURE.search(html):
+            for element in after(body)[:1]:
+                body.getroottree().getroot().extend([element, *element.itersiblings()])
+            html = _serialise(body)
         html = html[html.index(">") + 1 :].removesuffix(f"</{body.tag}>")
     else:
         html = escape(body.text or "", quote=False)
@@ -147,11 +166,8 @@ def take_body(body: Element) -> str:
     return without_sessions(html.strip(" \t\n"))
 
 
-def drop(elements: list[Element]) -> None:
-    """Remove these, and all that follows them in their parents."""
-    for element in elements:
-        if (parent := element.getparent()) is not None:
-            del parent[parent.index(element) :]
+def _serialise(body: Element) -> str:
+    return etree.tostring(body, method="html", encoding="unicode", with_tail=False)
 
 
 def shown_number(element: Element) -> int | None:
@@ -163,6 +179,10 @@ def shown_number(element: Element) -> int | None:
 def numbered_links(html: str) -> list[tuple[int, str]]:
     """The page number and the address of each link that a pager could hold."""
     return [(int(label), href_of(tag)) for tag, label in _NUMBERED_LINK.findall(html)]
+
+
+def has_next_link(html: str) -> bool:
+    return bool(_NEXT.search(html))
 
 
 def page_title(html: str) -> str | None:

@@ -1,19 +1,23 @@
 """The posts file: one JSON object a line."""
 
 import json
+import re
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import islice
 from operator import itemgetter
 from typing import Any
 
 from pydantic_core import from_json
 
+from assistant.forums.limits import MAX_POSTS
 from assistant.model.errors import ThreadError
 from assistant.model.post import Post, Thread
 from assistant.model.text import decode
 
 _EXAMPLE = '{"number": 0, "id": "17", "author": "Marigold", "time": null, "html": "Hello"}'
 _NUMBER, _ID = itemgetter(0), itemgetter(1)
+_BETWEEN = re.compile(r"[\s,\ufeff\x1a]+")
 _BATCH_BYTES = 1024 * 1024
 
 
@@ -31,6 +35,8 @@ def read_posts(data: bytes, name: str) -> Thread:
         posts = _read_clean(data)
     except (ValueError, TypeError, KeyError):
         posts = _read_carefully(decode(data), name)
+    if len(posts) > MAX_POSTS:
+        raise ThreadError(f"{name}: holds more than the limit of {MAX_POSTS} posts. Check that it is one thread.")
     if not posts:
         raise ThreadError(f"{name}: holds no posts. Write it again with `mafiamod posts`.")
     if len(set(map(_ID, posts))) < len(posts):
@@ -44,6 +50,8 @@ def _read_clean(data: bytes) -> list[Post]:
     posts: list[Post] = []
     add, new, parse_time = posts.append, tuple.__new__, datetime.fromisoformat
     for batch in _batches(data):
+        if len(posts) > MAX_POSTS:
+            break
         for row in from_json(b"[%b]" % batch.strip().replace(b"\n", b","), cache_strings="keys"):
             number, key, author, time, html = row["number"], row["id"], row["author"], row["time"], row["html"]
             if not (type(number) is int and number >= 0 and type(key) is type(author) is type(html) is str):
@@ -75,7 +83,7 @@ def _batches(data: bytes) -> Iterator[bytes]:
 
 def _read_carefully(text: str, name: str) -> list[Post]:
     posts: list[Post] = []
-    for line, row in _rows(text, name):
+    for line, row in islice(_rows(text, name), MAX_POSTS + 1):
         try:
             posts.append(_post(row, posts[-1].number + 1 if posts else 0))
         except ValueError as error:
@@ -88,9 +96,9 @@ def _rows(text: str, name: str) -> Iterator[tuple[int, object]]:
     decoder = json.JSONDecoder(strict=False)
     at, line = 0, 1
     while at < len(text):
-        if text[at].isspace() or text[at] in ",\ufeff\x1a":
-            line += text[at] == "\n"
-            at += 1
+        if gap := _BETWEEN.match(text, at):
+            line += text.count("\n", at, gap.end())
+            at = gap.end()
             continue
         try:
             value, end = decoder.raw_decode(text, at)

@@ -8,11 +8,15 @@ from assistant.forums.errors import TemporaryError
 from assistant.forums.page import Document, Page
 from assistant.model.errors import ThreadError
 
+_HEAD = 2500
+
 
 def read_page(doc: Document) -> Page:
     """Raises `ThreadError` unless the page is a whole page of a thread."""
     if doc.status < 300:
-        for engine in ENGINES.values():
+        # The head usually tells, which spares searching the whole page for the signs of the others.
+        head = doc.text[:_HEAD]
+        for engine in sorted(ENGINES.values(), key=lambda engine: not engine.knows(head)):
             if engine.knows(doc.text) and (page := engine.read(doc)):
                 if fault := _fault(page):
                     cure = "Try again; if it lasts, try" if doc.live else "Save it again, in"

@@ -119,12 +119,12 @@ class Walk:
         while first % discourse.BATCH and order[first - 1] in have:
             first -= 1
         wanted = order[first:stop]
-        missing = [key for key in wanted if key not in have]
-        for at in range(0, len(missing), discourse.BATCH):
-            self._progress(first + len(wanted) - len(missing) + at, len(order))
-            batch = missing[at : at + discourse.BATCH]
-            have |= {post.id: post for post in self._ask(discourse.batch_address(self.place.url, batch), _batch)}
-            if not have.keys() >= set(batch):
+        for at, key in enumerate(wanted):
+            if key not in have:
+                self._progress(first + at, len(order))
+                url = discourse.batch_address(self.place.url, wanted[at : at + discourse.BATCH])
+                have |= {post.id: post for post in self._ask(url, _batch)}
+            if key not in have:
                 raise Shifted
         self._progress(first + len(wanted), len(order))
         return first, [have[key] for key in wanted], page

@@ -18,13 +18,14 @@ SMALLEST_STEP = 25
 """MafiaScum starts a page anywhere, so a poll need not fetch the 200 posts before the newest."""
 
 _MARK, _OLD_MARK = markup.id_mark("p"), markup.id_mark("p", "name")
-_BODY = (finder("(//div[has(content)])[1]"), finder("(//*[has(content)])[1]"), finder("(//*[has(postbody)])[1]"))
+_BODY = (finder("//div[has(content)][1]"), finder("//*[has(content)][1]"), finder("//*[has(postbody)][1]"))
 _AFTER_BODY = finder(".//div[@class='signature' and starts-with(@id, 'sig') or @class='back2top']")
 _NAMED = "*[has(username) or has(username-coloured) or has(postauthor)][normalize-space()]"
 _PROFILE = "a[contains(@href, 'viewprofile')][normalize-space()]"
 _BYLINE = (finder("//p[has(author)]"), finder("//*[has(author)]"), finder("//td[has(gensmall)]"))
 _IN_BYLINE = (
-    finder(f".//{_NAMED}"),
+    finder(".//a[@class='username'][1]"),
+    finder(f".//{_NAMED}[1]"),
     finder(f".//{_PROFILE}"),
     finder("self::*[has(author)]//strong[not(starts-with(., '#'))]"),
 )
@@ -34,9 +35,8 @@ _IN_PROFILE = (
     finder(f"//{_NAMED}"),
     finder(f"//{_PROFILE}"),
 )
-_DELETED = finder("body/*[1][has(deleted)]")
 _NUMBER = finder("//span[@class='post-number-bolded']")
-_ADDED_NUMBER = finder("//*[self::a or self::span or self::strong][starts-with(normalize-space(), '#')]")
+_ADDED_NUMBER = finder("//text()[contains(., '#')][starts-with(normalize-space(), '#')][1]/..")
 
 _SCRIPT = re.compile(r"[^?#]*/viewtopic\.php")
 _BOARD_LINK = re.compile(r"""href=["']([^"'?<>]{0,500}?)(?:viewtopic|ucp|viewforum)\.php""")
@@ -89,8 +89,12 @@ def read(doc: Document) -> Page | None:
     url = f"{script}?t={topic}" if script and topic else None
     title = unescape(heading[2]).strip() if heading else markup.page_title(top)
     page = Page(engine, _dated(rows, doc), 0, topic, url, title)
-    _place(page, _read_pager(page, doc, top, own_links), newest_first)
-    if any(_DELETED(piece.tree) for piece in pieces):
+    start = _read_pager(page, doc, top, own_links)
+    _drop_repeated_opening(page, start, pieces[0])
+    _place(page, start, newest_first)
+    if not page.total and markup.has_next_link(top):
+        page.last = max(page.last, page.end)
+    if any("deleted" in piece.element.get("class", "").split() for piece in pieces):
         page.warnings.append(
             "This account sees deleted posts, which are read and numbered like the rest. Use one that does not."
         )
@@ -116,8 +120,7 @@ def _script(doc: Document, top: str) -> str | None:
 def _row(doc: Document, piece: Piece, body: Element | None, engine: str, script: str | None) -> _Row:
     if body is None:
         raise markup.unreadable(doc, piece.id, "text")
-    markup.drop(_AFTER_BODY(body))
-    html = markup.take_body(body)
+    html = markup.take_body(body, _AFTER_BODY)
     bylines = next(filter(None, (find(piece.tree) for find in _BYLINE)), [])[:2]
     names = (name for byline in bylines if (name := first(byline, *_IN_BYLINE)) is not None)
     name = next(names, None)
@@ -157,8 +160,6 @@ def _require_all_posts(doc: Document, *, one_player: bool) -> bool:
 def _place(page: Page, start: int, newest_first: bool) -> None:
     """Work out where in the thread the page stands, and number its posts where it shows no numbers."""
     posts = page.posts
-    if page.size and start and len(posts) == page.size + 1:
-        del posts[0]  # An extension repeats the opening post on every page.
     if newest_first and page.total:
         posts.reverse()
         page.newest_first, start = True, max(page.total - start - len(posts), 0)
@@ -169,6 +170,8 @@ def _place(page: Page, start: int, newest_first: bool) -> None:
     elif numbers[0] - start not in (0, 1) or not counts_up:
         page.posts = [post._replace(number=number) for number, post in enumerate(posts, start)]
     page.first = start
+    if page.total and page.total < page.end:
+        page.total = None  # What a theme put there was some other number.
     page.last = max(page.last, (page.total or 0) - 1)
     if page.engine == "mafiascum":
         page.step = min(page.size or SMALLEST_STEP, SMALLEST_STEP)
@@ -177,32 +180,41 @@ def _place(page: Page, start: int, newest_first: bool) -> None:
 def _read_pager(page: Page, doc: Document, top: str, own_links: list[str]) -> int:
     """Note the thread's length and the page size, and return the page's offset."""
     found = _PAGER.search(top) or _PAGER.search(doc.text)
-    pager = doc.text[found.end() : found.end() + 8000] if found else ""
+    pager = found.string[found.end() : found.end() + 8000] if found else ""
     before_pages = re.split(r"<ul|<strong|<span|</div", pager, maxsplit=1)[0]
     total = _TOTAL.match(unescape(_LINKS_AND_TAGS.sub(" ", before_pages)))
     page.total = int(re.sub(r"\D", "", total[1])) if total else None
+    links = markup.numbered_links(top) or markup.numbered_links(pager)
     offsets = {
         label: int(start)
-        for label, link in markup.numbered_links(top) or markup.numbered_links(pager)
+        for label, link in links
         if label > 1 and (start := number_in(link, "start")) and number_in(link, "t") in (None, page.thread_id)
     }
     if offsets:
         page.size, page.last = offsets[max(offsets)] // (max(offsets) - 1) or None, max(offsets.values())
+    shown = _CURRENT.search(pager) or _PAGE_OF.search(pager or top)
+    current = max(int(shown[1]), 1) if shown else 1
+    if not page.size and any(label == current + 1 for label, _ in links):
+        page.size = len(page.posts)  # The board rewrites its addresses, and this page is full.
     for link in own_links:
         if start := number_in(link, "start"):
             return int(start)
-    current = _CURRENT.search(pager) or _PAGE_OF.search(pager or top)
-    if not current or current[1] == "1":
-        return 0
-    if not page.size and page.total and not page.last:
+    if current > 1 and not page.size and page.total:
         return max(page.total - len(page.posts), 0)
-    return (int(current[1]) - 1) * (page.size or len(page.posts))
+    return (current - 1) * (page.size or len(page.posts))
+
+
+def _drop_repeated_opening(page: Page, start: int, piece: Piece) -> None:
+    """An extension shows the opening post, which alone has the thread's title, on top of every page."""
+    expected = min(filter(None, (page.size, page.total and page.total - start)), default=0)
+    if start and len(page.posts) == expected + 1 > 1 and text_of(next(piece.tree.iter("h3"), None)) == page.title:
+        del page.posts[0]
 
 
 ENGINE = Engine(
     name="phpbb",
     label="phpBB",
-    signs=('id="phpbb"', "viewtopic.php", "ucp.php", "phpBB"),
+    signs=('id="phpbb"', "viewtopic.php", "ucp.php"),
     locate=locate,
     address=address,
     read=read,

@@ -14,24 +14,22 @@ from assistant.model.errors import ThreadError
 from assistant.model.post import Post
 
 _MARK = markup.id_mark("msg_")
-_BODY = finder("body/*[1]")
-_SUBJECT_ONLY = finder("body/*[1][self::span]")
 _AFTER_BODY = finder(".//div[@class='moderatorbar' or @class='signature']")
 _NAME = (
+    finder("//h4[parent::*[has(poster)]][last()]"),
     finder("(//*[has(poster)]//h4)[last()]"),
-    finder("(//*[contains(@class, 'poster')]//a[contains(@href, 'profile')][normalize-space()])[1]"),
-    finder("(//a[contains(@href, 'profile') and contains(@title, normalize-space()) and normalize-space()])[last()]"),
-    finder("(//h4)[last()]"),
-    finder("(//*[has(poster)]//*[normalize-space(text())])[1]"),
-    finder("(//a[contains(@href, 'action=profile')][normalize-space()])[last()]"),
+    finder("//*[contains(@class, 'poster')]//a[contains(@href, 'profile')][normalize-space()][1]"),
+    finder("//a[contains(@href, 'profile') and contains(@title, normalize-space()) and normalize-space()][last()]"),
+    finder("//h4[last()]"),
+    finder("//*[has(poster)]//*[normalize-space(text())][1]"),
+    finder("//a[contains(@href, 'action=profile')][normalize-space()][last()]"),
 )
-_NAME_LINK = finder("descendant-or-self::a[@href][normalize-space()]")
 _HEADING = (
-    finder("(//div[has(keyinfo)])[last()]"),
-    finder("(//*[starts-with(@id, 'subject_')])[last()]/.."),
-    finder("(//*[has(smalltext)][contains(., ':')][not(starts-with(@id, 'modified'))][not(self::ul)])[last()]"),
+    finder("//div[@class='keyinfo'][last()]"),
+    finder("//*[has(keyinfo)][last()]"),
+    finder("//*[starts-with(@id, 'subject_')][last()]/.."),
+    finder("//*[has(smalltext)][contains(., ':')][not(starts-with(@id, 'modified'))][not(self::ul)][last()]"),
 )
-_NOT_THE_DATE = finder(".//*[starts-with(@id, 'subject_') or starts-with(@id, 'modified_')]")
 
 _TOPIC = re.compile(r"([^?#]*?/(?:index\.php)?)(?:\?(?:[^#]*?[;&])?topic=|/topic,)([0-9]{1,12})")
 _OWN_OFFSET = re.compile(r"topic[=,]([0-9]{1,12})\.([0-9]{1,9})")
@@ -59,23 +57,20 @@ def read(doc: Document) -> Page | None:
     top, pieces = markup.cut(doc, _MARK)
     own = _OWN_OFFSET.search(doc.canonical) or _OWN_FORM.search(top)
     # A board's list of topics gives the same ids to its subjects.
-    if not pieces or (not own and all(_SUBJECT_ONLY(piece.tree) for piece in pieces)):
+    if not pieces or (not own and all(piece.element.tag == "span" for piece in pieces)):
         return None
     markup.require_whole(doc)
     url = _thread_url(doc, top, own[1] if own else None)
     topic = own[1] if own else number_in(url or "", "topic")
     posts, headings = [], []
     before = markup.parse(top[max(top.rfind("forumposts"), 0) :])
-    for key, tree in pieces:
-        body = _BODY(tree)
-        if not body:
-            raise markup.unreadable(doc, key, "text")
-        markup.drop(_AFTER_BODY(body[0]))
+    for piece in pieces:
+        key = piece.id
         link = f"{url.removesuffix('.0')}.msg{key}#msg{key}" if url else None
         author, author_id = _author(doc, key, before)
-        posts.append(Post(-1, key, author, None, markup.take_body(body[0]), author_id, link, "smf"))
+        posts.append(Post(-1, key, author, None, markup.take_body(piece.element, _AFTER_BODY), author_id, link, "smf"))
         headings.append(_heading(before))
-        before = tree
+        before = piece.tree
     subject = _SUBJECT.search(top)
     page = Page("smf", posts, 0, topic, url, unescape(subject[1]) if subject else markup.page_title(top))
     shown = [int(found[1].replace(",", "")) if (found := _NUMBER.search(text)) else None for text in headings]
@@ -94,7 +89,7 @@ def _thread_url(doc: Document, top: str, topic: str | None) -> str | None:
 
 def _author(doc: Document, key: str, before: Element) -> tuple[str, str | None]:
     name = first(before, *_NAME)
-    link = first(name, _NAME_LINK) if name is not None else None
+    link = None if name is None else next((link for link in name.iter("a") if link.text or text_of(link)), None)
     author = text_of(name if link is None else link)
     if not author:
         raise markup.unreadable(doc, key, "author")
@@ -106,9 +101,12 @@ def _heading(before: Element) -> str:
     heading = first(before, *_HEADING)
     if heading is None:
         return ""
-    for other in _NOT_THE_DATE(heading):
-        other.text, other[:] = None, []
-    return " ".join(" ".join(map(str, heading.itertext())).split())
+    for part in list(heading.iter()):
+        if part.get("id", "").startswith(("subject_", "modified_")):
+            part.text, part[:] = None, []
+        elif part.tag == "span":
+            part.tail = f" {part.tail or ''}"  # Or the number would run into a date that starts with figures.
+    return text_of(heading)
 
 
 def _forum_clock(doc: Document, top: str) -> datetime | None:

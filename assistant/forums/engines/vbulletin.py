@@ -15,23 +15,24 @@ LARGEST_PAGE = 200
 """A board cuts this down to the largest size that it offers."""
 
 _MARK = markup.id_mark("post_message_")
-_BODY = (finder("body/*[1]//blockquote[has(postcontent)]"), finder("body/*[1]"))
-_AFTER_BODY = finder(".//blockquote[has(signature) or has(lastedited)]")
-_FRAME = finder(
-    "(//*[self::li or self::table or self::div][starts-with(@id, 'post')]"
-    "[translate(@id, 'post_0123456789', '') = ''][@id != 'posts'])[last()]"
+_BODY = (finder("body/*[1]//blockquote[has(postcontent)][1]"), finder("body/*[1]"))
+_AFTER_BODY = finder(".//*[has(signature) or has(lastedited) or has(postfoot) or has(postcontainer)]")
+_FRAME = tuple(
+    finder(f"//{tag}[starts-with(@id, '{start}')][substring-after(@id, '{start}') > 0][last()]")
+    for tag, start in (("li", "post_"), ("table", "post"), ("*", "post_"))
 )
 _NAME = (
-    finder("(.//*[self::a or self::span][has(username) or has(bigusername)])[1]"),
-    finder("(.//*[has(username) or starts-with(@id, 'postmenu_')][normalize-space()])[1]"),
-    finder("(.//a[contains(@href, 'member')][normalize-space()])[1]"),
+    finder(".//a[has(username) or has(bigusername)][1]"),
+    finder(".//span[has(username)][1]"),
+    finder(".//*[has(username) or starts-with(@id, 'postmenu_')][normalize-space()][1]"),
+    finder(".//a[contains(@href, 'member')][normalize-space()][1]"),
 )
-_COUNT = finder("(.//a[starts-with(@id, 'postcount')])[last()]")
-_COUNTER = finder("(.//a[has(postcounter)])[last()]")
+_COUNT = finder(".//a[starts-with(@id, 'postcount')][last()]")
+_COUNTER = finder(".//a[has(postcounter)][last()]")
 _DATE = (
-    finder("(.//span[has(postdate) or has(date)])[1]"),
-    finder("(.//*[self::td or self::div][has(thead)]//a[starts-with(@name, 'post')]/..)[1]"),
-    finder("(.//*[not(*)][contains(., ':')][contains(translate(., '123456789', '000000000'), '0:00')])[1]"),
+    finder(".//span[has(postdate) or has(date)][1]"),
+    finder(".//*[self::td or self::div][has(thead)]//a[starts-with(@name, 'post')]/.."),
+    finder(".//*[not(*)][contains(., ':')][contains(translate(., '123456789', '000000000'), '0:00')][1]"),
 )
 
 _FRIENDLY = re.compile(r"[^?#]*?/(?:showthread\.php[/?]|threads/)([0-9]{1,12})(?:-[^/?#&.]*)?(?=[/?#&]|$)")
@@ -43,7 +44,6 @@ _FIGURE = r"([0-9][0-9,.']{0,10})"
 _RESULTS = rf"{_FIGURE} [^\s<>]{{1,8}} {_FIGURE} [^\s<>]{{1,8}} {_FIGURE}"
 _STATS = re.compile(rf"""postpagestats[^<>]{{0,80}}+>[^<0-9]{{0,200}}+{_RESULTS}""")
 _PAGE_LINK = re.compile(rf"""title="[^"<>0-9]{{0,60}}+{_RESULTS}\"""")
-_NEXT = re.compile(r"""<(?:a|link) [^<>]{0,500}?rel=["']?next\b""")
 _ZONE = re.compile(r"\b(?:GMT|UTC|WEZ)(?: ?([+-])([0-9]{1,2})(?:([:.])([0-9]{1,2}))?)?\. [^<>]{0,60}<span class=.time")
 _TITLE = re.compile(r"""class="threadtitle">\s*+<a[^<>]{0,2000}+>([^<]{1,500})""")
 
@@ -71,11 +71,10 @@ def read(doc: Document) -> Page | None:
     posts: dict[str, tuple[Post, str]] = {}
     before = markup.parse(top[max(top.rfind('id="posts"'), 0) :])
     for key, tree in pieces:
-        frame, body = first(before, _FRAME), first(tree, *_BODY)
+        frame, body = first(before, *_FRAME), first(tree, *_BODY)
         if body is None:
             raise markup.unreadable(doc, key, "text")
-        markup.drop(_AFTER_BODY(body))
-        head, html, before = before if frame is None else frame, markup.take_body(body), tree
+        head, html, before = before if frame is None else frame, markup.take_body(body, _AFTER_BODY), tree
         name = first(head, *_NAME)
         author_id = None if name is None else number_in(name.get("href", ""), "u")
         link = script and f"{script}?p={key}#post{key}"
@@ -121,8 +120,8 @@ def _number(head: Element) -> int:
 
 def _dated(doc: Document, rows: list[tuple[Post, str]]) -> list[Post]:
     """vBulletin shifts every time by the one offset in its footer, summer or winter, so that offset is exact."""
-    zone = None
-    if found := _ZONE.search(doc.text, max(doc.text.rfind("post_message_"), 0)):
+    zone, clock = None, doc.text.rfind('<span class="time"')
+    if found := _ZONE.search(doc.text, max(clock - 100, 0), clock + 20):
         minutes = float(f"0.{found[4]}") * 60 if found[3] == "." else int(found[4] or 0)
         offset = timedelta(hours=int(found[2] or 0), minutes=minutes)
         zone = timezone(-offset if found[1] == "-" else offset) if offset < timedelta(hours=15) else None
@@ -148,7 +147,7 @@ def _place(page: Page, doc: Document, top: str) -> None:
         del posts[0]  # An add-on repeats the opening post on every page.
     page.posts, page.first = posts, posts[0].number - 1
     page.total = ranges[0][2] if ranges else None
-    page.last = page.total - 1 if page.total else page.end if _NEXT.search(top) else 0
+    page.last = page.total - 1 if page.total else page.end if markup.has_next_link(top) else 0
     page.size = max((to - since + 1 for since, to, total in ranges if since <= to < total), default=None)
     page.size = page.size or (len(posts) if page.more else None)
 

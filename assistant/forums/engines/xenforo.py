@@ -11,26 +11,22 @@ from assistant.model.post import Post
 
 _MARKS = (markup.id_mark("js-post-"), markup.id_mark("post-", "data-content"), markup.id_mark("post-"))
 _BODY = (
-    finder("(//article[has(message-body)]//div[has(bbWrapper)])[1]"),
-    finder("(//*[has(message-body)]//*[has(bbWrapper)])[1]"),
-    finder("(//*[has(message-body)])[1]"),
-    finder("(//*[has(bbWrapper)][not(ancestor::*[has(message-signature)])])[1]"),
+    finder("//article[has(message-body)][1]//div[has(bbWrapper)][1]"),
+    finder("//*[has(message-body)]//*[has(bbWrapper)][1]"),
+    finder("//*[has(message-body)][1]"),
+    finder("//*[has(bbWrapper)][not(ancestor::*[has(message-signature)])][1]"),
 )
 _AFTER_BODY = finder(".//aside[has(message-signature)]")
-_SIGNED = finder("body/*[1][@data-author != '']")
-_MEMBER = finder("(//a[@data-user-id])[1]")
-_NAME = (finder("(//*[has(username) or contains(@class, '__name') and self::a][normalize-space()])[1]"),)
+_MEMBER = finder("//a[@data-user-id][1]")
+_NAME = (finder("//*[has(username) or contains(@class, '__name') and self::a][normalize-space()][1]"),)
 _DELETED = finder("body/*[1][has(message--deleted)]")
-_NUMBER = finder(
-    "(//a[contains(@href, 'post') or contains(@href, 'threads/')][starts-with(normalize-space(), '#')])[1]"
-)
-_TIME = finder("(//time[@datetime][not(ancestor::*[has(message-cell--user) or has(message-lastEdit)])])[1]")
+_NUMBER = finder("//a[contains(@href, 'post') or contains(@href, 'threads/')][starts-with(normalize-space(), '#')][1]")
+_TIME = finder("//time[@datetime][not(ancestor::*[has(message-cell--user) or has(message-lastEdit)])][1]")
 
 _THREAD = re.compile(r"([^#]*?[/?]threads/(?:[^/?#&]*\.)?([0-9]{1,12}))(?:[/?#&]|$)")
 _KEY = re.compile(r'data-content-key="thread-([0-9]{1,12})"')
 _PAGE = re.compile(r"/page-([0-9]{1,6})")
 _PAGER = re.compile(r"""pageNav-page([^<>]{0,200}+)>\s*+<a\s[^<>]{0,2000}+>\s*+([0-9,]{1,7})""")
-_NEXT = re.compile(r"""<link rel=["']?next\b""")
 _HEADING = re.compile(r"""<meta property="og:title" content="([^"]{1,500})""")
 
 
@@ -73,13 +69,12 @@ def read(doc: Document) -> Page | None:
 def _posts(doc: Document, pieces: list[Piece], url: str | None) -> list[Post]:
     """Some themes repeat a post's id on a second element, which cuts the post in two."""
     posts: dict[str, Post] = {}
-    authors = {key: signed[0].get("data-author", "") for key, tree in pieces if (signed := _SIGNED(tree))}
+    authors = {piece.id: author for piece in pieces if (author := piece.element.get("data-author"))}
     for key, tree in pieces:
         body = first(tree, *_BODY)
         if body is None or key in posts:
             continue
-        markup.drop(_AFTER_BODY(body))
-        html = markup.take_body(body)
+        html = markup.take_body(body, _AFTER_BODY)
         author = " ".join(authors.get(key, "").split()) or text_of(first(tree, *_NAME))
         if not author:
             raise markup.unreadable(doc, key, "author")
@@ -98,7 +93,7 @@ def _place(page: Page, doc: Document, top: str) -> None:
     pager = [(int(label.replace(",", "") or 1), "--current" in kind) for kind, label in _PAGER.findall(doc.text)]
     in_address = _PAGE.search(doc.canonical)
     current = next((label for label, here in pager if here), int(in_address[1]) if in_address else 1)
-    last = max([current + bool(_NEXT.search(top)), *(label for label, _ in pager)])
+    last = max([current + markup.has_next_link(top), *(label for label, _ in pager)])
     posts = page.posts
     if current > 1 and len(posts) > 1 and posts[0].number <= 1 < posts[1].number:
         del posts[0]  # Articles and questions repeat their opening post on every page.

@@ -1,0 +1,37 @@
+from contextlib import ExitStack
+from datetime import UTC, datetime
+
+import keyring
+import pytest
+
+from assistant.demo.forum import FakeForum
+from assistant.forums import passwords
+from assistant.model.clock import ManualClock
+
+
+@pytest.fixture
+def clock():
+    return ManualClock(datetime(2026, 3, 14, 12, tzinfo=UTC))
+
+
+@pytest.fixture
+def open_forum(clock):
+    """Starts a fake forum that has some posts, a minute apart."""
+    with ExitStack() as stack:
+
+        def start(engine, posts=45, **options):
+            forum = stack.enter_context(FakeForum(engine, clock=clock, **options))
+            for number in range(posts):
+                forum.post(f"Zoë & Co {number % 4}", f"[b]Vote: “Pike” {number}[/b]")
+                clock.sleep(60)
+            return forum
+
+        yield start
+
+
+@pytest.fixture(autouse=True)
+def nothing_of_the_users(monkeypatch, tmp_path):
+    monkeypatch.setattr(passwords, "user_state_path", lambda *_, **__: tmp_path / "state")
+    monkeypatch.setattr(passwords, "_typed", {})
+    monkeypatch.setattr(passwords, "_refused", set())
+    monkeypatch.setattr(keyring, "get_password", lambda service, name: None)

@@ -1,0 +1,123 @@
+import gzip
+import json
+import lzma
+import subprocess
+import sys
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from assistant.forums import dump_post, is_url, postsfile, read_source, source
+from assistant.forums.postsfile import read_posts
+from assistant.model.errors import ThreadError
+from assistant.model.post import Post
+
+POSTS = [
+    Post(0, "7", "Zoë", datetime(2026, 3, 2, 18, 4, tzinfo=UTC), "<b>“Hello”</b>\n", "2", "https://f.example/7", "smf"),
+    Post(1, "9", "Pike", datetime(2026, 3, 2, 18, 5), "one", edits=("two",)),
+    Post(1, "10", "Pike", None, "gone", deleted=True),
+]
+ROWS = [json.loads(dump_post(post)) for post in POSTS]
+TEXT = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        TEXT.encode(),
+        *(TEXT.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *(TEXT.replace("}\n", f"}}{end}").encode() for end in ("\r\n", "\r", "\n\n")),
+        (TEXT + TEXT).encode(),
+        json.dumps(ROWS, indent=2).encode(),
+        lzma.compress(TEXT.encode()),
+        gzip.compress(TEXT.encode()),
+    ],
+    ids=range(12),
+)
+@pytest.mark.parametrize("name", ["posts.jsonl", "posts.txt"])
+def test_a_file_as_people_save_it_gives_the_clean_result(tmp_path, data, name):
+    (tmp_path / name).write_bytes(data)
+    assert read_source(name, base=tmp_path).posts == POSTS
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"number": 3, "id": "11", "auth', "line 4: this is not JSON"),
+        ('{"number": 3, "id": "11", "html": ""}', 'line 4: the post has no "author"'),
+        ('{"number": -1, "id": "11", "author": "A", "time": null, "html": ""}', "whole number"),
+        ('{"number": 3, "id": "11", "author": "A", "time": "soon", "html": ""}', '"time" must be'),
+        ('{"number": 3, "id": "7", "author": "A", "time": null, "html": ""}', "same id"),
+        ("12", "not a post"),
+    ],
+)
+def test_a_bad_line_is_named(line, cause):
+    with pytest.raises(ThreadError, match=cause):
+        read_posts((TEXT + line).encode(), "posts.jsonl")
+
+
+def test_no_posts_is_never_an_empty_thread():
+    with pytest.raises(ThreadError, match="holds no posts"):
+        read_posts(b"\n", "posts.jsonl")
+
+
+def test_a_file_longer_than_one_batch_loses_nothing(monkeypatch):
+    monkeypatch.setattr(postsfile, "_BATCH_BYTES", 10)
+    assert read_posts(TEXT.encode(), "posts.jsonl").posts == POSTS
+
+
+@pytest.mark.parametrize("pack", [lzma.compress, gzip.compress])
+def test_limits_and_damage(tmp_path, monkeypatch, pack):
+    path = tmp_path / "posts.jsonl.xz"
+    path.write_bytes(pack(TEXT.encode())[:-9])
+    with pytest.raises(ThreadError, match="damaged or cut short"):
+        read_source(str(path))
+    path.write_bytes(pack(TEXT.encode()))
+    monkeypatch.setattr(postsfile, "MAX_POSTS", 2)
+    with pytest.raises(ThreadError, match="limit of 2 posts"):
+        read_source(str(path))
+    monkeypatch.setattr(source, "MAX_POSTS_FILE_BYTES", 100)
+    with pytest.raises(ThreadError, match="more than the limit"):
+        read_source(str(path))
+
+
+def test_paths_as_people_paste_them(tmp_path):
+    path = tmp_path / "my game" / "posts.jsonl"
+    path.parent.mkdir()
+    path.write_text(TEXT, encoding="utf-8")
+    for typed in ("my game\\posts.jsonl", ".\\my game\\posts.jsonl", f'"{path}"', path.as_uri()):
+        assert not is_url(typed)
+        assert read_source(typed, base=tmp_path).posts == POSTS
+    for typed in ("", "nothing", "a\0b", "x" * 5000, "forum.example/viewtopic.php?t=1"):
+        with pytest.raises(ThreadError, match="no such file or folder"):
+            read_source(typed, base=tmp_path)
+    assert is_url(" HTTPS://forum.example/")
+
+
+VALUES = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.lists(st.text(), max_size=2)
+
+
+@given(st.dictionaries(st.sampled_from(Post._fields), VALUES, max_size=2))
+def test_any_row_gives_a_sound_post_or_a_message(changes):
+    try:
+        (post,) = read_posts(json.dumps(ROWS[0] | changes).encode(), "posts.jsonl").posts
+    except ThreadError as error:
+        assert "line 1" in str(error)
+    else:
+        assert type(post.number) is int
+        assert {type(value) for value in (post.author_id, post.url, post.engine)} <= {str, type(None)}
+        assert read_posts(dump_post(post).encode(), "again").posts[0][:5] == post[:5]
+
+
+def test_only_what_is_needed_is_imported(tmp_path, open_forum):
+    (tmp_path / "posts.jsonl").write_text(TEXT, encoding="utf-8")
+    open_forum("smf21").save(tmp_path / "pages")
+    script = (
+        "import sys; from assistant.forums import read_source\n"
+        "for source in 'posts.jsonl', 'pages':\n"
+        "    read_source(source); print(sorted({'requests', 'bs4', 'lxml'} & set(sys.modules)))"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines() == ["[]", "['lxml']"]
