@@ -3,6 +3,7 @@
 import re
 import warnings
 from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from assistant.model.errors import InputError
@@ -17,6 +18,7 @@ _WEEKDAY = re.compile(r"\b(next |this )?(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sd
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _NEAR = re.compile(r"\b(today|tonight|tomorrow)\b")
 _DAY_OR_MONTH = re.compile(r"(?<![\d:./-])(0?[1-9]|1[0-2])[./-](0?[1-9]|1[0-2])(?!\d)")
+_CONTINENTS = ("Africa/", "America/", "Asia/", "Australia/", "Europe/", "Pacific/")
 _WORDS = {"noon": "12:00", "midday": "12:00", "midnight": "23:59"}
 
 
@@ -50,20 +52,22 @@ def parse_moment(typed: str, now: datetime, zone: tzinfo | None, default_time: t
     return moment
 
 
+@cache
+def _zones() -> dict[str, str]:
+    """By full name or by city. Bare "EST" is a zone too, with no summer time: not what anyone who types it means."""
+    names = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc"))
+    cities = {loose(name.rpartition("/")[2]): name for name in names if name.startswith(_CONTINENTS)}
+    return cities | {loose(name): name for name in names} | {"utc": "UTC", "gmt": "UTC"}
+
+
 def _split_zone(text: str) -> tuple[str, tzinfo | None]:
     if found := _OFFSET.search(text):
         offset = timedelta(hours=int(found[2] or 0), minutes=int(found[3] or 0))
         if offset <= timedelta(hours=14):
             return text[: found.start()].strip(), timezone(-offset if found[1] == "-" else offset)
-    # Bare "EST" is a zone too, with no summer time: not what anyone who types it means.
-    cities = sorted(name for name in available_timezones() if "/" in name and not name.startswith(("Etc", "US/")))
-    zones = {loose(key): name for name in cities for key in (name, name.rpartition("/")[2]) if len(key) > 3}
-    zones |= {"utc": "UTC", "gmt": "UTC"} | {
-        loose(name): name for name in available_timezones() if name.startswith("US/")
-    }
     words = text.removesuffix(" time").split()
     for size in (2, 1):
-        if name := zones.get(loose("".join(words[-size:]).strip("()"))):
+        if name := _zones().get(loose("".join(words[-size:]).strip("()"))):
             return " ".join(words[:-size]), ZoneInfo(name)
     return text, None
 

@@ -1,6 +1,7 @@
 """What a game file holds. `docs/game-file.md` describes each key."""
 
 from datetime import timedelta
+from functools import cache
 from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -23,6 +24,7 @@ USUAL_TOPICS: tuple[Topic, ...] = tuple(topic for topic in TOPICS if topic not i
 Colour = Annotated[str, Field(pattern=r"^(#[0-9a-fA-F]{6}|[a-zA-Z]{3,20})$")]
 
 
+@cache
 def zone_name(typed: str) -> str:
     """The proper name of a time zone typed in any case."""
     proper = {loose(name): name for name in available_timezones()}.get(loose(typed))

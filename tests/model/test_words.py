@@ -1,0 +1,62 @@
+from datetime import timedelta
+
+import pytest
+
+from assistant.model.fields import parse_length
+from assistant.model.marker import Marker
+from assistant.model.text import decode, in_words, same_key
+
+LINES = {
+    "(mafiamod: opening post)": Marker("opening"),
+    "(mafiamod: confirmations)": Marker("confirmations"),
+    "(mafiamod: start of Day 2)": Marker("dawn", 2),
+    "(mafiamod: signup list 1.2, as of post 9)": Marker("signups", 1, 2, as_of=9),
+    "(mafiamod: vote count 2.3, as of post 120)": Marker("count", 2, 3, as_of=120),
+    "(mafiamod: correction of count 2.3, as of post 125)": Marker("correction", 2, 3, as_of=125),
+    "(mafiamod: majority on Day 1)": Marker("majority", 1),
+    "(mafiamod: majority at the Wall)": Marker("minigame-majority", location="Wall"),
+    "(mafiamod: locations of Day 1)": Marker("locations", 1),
+    "(mafiamod: end of Day 1, Salt, (and) Pepper eliminated)": Marker("elimination", 1, subject="Salt, (and) Pepper"),
+    "(mafiamod: end of Day 3, no elimination)": Marker("dusk", 3),
+    "(mafiamod: result at the Keep, Pike chosen)": Marker("minigame", location="Keep", subject="Pike"),
+    "(mafiamod: result at the Gate, by ruling)": Marker("award", location="Gate"),
+    "(mafiamod: death of Pike)": Marker("death", subject="Pike"),
+    "(mafiamod: replacement by Wallaby)": Marker("replacement", subject="Wallaby"),
+    "(mafiamod: prod of Pike)": Marker("prod", subject="Pike"),
+    "(mafiamod: end of the game)": Marker("end"),
+}
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_the_lines_that_threads_already_hold_stay_readable(line):
+    assert Marker.parse(line) == LINES[line]
+    assert str(LINES[line]) == line
+
+
+@pytest.mark.parametrize("line", ["see (mafiamod: end of the game)", "(mafiamod: something new)", ""])
+def test_other_lines_are_no_marker(line):
+    assert Marker.parse(line) is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_text_is_read_however_it_was_saved(encoding):
+    assert decode("name = Zoë’s\r\nnext\r".encode(encoding)) == "name = Zoë’s\nnext\n"
+
+
+def test_one_account_has_one_key():
+    assert same_key("ZOE\u0308  O’Mallow\u200b") == same_key("zoë o'mallow")
+    assert same_key("Pike") != same_key("Pike2")
+
+
+@pytest.mark.parametrize(
+    ("typed", "hours"),
+    [("7 days", 168), ("48h", 48), ("1 day and 12 hours", 36), ("a week", 168), ("1.5 Days", 36), ("1d12h", 36)],
+)
+def test_lengths(typed, hours):
+    assert parse_length(typed) == timedelta(hours=hours)
+    assert parse_length(in_words(timedelta(hours=hours))) == timedelta(hours=hours)
+
+
+@pytest.mark.parametrize("typed", ["", "7", "2 months", "7 days ago", "9 March"])
+def test_what_is_no_length(typed):
+    assert parse_length(typed) is None

@@ -1,0 +1,171 @@
+import html
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from assistant.demo.forum_markup import to_html
+from assistant.game import count, due
+from assistant.game.activity import prod
+from assistant.game.announcing import confirmations, opening
+from assistant.game.audit import audits
+from assistant.game.messages import messages_of
+from assistant.model.errors import InputError
+from assistant.model.gamefile import DIALECTS
+from assistant.model.text import same_key
+from assistant.reading.announcements import read_markers
+from assistant.render.posts import template_names
+from assistant.rules.roles import ROLES
+from tests.games import MOD, NINE, START, Table, guardians_roles, wheel_roles
+
+COMMON = {"b", "i", "color", "size", "url"}
+TAGS = {
+    "mafiascum": COMMON | {"post", "countdown", "vote", "unvote"},
+    "phpbb": COMMON,
+    "smf": COMMON | {"time"},
+    "xenforo": COMMON,
+    "vbulletin": COMMON,
+    "discourse": {"date"},
+    "plain": set(),
+}
+ODD = [
+    "[b]x[/b]",
+    "{{ 7*7 }}",
+    "<i>y</i> & co",
+    "*_z_*",
+    "[url=http://a.example]w[/url]",
+    "@everyone",
+    ":D",
+    "`a`",
+    "Zoë",
+]
+
+
+def every_draft(names=NINE):
+    """One game of each setup, with every draft on the way."""
+    real = dict(zip(NINE, names, strict=True))
+    drafts = []
+
+    def tell(table):
+        game = table.game
+        found = due(game).drafts
+        drafts.extend([*found, count(game), opening(game)])
+        for draft in found:
+            table.paste(draft)
+        return table
+
+    def vote(table, target, *voters):
+        for voter in voters:
+            table.now("vote", player=real[voter], target=real[target]).post(real[voter], "So.")
+        return table
+
+    table = tell(Table("guardians", {real[name]: role for name, role in guardians_roles().items()}))
+    tell(table.sign_up(names)).event("swap", players=[real["Quillfeather"], real["Wallaby"]])
+    tell(table.event("confirm", player=real["Foxglove"])).now("deadline", at=START + timedelta(days=9))
+    tell(vote(table, "Marigold", "Foxglove").now("note", text=names[0]))
+    tell(table.event("ignore", post=len(table.posts) - 2))
+    tell(vote(table, "Marigold", "Foxglove", "Wallaby"))
+    tell(table.now("award", location="Wall", side="town"))
+    assert table.game.state.over
+
+    roles = {real[name]: role for name, role in wheel_roles(6).items()}
+    table = tell(Table("wheel", roles, mafia_thread="https://forum.example/den"))
+    game = table.game
+    drafts.extend([prod(game, game.state.seats[0]), confirmations(game)])
+    tell(table.now("kill", player=real["Wallaby"]).now("replace", player=real["Ember Rook"], by="Newcomer"))
+    tell(table.now("night")).act(real["Marigold"], real["Pike"]).act(real["Quillfeather"], real["Marigold"])
+    tell(table.act(real["Foxglove"], real["Cinnabar"]).act(real["Pike"], real["Cinnabar"], "kill"))
+    tell(vote(table, "Pike", "Marigold", "Foxglove", "Juniper77", "Thistledown"))
+    tell(table.now("win", side="town"))
+    assert table.game.state.over
+    return drafts + [message.draft for message in messages_of(table.game)]
+
+
+DRAFTS, ODD_DRAFTS = every_draft(), every_draft(ODD)
+
+
+def on_forum(text, dialect):
+    return to_html({"smf": "smf21"}.get(dialect, dialect), text, START, lambda post: "https://forum.example/p")
+
+
+def test_the_sample_games_use_every_kind_of_draft():
+    kinds = {draft.marker.kind for draft in DRAFTS if draft.marker}
+    posts = {name.removesuffix(".j2") for name in template_names() if "/" not in name} - {"parts"}
+    assert posts <= kinds
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_a_draft_uses_only_tags_that_its_forum_has(dialect):
+    used = {tag for draft in DRAFTS for tag in re.findall(r"\[/?([a-z]+)[=\]]", draft.write("Story.", dialect))}
+    assert used == TAGS[dialect]
+
+
+@pytest.mark.parametrize("dialect", [dialect for dialect in DIALECTS if dialect != "plain"])
+def test_names_stay_text_and_every_public_draft_is_recognised_when_pasted(dialect):
+    seen = ""
+    for draft in ODD_DRAFTS:
+        page = on_forum(draft.write(ODD[4], dialect), dialect)
+        seen += same_key(html.unescape(re.sub("<[^>]*>", "", page)))
+        assert not re.search(r'href="http://a\.example"[^>]*>w<', page)
+        markers = [same_key(str(marker)) for marker in read_markers(page)]
+        assert markers == ([same_key(str(draft.marker))] if draft.marker else [])
+    assert [name for name in ODD if same_key(name) not in seen] == []
+    assert "49" not in re.sub(r"\d{3,}|:49", "", seen)
+
+
+@pytest.mark.parametrize("dialect", [dialect for dialect in DIALECTS if dialect != "plain"])
+@pytest.mark.parametrize("names", [NINE, ODD], ids=["plain names", "odd names"])
+def test_our_own_count_reads_back_as_it_was_drafted(dialect, names):
+    table = Table(players=names).dawn()
+    for voter, target in ((0, 1), (2, 1), (4, 3), (5, 0)):
+        table.now("vote", player=names[voter], target=names[target]).post(names[voter], "So.")
+    table.post(MOD, on_forum(count(table.game).write(dialect=dialect), dialect))
+    assert [audit.differences for audit in audits(table.game.state)] == [[]]
+    assert len(audits(table.event("ignore", post=1).game.state)[0].differences) == 1
+
+
+def test_the_wheels_opening_post_is_the_same_whatever_the_roll_and_names_every_role():
+    texts = {opening(Table("wheel", wheel_roles(roll)).game).text for roll in range(1, 13)}
+    (text,) = texts
+    assert [name for name in ROLES if name not in text] == []
+
+
+def test_a_link_from_a_posts_file_cannot_carry_markup():
+    table = Table(dialect="phpbb").dawn()
+    table.post("Pike", "<b>Vote: Marigold</b>", url="https://forum.example/a][img]x[/img]")
+    table.post("Foxglove", "<b>Vote: Marigold</b>", url="javascript:alert(1)")
+    assert not re.search(r"\[img|javascript", count(table.game).text)
+
+
+def test_a_game_sets_its_colours():
+    table = Table(dialect="phpbb").dawn()
+    table.text += '[colours]\nheading = "purple"\n'
+    assert "[color=purple]Vote count" in count(table.game).text
+
+
+def with_template(tmp_path, text, name="count.j2"):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / name).write_bytes(text.encode("utf-16"))
+    return replace(Table(templates="mine", dialect="smf").dawn().game, path=tmp_path / "game.toml")
+
+
+def test_a_games_own_template_still_gets_the_last_line(tmp_path):
+    game = with_template(tmp_path, "Zählung {{ m.b(label) }}: {{ game.ballots[0].threshold }}")
+    assert count(game).text == "Zählung [b]1.1[/b]: 3\n\n(mafiamod: vote count 1.1, as of post 0)"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{% if %}",
+        "{{ game.nothing }}",
+        "{{ game.__class__.__mro__ }}",
+        "{% include '../game.toml' %}",
+        "{{ 'x' * 10000000000 }}",
+        "{% for a in range(9999) %}{% for b in range(9999) %}x{% endfor %}{% endfor %}",
+    ],
+)
+def test_a_faulty_template_is_refused_with_its_file(tmp_path, text):
+    with pytest.raises(InputError, match=r"count\.j2.*Mend it"):
+        count(with_template(tmp_path, "\n" + text)).write()
