@@ -82,13 +82,14 @@ def _corrections(game: Game, agenda: Agenda) -> None:
     ]
 
 
-def _news(game: Game, agenda: Agenda, *, supposed: bool = False) -> bool:
-    """Draft all that has not been told. Returns whether the thread is up to date on the day and the night."""
+def _news(game: Game, agenda: Agenda, real: Game | None = None) -> bool:
+    """Draft all that has not been told; for a supposed game, all that it adds to the `real` one.
+
+    Returns whether the game can move on: it cannot while the end of its last day is untold.
+    """
     state = game.state
-    untold = [news for news in state.news if not news.told and not news.after_win]
+    untold = [news for news in state.news[len(real.state.news) if real else 0 :] if not (news.told or news.after_win)]
     for news in untold:
-        if supposed and news.kind == "replacement":
-            continue
         if news.ballot and not news.ruled and not news.acknowledged:
             agenda.drafts.append(announcing.holding(game, news))
         if news.holds:
@@ -99,8 +100,8 @@ def _news(game: Game, agenda: Agenda, *, supposed: bool = False) -> bool:
             agenda.waiting.append(unheard)
             break
         elif not (agenda.holds and (news.kind == "end" or announcing.ends_the_game(state, news))):
-            agenda.drafts.append(replace(announcing.tell(game, news), acts=supposed))
-    return all(news.kind == "replacement" or news.location for news in untold)
+            agenda.drafts.append(replace(announcing.tell(game, news), acts=real is not None))
+    return state.is_day or all(news.kind == "replacement" for news in untold)
 
 
 def _until_ruled(flags: list[Flag]) -> str:
@@ -131,7 +132,7 @@ def _dawn(game: Game, agenda: Agenda) -> None:
         if news.kind == "dawn" and news.day > state.day:
             news.told = None
     waits = len(agenda.waiting)
-    _news(dawn, agenda, supposed=True)
+    _news(dawn, agenda, game)
     if len(agenda.waiting) == waits:
         agenda.messages = messages_of(dawn) if state.day else agenda.messages
 
@@ -155,9 +156,9 @@ def _at_deadline(game: Game, agenda: Agenda) -> None:
     elif len(leaders) > 1:
         agenda.waiting.append(f"{passed} with a tie between {listed(seat.name for seat in leaders)}. Rule on it.")
     elif leaders == [NO_ELIMINATION]:
-        _news(game.supposing(events.Night(**now(game))), agenda, supposed=True)
+        _news(game.supposing(events.Night(**now(game))), agenda, game)
     else:
-        _news(game.supposing(events.Eliminate(**now(game), player=leaders[0].name)), agenda, supposed=True)
+        _news(game.supposing(events.Eliminate(**now(game), player=leaders[0].name)), agenda, game)
 
 
 def _count_is_stale(game: Game) -> bool:

@@ -160,7 +160,7 @@ def test_guardians_from_the_first_post_to_the_last(desk):
 
 def test_the_wheel_from_the_first_post_to_the_last(desk):
     run = desk(Table("wheel", wheel_roles(6)).post(MOD, "Welcome."))
-    assert "You are a Watcher" in run("messages", "fox").out
+    assert "Your role is Watcher" in run("messages", "fox").out
     run("messages", "fox", "--sent")
     assert "[x] Foxglove" in run("messages").out
     run.paste_due()

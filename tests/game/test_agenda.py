@@ -160,3 +160,9 @@ def test_every_ruling_on_offer_settles_its_flag(table):
     for choice in offered:
         after = table.game.supposing(*choice.events)
         assert (open_flags(after), [e for e in after.state.log if e.type == "refused"]) == ([], []), choice.label
+
+
+def test_a_dawn_told_in_other_words_does_not_hide_the_deadline():
+    table = Table(rules={"day_length": "1 day"}).dawn().now("night").now("kill", player="Pike").post(MOD, "Time.")
+    table.dawn(2).clock.sleep(2 * 86400)
+    assert titles(table) == ["Start of Day 2", "End of Day 2, no elimination"]
