@@ -29,8 +29,8 @@ def template_names() -> list[str]:
 class _Loader(BaseLoader):
     """A game's folder, then ours. Jinja's own loader reads only UTF-8, and Notepad writes more than that."""
 
-    def __init__(self, folder: Path | None) -> None:
-        self.folders = [folder, folder / "posts", BUNDLED] if folder else [BUNDLED]
+    def __init__(self, folder: Path | None, bundled: Path) -> None:
+        self.folders = [folder, folder / bundled.name, bundled] if folder else [bundled]
 
     def find(self, name: str) -> Path:
         inside = not Path(name).anchor and ".." not in name
@@ -56,8 +56,11 @@ class _Sandbox(ImmutableSandboxedEnvironment):
 
 
 @lru_cache(maxsize=32)
-def _environment(folder: Path | None) -> Environment:
-    environment = _Sandbox(loader=_Loader(folder), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+def sandbox(folder: Path | None, bundled: Path = BUNDLED, html: bool = False) -> Environment:
+    loader = _Loader(folder, bundled)
+    environment = _Sandbox(
+        loader=loader, autoescape=html, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
     environment.filters["listed"] = listed
     return environment
 
@@ -66,8 +69,8 @@ def render(
     name: str, variables: Mapping[str, Any], marker: Marker | None, dialect: str, colours: Colours, folder: Path | None
 ) -> str:
     """One post. The marker is added here, outside the template, so that no game's own template can lose it."""
-    _check_folder(folder)
-    environment, escape = _environment(folder), escaper(dialect)
+    check_folder(folder)
+    environment, escape = sandbox(folder), escaper(dialect)
     try:
         shared = {"colours": colours.model_dump(), "dialect": dialect}
         markup = environment.get_template(f"dialects/{dialect}.j2").make_module(shared)
@@ -79,16 +82,16 @@ def render(
     except Exception as error:
         if folder is None:
             raise
-        raise InputError(_blame(error, folder, name)) from None
+        raise InputError(blame(error, folder, name)) from None
     return finished(f"{text}\n\n{escape(str(marker)) if marker else ''}", dialect)
 
 
-def _check_folder(folder: Path | None) -> None:
+def check_folder(folder: Path | None) -> None:
     if folder and not folder.is_dir():
         raise InputError(f"{folder}: There is no such folder of templates. Correct `templates` in the game file.")
 
 
-def _blame(error: Exception, folder: Path, name: str) -> str:
+def blame(error: Exception, folder: Path, name: str) -> str:
     if isinstance(error, TemplateSyntaxError):
         place = f"{error.filename}, line {error.lineno}"
     else:
