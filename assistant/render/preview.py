@@ -1,0 +1,55 @@
+"""A draft as its forum will show it, in HTML that holds only tags made here."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import bbcode
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+
+from assistant.render.public import safe_url
+
+_SIMPLE = {
+    **{tag: f"<{tag}>%(value)s</{tag}>" for tag in ("b", "i", "u", "s")},
+    "size": '<span class="large">%(value)s</span>',
+    "post": "<u>%(value)s</u>",
+    "vote": "<b>VOTE: %(value)s</b>",
+    "unvote": "<b>UNVOTE: %(value)s</b>",
+    "countdown": "<i>a countdown</i>",
+    "time": "<i>in each reader's zone</i>",
+}
+
+
+def preview(text: str, dialect: str) -> Markup:
+    """Names and notes were escaped for the forum when the draft was written, which keeps them text here too."""
+    if dialect == "discourse":
+        return Markup(_markdown().render(text))
+    return Markup("<br>").join(text.split("\n")) if dialect == "plain" else Markup(_bbcode().format(text))
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False, "breaks": True}).disable(["image", "entity"])
+
+
+@cache
+def _bbcode() -> Any:
+    parser = bbcode.Parser(newline="<br>", install_defaults=False, replace_links=False, replace_cosmetic=False)
+    for tag, form in _SIMPLE.items():
+        parser.add_simple_formatter(tag, form)
+    parser.add_formatter("color", _colour)
+    parser.add_formatter("url", _link)
+    return parser
+
+
+def _colour(tag: str, inner: str, options: Mapping[str, str], *_: object) -> str:
+    # The Content-Security-Policy forbids a style attribute, and allows this older one.
+    colour = options.get(tag, "")
+    return f'<font color="{colour}">{inner}</font>' if re.fullmatch(r"#?[0-9a-zA-Z]{3,20}", colour) else inner
+
+
+def _link(tag: str, inner: str, options: Mapping[str, str], *_: object) -> str:
+    url = safe_url(options.get(tag))
+    return f'<a href="{escape(url)}" target="_blank" rel="noreferrer">{inner}</a>' if url else inner

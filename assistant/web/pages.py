@@ -1,0 +1,65 @@
+"""What the desk and the tally share: their templates, their styles and scripts, and their headers."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from jinja2.exceptions import SecurityError
+
+from assistant.model.errors import InputError
+from assistant.model.text import counted
+from assistant.render import posts
+from assistant.render.public import moment_text, safe_url
+from assistant.render.wagons import outline
+
+BUNDLED = posts.BUNDLED.parent / "pages"
+MAX_PAGE = 20_000_000
+TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".json": "application/json",
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action 'self'; base-uri 'none'"
+)
+HEADERS = {
+    "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    # With no-referrer, browsers would send "Origin: null" with the desk's own forms.
+    "Referrer-Policy": "same-origin",
+}
+
+
+def _in_utc(moment: datetime) -> str:
+    return moment_text(moment.astimezone(UTC))
+
+
+_HELPERS = {"policy": POLICY, "counted": counted, "in_utc": _in_utc, "outline": outline, "safe_url": safe_url}
+
+
+def render_page(name: str, variables: Mapping[str, Any], folder: Path | None = None) -> str:
+    """`folder` holds a game's own templates, which come before ours."""
+    posts.check_folder(folder)
+    try:
+        pieces, length = [], 0
+        for piece in posts.sandbox(folder, BUNDLED, True).get_template(name).generate(_HELPERS, **variables):
+            pieces.append(piece)
+            length += len(piece)
+            if folder and length > MAX_PAGE:
+                raise SecurityError(f"the page is longer than {MAX_PAGE:,} characters")
+    except Exception as error:
+        if folder is None:
+            raise
+        raise InputError(posts.blame(error, folder, name)) from None
+    return "".join(pieces)
+
+
+def asset(name: str, folder: Path | None = None) -> str:
+    """A style sheet, a script or the icon, as it is."""
+    environment = posts.sandbox(folder, BUNDLED, True)
+    assert environment.loader
+    return environment.loader.get_source(environment, name)[0]

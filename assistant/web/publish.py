@@ -1,0 +1,94 @@
+"""The tally as a static site, for any host that serves files."""
+
+import json
+import os
+import re
+from contextlib import suppress
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from assistant.game.game import Game
+from assistant.model.errors import InputError, StorageError
+from assistant.model.text import decode
+from assistant.web.site import FILES, JSON, Site
+
+RESTAMP_AFTER = timedelta(minutes=30)
+"""While nothing else changes, the time of the last reading is renewed only this often: each change is an upload."""
+MAX_FILES = 20_000
+_PLAYERS = re.compile(r"(?im)^\s*(\[\[\s*players\s*\]\]|(players|moderators)\s*=)")
+_CURE = "Give a new or empty folder, which holds nothing but the site."
+
+
+def publish(game: Game, folder: Path) -> bool:
+    """Write the site, and say whether any file changed."""
+    try:
+        _refuse_unfit(game, folder)
+        site, read_at, stamped = Site(game), game.thread.read_at, _stamp(folder)
+        recent = read_at and stamped and timedelta() < read_at - stamped < RESTAMP_AFTER
+        if recent and not _changes(site, stamped, folder):
+            return False
+        changes = _changes(site, read_at, folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, data in changes.items():
+            _replace(folder / name, data)
+    except OSError as error:
+        cure = "Free some disk space, or choose a folder that you may write to."
+        raise StorageError(f"{folder}: The site could not be written ({error.strerror}). {cure}") from None
+    return bool(changes)
+
+
+def _changes(site: Site, read_at: datetime | None, folder: Path) -> dict[str, bytes]:
+    files = {name: site.file(name, read_at) for name in FILES}
+    return {
+        name: data
+        for name, data in files.items()
+        if not (folder / name).is_file() or (folder / name).read_bytes() != data
+    }
+
+
+def _stamp(folder: Path) -> datetime | None:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        stamp = datetime.fromisoformat(json.loads((folder / JSON).read_bytes())["read_at"])
+        return stamp if stamp.tzinfo else None
+    return None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """In one step, since a web server may be reading it."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _refuse_unfit(game: Game, folder: Path) -> None:
+    """All that is in the folder will be uploaded, at any depth."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. {_CURE}")
+    if game.path.resolve().is_relative_to(folder.resolve()):
+        raise InputError(f"{folder} holds the game file {game.path.name}, which players must never get. {_CURE}")
+    seen = 0
+    for root, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name != ".git"]
+        seen += len(names) + 1
+        if seen > MAX_FILES:
+            raise InputError(f"{folder} holds more than {MAX_FILES:,} files, too many to check for secrets. {_CURE}")
+        for path in (Path(root, name) for name in names):
+            if secret := _secret_in(path):
+                raise InputError(f"{folder} holds {secret}, {path}, which players must never get. {_CURE}")
+    if (folder / "index.html").exists() and not (folder / JSON).exists():
+        raise InputError(f"{folder} holds another site, whose index.html would be lost. {_CURE}")
+
+
+def _secret_in(path: Path) -> str | None:
+    """By content, since a copy may have any name: game.toml.txt, game.bak."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        start = file.read(64_000)
+    if start.startswith(b"SQLite format 3"):
+        return "a store"
+    text = decode(start)
+    return "a game file" if _PLAYERS.search(text) and re.search(r"(?im)^\s*setup\s*=", text) else None
