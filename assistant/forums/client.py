@@ -122,7 +122,10 @@ class Client:
                 host.robots = self._robots(url), self.clock.now()
                 host.crawl_delay = float(host.robots[0].crawl_delay(AGENT) or 0)
             if not host.robots[0].can_fetch(url, AGENT):
-                raise BotCheck(f"{url}: the site's robots.txt asks programs not to read this page. {SAVE_THE_PAGES}")
+                raise BotCheck(
+                    f"{url}: the site's robots.txt asks programs not to read this page. "
+                    f"If it is a link to one post, try the thread's own address. {SAVE_THE_PAGES}"
+                )
 
     def _robots(self, url: str) -> Protego:
         """As RFC 9309 has it: no file allows everything, and a server in trouble allows nothing for now."""

@@ -7,7 +7,7 @@ import zlib
 from pathlib import Path
 from typing import Literal
 
-from assistant.forums.limits import MB
+from assistant.forums.limits import MAX_PAGE_BYTES, MB
 from assistant.model.errors import ThreadError
 from assistant.model.text import decode
 
@@ -26,10 +26,6 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return b"".join(chunks)
 
 
-def read_start(path: Path) -> bytes:
-    return b"".join(_read(path, _START))
-
-
 def _read(path: Path, most: int) -> list[bytes]:
     try:
         with path.open("rb") as file:
@@ -46,15 +42,21 @@ def _read(path: Path, most: int) -> list[bytes]:
     return chunks
 
 
-def kind_of(start: bytes) -> Literal["page", "posts"] | None:
-    """What a file is, by how it starts: browsers give pages all sorts of names."""
-    text = decode(start[:_START]).lstrip("\ufeffï»¿ \t\n")
+def kind_of(path: Path) -> Literal["page", "posts"] | None:
+    """What a file is, by what it holds: browsers give pages all sorts of names."""
+    start = b"".join(_read(path, _START))
+    text = _opening(start)
     if text.startswith(("{", "[")):
-        return "page" if '"post_stream"' in text else "posts"
+        return "page" if '"post_stream"' in decode(b"".join(_read(path, MAX_PAGE_BYTES))) else "posts"
     return "page" if is_archive(start) or (text.startswith("<") and _HTML.search(text)) else None
 
 
 def is_archive(data: bytes) -> bool:
     """Whether this is MHTML."""
-    text = decode(data[:_START])
-    return not text.lstrip("\ufeffï»¿ \t\n").startswith(("<", "{")) and bool(_MIME.search(text))
+    text = _opening(data)
+    return not text.startswith(("<", "{")) and bool(_MIME.search(text))
+
+
+def _opening(data: bytes) -> str:
+    # Cut in the middle of a character, UTF-8 is taken for Windows-1252, and its BOM for three letters.
+    return decode(data[:_START]).lstrip("\ufeffï»¿ \t\n")

@@ -43,11 +43,15 @@ class Piece(NamedTuple):
         return self.tree[-1][0] if len(self.tree) and len(self.tree[-1]) else self.tree
 
 
-def cut(doc: Document, mark: re.Pattern[str]) -> tuple[str, list[Piece]]:
-    """The text before the first tag with this attribute, and the page from each such tag to the next."""
-    marks = []
-    for found in _marks(doc.text, mark):
-        marks.append(found)
+def cut(doc: Document, mark: re.Pattern[str], *, repeats: bool = False) -> tuple[str, list[Piece]]:
+    """The text before the first tag with this attribute, and the page from each such tag to the next.
+
+    With `repeats`, a theme may give one post's id to several of its elements.
+    """
+    marks: list[tuple[int, str]] = []
+    for start, key in _marks(doc.text, mark):
+        if not (repeats and marks and marks[-1][1] == key):
+            marks.append((start, key))
         if len(marks) > MAX_PAGE_POSTS:
             raise ThreadError(
                 f"{doc.name}: holds more than the limit of {MAX_PAGE_POSTS} posts a page. Use smaller pages."
@@ -75,7 +79,7 @@ def _marks(text: str, mark: re.Pattern[str]) -> Iterator[tuple[int, str]]:
 
 
 def id_mark(prefix: str, attribute: str = "id") -> re.Pattern[str]:
-    return re.compile(rf"""{attribute}=["']?{prefix}([0-9]{{1,12}})(?=["'\s>])""")
+    return re.compile(rf"""{attribute}=["']?{prefix}([1-9][0-9]{{0,11}})(?=["'\s>])""")
 
 
 def _parser() -> Any:

@@ -42,7 +42,7 @@ def read_posts(data: bytes, name: str) -> Thread:
     if len(set(map(_ID, posts))) < len(posts):
         posts = _without_repeats(posts, name)
     posts.sort(key=_NUMBER)
-    return Thread(posts, engine=posts[0].engine)
+    return Thread(posts, engine=(posts[0].engine or "").strip().lower() or None)
 
 
 def _read_clean(data: bytes) -> list[Post]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from assistant.forums.charset import decode_page
 from assistant.forums.errors import NotAThread, Refusal
-from assistant.forums.files import is_archive, kind_of, read_bytes, read_start
+from assistant.forums.files import is_archive, kind_of, read_bytes
 from assistant.forums.limits import MAX_PAGE_BYTES, MAX_PAGES
 from assistant.forums.merge import Named, merge
 from assistant.forums.page import Document, Page
@@ -60,13 +60,15 @@ def _files(folder: Path) -> list[Path]:
 
 def _is_page(path: Path) -> bool:
     try:
-        return bool(_PAGE_NAME.search(path.name)) or kind_of(read_start(path)) == "page"
+        return bool(_PAGE_NAME.search(path.name)) or kind_of(path) == "page"
     except ThreadError:
         return False
 
 
 def _page(path: Path) -> Page:
     data = read_bytes(path, MAX_PAGE_BYTES)
+    if not data.strip():
+        raise NotAThread(f"{path}: the file is empty. Save the page again.")
     return read_page(_unpack(data, path) if is_archive(data) else Document(decode_page(data), str(path)))
 
 

@@ -3,11 +3,12 @@
 import os
 import re
 from collections.abc import Callable
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from assistant.forums.files import kind_of, read_bytes, read_start
+from assistant.forums.files import kind_of, read_bytes
 from assistant.forums.limits import MAX_POSTS_FILE_BYTES
 from assistant.forums.postsfile import read_posts
 from assistant.model.errors import ThreadError
@@ -36,7 +37,8 @@ def read_source(
         from assistant.forums.client import Client
         from assistant.forums.live import read_live
 
-        return read_live(source.strip(_WRAPPING), client or Client(), progress=progress).thread
+        with nullcontext(client) if client else closing(Client()) as reader:
+            return read_live(source.strip(_WRAPPING), reader, progress=progress).thread
     path = _find(source, base or Path())
     if path.is_dir() or not _is_posts_file(path):
         from assistant.forums import saved
@@ -46,7 +48,7 @@ def read_source(
 
 
 def _is_posts_file(path: Path) -> bool:
-    return bool(_POSTS_FILE.search(path.name)) or kind_of(read_start(path)) == "posts"
+    return bool(_POSTS_FILE.search(path.name)) or kind_of(path) == "posts"
 
 
 def _find(source: str, base: Path) -> Path:

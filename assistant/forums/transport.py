@@ -87,7 +87,7 @@ class Transport:
             timeout=self._timeout,
             stream=True,
             allow_redirects=False,
-            proxies={"no_proxy": "*"} if is_loopback(url) else {},
+            proxies={"http": "", "https": "", "all": ""} if is_loopback(url) else {},
         ) as response:
             status, headers = response.status_code, response.headers
             if headers.get("cf-mitigated") == "challenge":

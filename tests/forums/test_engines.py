@@ -185,3 +185,14 @@ def test_a_damaged_page_gives_posts_in_order_or_a_message(sample, changes):
         assert str(error).startswith("page: ")
     else:
         assert numbers == sorted(set(numbers))
+
+
+def test_a_theme_that_repeats_ids_or_counts_from_one(open_forum, tmp_path):
+    (path,) = open_forum("phpbb", 3).save(tmp_path / "phpbb")
+    clean = read_source(str(path))
+    assert read_source(rewrite(path, lambda data: re.sub(rb'<div (id="p\d+")', rb"<a \1></a><div \1", data))) == clean
+    for path in open_forum("smf21", 16).save(tmp_path / "smf"):
+        rewrite(path, lambda data: re.sub(rb">#(\d+)<", lambda found: b">#%d<" % (int(found[1]) + 1), data))
+        rewrite(path, lambda data: data.replace(b'</h5>\n<div class="postinfo">', b"</h5><span>#1</span><div>"))
+    thread = read_source(str(tmp_path / "smf"))
+    assert ([post.number for post in thread.posts], thread.warnings) == (list(range(1, 17)), ())

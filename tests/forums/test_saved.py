@@ -136,3 +136,9 @@ def test_what_is_no_thread(tmp_path, monkeypatch):
     monkeypatch.setattr(saved, "MAX_PAGES", 0)
     with pytest.raises(ThreadError, match="limit of 0 files"):
         read_source(str(tmp_path))
+
+
+def test_discourse_json_with_its_keys_in_any_order(open_forum, tmp_path):
+    (path,) = open_forum("discourse", 3).save(tmp_path)
+    rewrite(path, lambda data: b'{"about": "%b", %b' % (b"x" * 9000, data[1:]))
+    assert [len(read_source(str(source)).posts) for source in (path, tmp_path)] == [3, 3]

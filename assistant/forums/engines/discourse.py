@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import UTC
 from typing import Any
 
 from assistant.forums.dates import read_stamp
@@ -70,11 +71,12 @@ def _page(doc: Document, topic: dict[str, Any]) -> Page | None:
 
 def _post(row: dict[str, Any], url: str | None) -> Post:
     number, member = int(row["post_number"]), row.get("user_id")
+    time = read_stamp(row.get("created_at"))
     return Post(
         number,
         str(int(row["id"])),
         _text(row["username"] or "(deleted account)"),
-        read_stamp(row.get("created_at")),
+        time.astimezone(UTC) if time and time.tzinfo else time,
         _text(row["cooked"] or ""),
         None if member is None else str(int(member)),
         url and f"{url}/{number}",

@@ -72,7 +72,7 @@ def address(place: Place, position: int) -> str:
 
 
 def read(doc: Document) -> Page | None:
-    top, pieces = markup.cut(doc, _MARK)
+    top, pieces = markup.cut(doc, _MARK, repeats=True)
     if not pieces:
         top, pieces = markup.cut(doc, _OLD_MARK)
     bodies = [first(piece.tree, *_BODY) for piece in pieces]

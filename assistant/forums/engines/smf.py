@@ -39,7 +39,7 @@ _PAGER_LINK = re.compile(r"<a\s[^<>]{0,2000}?\b(?:navPages|nav_page)\b[^<>]{0,20
 _PRETTY_OFFSET = re.compile(r"/([0-9]{1,9})/?(?:[?#]|$)")
 _NUMBER = re.compile(r"[#№] ?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})")
 _CLOCK = re.compile(
-    r"""<time datetime=[^<>]{1,60}+>([^<]{1,80})|class="greeting">.{0,1500}?<li>([^<]{8,60})</li>""", re.DOTALL
+    r"""<time datetime=[^<>]{1,60}+>([^<]{1,80})|class="greeting">.{0,900}?<li>([^<]{8,60})</li>""", re.DOTALL
 )
 _SUBJECT = re.compile(r"""id=["']top_subject["']>([^<]{1,500})""")
 
@@ -138,7 +138,7 @@ def _place(
     posts = page.posts
     ids = [int(post.id) for post in posts]
     # With a member's "newest first" option the numbers run down, and each is one too high.
-    page.newest_first = ids[0] > ids[-1] or (len(ids) == 1 and None not in (offset, shown[0]) and shown[0] != offset)
+    page.newest_first = ids[0] > ids[-1] or (shown == [1] and offset not in (None, 1))
     if all(number is not None for number in shown[1:]) and any(shown):
         numbers = [(number or 0) - page.newest_first for number in shown]
     elif page.newest_first:
@@ -156,7 +156,8 @@ def _place(
     if page.newest_first:
         page.posts.reverse()
         page.total = offset + numbers[0] + 1
-    page.first = page.posts[0].number
+    # Some themes count from 1.
+    page.first = offset if page.posts[0].number == offset + 1 and not page.newest_first else page.posts[0].number
     page.last = page.total - 1 if page.total else starts[-1]
 
 

@@ -18,8 +18,7 @@ _BODY = (
 )
 _AFTER_BODY = finder(".//aside[has(message-signature)]")
 _MEMBER = finder("//a[@data-user-id][1]")
-_NAME = (finder("//*[has(username) or contains(@class, '__name') and self::a][normalize-space()][1]"),)
-_DELETED = finder("body/*[1][has(message--deleted)]")
+_NAME = finder("//*[has(username) or contains(@class, '__name') and self::a][normalize-space()][1]")
 _NUMBER = finder("//a[contains(@href, 'post') or contains(@href, 'threads/')][starts-with(normalize-space(), '#')][1]")
 _TIME = finder("//time[@datetime][not(ancestor::*[has(message-cell--user) or has(message-lastEdit)])][1]")
 
@@ -41,7 +40,9 @@ def address(place: Place, position: int) -> str:
 
 
 def read(doc: Document) -> Page | None:
-    top, pieces = next((found for mark in _MARKS if (found := markup.cut(doc, mark))[1]), ("", []))
+    top, pieces = next((found for mark in _MARKS if (found := markup.cut(doc, mark, repeats=True))[1]), ("", []))
+    # Staff see a stub where a post was deleted.
+    pieces = [piece for piece in pieces if "message--deleted" not in piece.element.get("class", "")]
     if not pieces or not any(sign in doc.text for sign in ("message-body", "bbWrapper")):
         return None
     markup.require_whole(doc)
@@ -51,42 +52,34 @@ def read(doc: Document) -> Page | None:
     )
     key = _THREAD.match(url or "")
     thread_id = key[2] if key else marked[1] if (marked := _KEY.search(top)) else None
+    posts = [_post(doc, piece, url) for piece in pieces]
     heading = _HEADING.search(top)
     page = Page(
         "xenforo",
-        _posts(doc, pieces, url),
+        posts,
         0,
         thread_id,
         url,
         unescape(heading[1]) if heading else markup.page_title(top),
     )
-    if not page.posts:
-        return None
     _place(page, doc, top)
     return page
 
 
-def _posts(doc: Document, pieces: list[Piece], url: str | None) -> list[Post]:
-    """Some themes repeat a post's id on a second element, which cuts the post in two."""
-    posts: dict[str, Post] = {}
-    authors = {piece.id: author for piece in pieces if (author := piece.element.get("data-author"))}
-    for key, tree in pieces:
-        body = first(tree, *_BODY)
-        if body is None or key in posts:
-            continue
-        html = markup.take_body(body, _AFTER_BODY)
-        author = " ".join(authors.get(key, "").split()) or text_of(first(tree, *_NAME))
-        if not author:
-            raise markup.unreadable(doc, key, "author")
-        member, clock, shown = first(tree, _MEMBER), first(tree, _TIME), first(tree, _NUMBER)
-        number = None if shown is None else markup.shown_number(shown)
-        time = None if clock is None else read_stamp(clock.get("datetime"))
-        author_id = None if member is None else member.get("data-user-id")
-        posts[key] = Post(number or 0, key, author, time, html, author_id, url and f"{url}post-{key}", "xenforo")
-    for key, tree in pieces:
-        if key not in posts and not _DELETED(tree):
-            raise markup.unreadable(doc, key, "text")
-    return list(posts.values())
+def _post(doc: Document, piece: Piece, url: str | None) -> Post:
+    key, tree = piece
+    author = " ".join(piece.element.get("data-author", "").split())
+    body = first(tree, *_BODY)
+    if body is None:
+        raise markup.unreadable(doc, key, "text")
+    html = markup.take_body(body, _AFTER_BODY)
+    if not (author := author or text_of(first(tree, _NAME))):
+        raise markup.unreadable(doc, key, "author")
+    member, clock, shown = first(tree, _MEMBER), first(tree, _TIME), first(tree, _NUMBER)
+    number = None if shown is None else markup.shown_number(shown)
+    time = None if clock is None else read_stamp(clock.get("datetime"))
+    author_id = None if member is None else member.get("data-user-id")
+    return Post(number or 0, key, author, time, html, author_id, url and f"{url}post-{key}", "xenforo")
 
 
 def _place(page: Page, doc: Document, top: str) -> None:
