@@ -23,11 +23,21 @@ _OF_THE_WEB = re.compile(r"utf-8$|cp\d|iso8859|iso2022|koi8|gb|big5|euc|mac-")
 def decode_page(data: bytes, label: str | None = None) -> str:
     """`label` is the charset of the HTTP header. Without one the bytes come before the page's own
     declaration, which an editor leaves as it was when it saves the page in another encoding."""
-    encoding = encoding_of(data)
-    if encoding in ("cp1252", "utf-8-sig") and not data.startswith(codecs.BOM_UTF8):
-        encoding = codec_for(label) or (_declared(data) if encoding == "cp1252" else encoding)
-    text = data.decode(encoding, errors="replace").lstrip("\ufeff")
+    text = _decode(data, codec_for(label)).lstrip("\ufeff")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decode(data: bytes, labelled: str | None) -> str:
+    if data.startswith(codecs.BOM_UTF8):
+        return data.decode(errors="replace")
+    if (wide := encoding_of(data[:200])).startswith(("utf-16", "utf-32")):
+        return data.decode(wide, errors="replace")
+    if labelled:
+        return data.decode(labelled, errors="replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode(_declared(data), errors="replace")
 
 
 def _declared(data: bytes) -> str:

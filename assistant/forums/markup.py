@@ -43,10 +43,13 @@ class Piece(NamedTuple):
         return self.tree[-1][0] if len(self.tree) and len(self.tree[-1]) else self.tree
 
 
-def cut(doc: Document, mark: re.Pattern[str], *, repeats: bool = False) -> tuple[str, list[Piece]]:
+def cut(
+    doc: Document, mark: re.Pattern[str], *, repeats: bool = False, abridge: Callable[[str], str] = str
+) -> tuple[str, list[Piece]]:
     """The text before the first tag with this attribute, and the page from each such tag to the next.
 
-    With `repeats`, a theme may give one post's id to several of its elements.
+    With `repeats`, a theme may give one post's id to several of its elements. `abridge` may take out of each
+    piece but the first what need not be parsed.
     """
     marks: list[tuple[int, str]] = []
     for start, key in _marks(doc.text, mark):
@@ -60,7 +63,10 @@ def cut(doc: Document, mark: re.Pattern[str], *, repeats: bool = False) -> tuple
         return doc.text, []
     ends = [start for start, _ in marks[1:]] + [len(doc.text)]
     parser = _parser()
-    pieces = [Piece(key, parse(doc.text[start:end], parser)) for (start, key), end in zip(marks, ends, strict=True)]
+    pieces: list[Piece] = []
+    for (start, key), end in zip(marks, ends, strict=True):
+        html = doc.text[start:end]
+        pieces.append(Piece(key, parse(abridge(html) if pieces else html, parser)))
     return doc.text[: marks[0][0]], pieces
 
 
@@ -124,7 +130,7 @@ def _reveal_addresses(tree: Element) -> None:
 
 def finder(path: str) -> Finder:
     """An XPath for elements, in which `has(x)` tests for the class x."""
-    test = r"(contains(@class, '\1') and contains(concat(' ', normalize-space(@class), ' '), ' \1 '))"
+    test = r"(@class = '\1' or contains(@class, '\1') and contains(concat(' ', normalize-space(@class), ' '), ' \1 '))"
     # Spelt out, libxml2 walks the tree once and stops at a final [1]; with // it walks it again for every element.
     path = re.sub(
         r"\.?//", lambda step: "descendant::" if step[0] != "//" or not step.start() else "/descendant::", path

@@ -8,8 +8,6 @@ from itertools import islice
 from operator import itemgetter
 from typing import Any
 
-from pydantic_core import from_json
-
 from assistant.forums.limits import MAX_POSTS
 from assistant.model.errors import ThreadError
 from assistant.model.post import Post, Thread
@@ -47,6 +45,8 @@ def read_posts(data: bytes, name: str) -> Thread:
 
 def _read_clean(data: bytes) -> list[Post]:
     """A file as we write it, at the parser's own speed. Anything unusual raises, and is read again with care."""
+    from pydantic_core import from_json
+
     posts: list[Post] = []
     add, new, parse_time = posts.append, tuple.__new__, datetime.fromisoformat
     for batch in _batches(data):

@@ -18,7 +18,7 @@ SMALLEST_STEP = 25
 """MafiaScum starts a page anywhere, so a poll need not fetch the 200 posts before the newest."""
 
 _MARK, _OLD_MARK = markup.id_mark("p"), markup.id_mark("p", "name")
-_BODY = (finder("//div[has(content)][1]"), finder("//*[has(content)][1]"), finder("//*[has(postbody)][1]"))
+_BODY = (finder("//div[@class][has(content)][1]"), finder("//*[has(content)][1]"), finder("//*[has(postbody)][1]"))
 _AFTER_BODY = finder(".//div[@class='signature' and starts-with(@id, 'sig') or @class='back2top']")
 _NAMED = "*[has(username) or has(username-coloured) or has(postauthor)][normalize-space()]"
 _PROFILE = "a[contains(@href, 'viewprofile')][normalize-space()]"
@@ -36,8 +36,10 @@ _IN_PROFILE = (
     finder(f"//{_PROFILE}"),
 )
 _NUMBER = finder("//span[@class='post-number-bolded']")
+_FIRST_NUMBER = finder("//span[@class='post-number-bolded'][1]")
 _ADDED_NUMBER = finder("//text()[contains(., '#')][starts-with(normalize-space(), '#')][1]/..")
 
+_A_NUMBER = re.compile(r"#[0-9]")
 _SCRIPT = re.compile(r"[^?#]*/viewtopic\.php")
 _BOARD_LINK = re.compile(r"""href=["']([^"'?<>]{0,500}?)(?:viewtopic|ucp|viewforum)\.php""")
 _HEADING = re.compile(r"<h[12][^<>]{0,200}+>\s*+(<a\s[^<>]{0,2000}+>)([^<]{1,500})")
@@ -72,7 +74,7 @@ def address(place: Place, position: int) -> str:
 
 
 def read(doc: Document) -> Page | None:
-    top, pieces = markup.cut(doc, _MARK, repeats=True)
+    top, pieces = markup.cut(doc, _MARK, repeats=True, abridge=_from_byline)
     if not pieces:
         top, pieces = markup.cut(doc, _OLD_MARK)
     bodies = [first(piece.tree, *_BODY) for piece in pieces]
@@ -99,6 +101,14 @@ def read(doc: Document) -> Page | None:
             "This account sees deleted posts, which are read and numbered like the rest. Use one that does not."
         )
     return page
+
+
+def _from_byline(html: str) -> str:
+    """Half of a post's markup is its profile box and buttons, of no use where the byline names the author."""
+    byline, body = html.find('<p class="author'), html.find('class="content"')
+    if 0 < byline < body and html.find('class="username', byline, body) > 0 and not _A_NUMBER.search(html, 0, byline):
+        return html[: html.find(">") + 1] + html[byline:].partition('<div class="back2top"')[0]
+    return html
 
 
 def _topic(doc: Document, top: str, own_links: list[str]) -> str | None:
@@ -131,7 +141,7 @@ def _row(doc: Document, piece: Piece, body: Element | None, engine: str, script:
     author, link = text_of(name), next(name.iter("a"), name).get("href", "")
     clock = next((time for part in (*bylines, piece.tree) for time in part.iter("time")), None)
     time = read_stamp(clock.get("datetime")) if clock is not None else None
-    shown = first(piece.tree, _NUMBER if engine == "mafiascum" else _ADDED_NUMBER)
+    shown = first(piece.tree, _FIRST_NUMBER if engine == "mafiascum" else _ADDED_NUMBER)
     number = markup.shown_number(shown) if shown is not None else None
     url = f"{script}?p={piece.id}#p{piece.id}" if script else None
     post = Post(-1 if number is None else number, piece.id, author, time, html, number_in(link, "u"), url, engine)
