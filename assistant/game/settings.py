@@ -6,6 +6,7 @@ from pathlib import Path
 from assistant.forums import is_url
 from assistant.gamefile.amend import amending
 from assistant.gamefile.problems import suggestion
+from assistant.gamefile.statements import rows, split
 from assistant.model.errors import InputError
 from assistant.model.gamefile import Colours, GameFile, Rules
 
@@ -54,6 +55,23 @@ def change_settings(path: Path, typed: dict[str, str]) -> GameFile:
             setting = setting_called(name)
             value = thread_from(path, text) if setting == "thread" else _parsed(setting, text.strip())
             amendment.set(*SETTINGS[setting], value)
+        return amendment.file
+
+
+def set_roles(path: Path, roles: list[str]) -> GameFile:
+    """One for each player, in the file's order; an empty one is unknown. Comments stay where they are."""
+    wanted = [" ".join(role.split()) for role in roles]
+    with amending(path) as amendment:
+        parts = split(amendment.text.rstrip("\n") + "\n")
+        if sum(part.table[0] == "players" and part.key == "name" for part in parts) != len(wanted):
+            raise InputError(f"{path}: Give one role for each [[players]] table, or write the roles into the file.")
+        amendment.text = ""
+        for part in parts:
+            index = part.table[1] if part.table[0] == "players" else None
+            dropped = index is not None and part.key == "role"
+            amendment.text += "".join(f"{each}\n" for each in part.comments) if dropped else part.text
+            if index is not None and part.key == "name" and wanted[index]:
+                amendment.text += rows({"role": wanted[index]})
         return amendment.file
 
 
