@@ -35,7 +35,10 @@ _AT_ONCE = re.compile(
 _NOT_YET = re.compile(
     r"\b(?:when|once|until|till|before|after|if|unless|as soon as|will|would|should|not|then|tomorrow|\w+n't|\w+'ll)\b"
 )
-_AHEAD = re.compile(r"\W*(?:when|once|if|as soon|in \d|at \d|tomorrow|soon|shortly|hopefully|probably)\b")
+_AHEAD = re.compile(
+    r"\W*(?:when|once|if|as soon|in \d|at \d|tomorrow|soon|shortly|hopefully|probably"
+    r"|at the (?:latest|earliest)|on \w+day|with (?:the|my) next)\b"
+)
 _DEADLINE = re.compile(r"deadline|\bends?\b")
 _LIVING = re.compile(
     r"\bwith \w+ (?:players |people )?(?:alive|living|left)\b|\btakes \w+ (?:votes )?to\b|^\W*not voting"

@@ -102,7 +102,7 @@ def _row(lead: str, head: Seat, rest: list[Piece], names: Names, living: Collect
     if strays > (_MAX_STRAY_WORDS if tally == len(voters) or (tally and len(voters) > 1) else 0) or " > " in gaps:
         return None
     has_distance = bool(_TO_GO.search(gaps))
-    if tally is None and not has_distance and not _HEAD_END.search(joint):
+    if tally is None and not has_distance and not _HEAD_END.search(joint) and head is not NO_ELIMINATION:
         return Row(None, [head, *voters], is_headed=False)
     return Row(head, voters, tally, is_telling=bool(voters) and not strays and (tally == len(voters) or has_distance))
 

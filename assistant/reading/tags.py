@@ -86,7 +86,7 @@ TINY_TEXT = 0.45
 _SMALL_TEXT = 0.7
 
 _BLOCKS = frozenset(
-    """address article aside blockquote br center dd details div dl dt fieldset figure h1 h2 h3 h4 h5 h6 hr legend
+    """address article aside blockquote br center cite dd details div dl dt fieldset figure h1 h2 h3 h4 h5 h6 hr legend
     li ol p pre section summary table tr ul""".split()  # noqa: SIM905
 )
 _EMPTY = frozenset(["br", "hr", "img", "input", "wbr", "source", "embed", "col", "meta", "link", "param", "area"])

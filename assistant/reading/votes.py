@@ -21,7 +21,7 @@ _TYPED_VOTE = re.compile(
     re.IGNORECASE,
 )
 _TYPED_BOLD = re.compile(r"[\[{][/\\]?b[/\\]?[\]}]", re.IGNORECASE)
-_HASHES = re.compile(r"## ?(?:un)?vote", re.IGNORECASE)
+_HASHES = re.compile(r"## ?((?:un)?vote)\b(?! ?count\b(?! [a-z]{2}))", re.IGNORECASE)
 _PLAIN = re.compile(
     r"/?(?:unvote\b(?::? ?[^\s,;]{1,30})?[.,;]? )?vote ?: ?\S.{0,80}"
     r"|/?unvote(?: ?:.{0,80}| \S{1,30}|[.!]?)|/vote \S.{0,40}",
@@ -123,8 +123,10 @@ def _unmarked(phrases: list[Phrase]) -> list[Command]:
     """A line that is a command although "vote" is not bold: `##vote Pike`, or a plain `Vote: Pike`."""
     text = " ".join([phrase.text for phrase in phrases])
     doubt = next((phrase.doubt for phrase in phrases if phrase.doubt), None)
-    if _HASHES.match(text):
-        return list(_bold(Phrase(text, BOLD, doubt), []))
+    if hashes := _HASHES.match(text):
+        name = text[hashes.end() :].removeprefix(":")
+        found = _bold(Phrase(f"{hashes[1]}:{name}", BOLD, doubt), [])
+        return [command._replace(text=text[:MAX_SHOWN_CHARACTERS]) for command in found]
     if mistyped := _TYPED_BOLD.search(text):
         start = mistyped.end() if KEYWORD.match(text, mistyped.end()) else 0
         return list(_bold(Phrase(_TYPED_BOLD.split(text[start:])[0], BOLD, doubt or "plain"), []))

@@ -39,7 +39,7 @@ _HEDGE = re.compile(
     r"\b(?:if|when|unless|later|tomorrow|tonight|soon|yet|after|once|is|was)\b.|\b(?:later|tomorrow|tonight|soon)$",
     re.I,
 )
-_COUNT_ROW = re.compile(r"[(\[]\d{1,3}(?: votes?)?[)\]] ?[:–—-] ?\S")
+_COUNT_ROW = re.compile(r"[(\[]\d{1,3}(?: votes?)?[)\]] ?(?::|[–—-] ?\S)")
 _FILLER = re.compile(r"(?:to (?:hammer|lynch|eliminate|elect)|for|on(?= \S+$))\b:? (?=\S)", re.IGNORECASE)
 _OTHER_VERB = re.compile(
     r"(?:(?:hammer|lynch|eliminate|elim|elect|voting|rvs) ?: ?"

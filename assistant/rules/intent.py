@@ -123,13 +123,19 @@ def _learn(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> No
     standing = ballot.casts[voter].target if voter in ballot.casts else None
     for command, match, problem in steps:
         if command.kind == "unvote" and standing and standing is not NO_ELIMINATION and ":" in command.text:
-            if command.name and not state.names.match(command.name, ballot.voters).seat:
+            if command.name and not _was_voted(state, command.name) and not state.names.match(command.name, ()).seat:
                 state.names.learn(command.name, standing)
         elif match.seat and not problem and (pair := two_names(command.name)):
             nickname, name = pair
             if match.seat in state.names.whole(name):
                 state.names.learn(nickname, match.seat)
         standing = None
+
+
+def _was_voted(state: "State", typed: str) -> bool:
+    """After a vote for "Fish" that did not count, "Unvote: Fish" says nothing about the vote that stands."""
+    earlier = (step for steps in state.steps.values() for step in steps if step.problem)
+    return any(key_of(step.command.name) == key_of(typed) for step in earlier)
 
 
 def problem_with(state: "State", ballot: Ballot, match: Match) -> str:

@@ -1,0 +1,43 @@
+"""The reader against other people's games and pages. docs/accuracy.md has the figures for all the games."""
+
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from assistant.forums.source import read_source
+from assistant.reading.markup import plain_lines
+
+SAMPLE = slice(2, None, 8)
+
+
+def test_accuracy_on_a_sample_has_not_fallen(shared, tmp_path):
+    for labels in sorted((shared / "real-games").glob("*.json"))[SAMPLE]:
+        for path in (labels, labels.with_suffix(".jsonl.xz")):
+            shutil.copy(path, tmp_path)
+    command = shlex.join([sys.executable, "-m", "assistant"])
+    scorer = [sys.executable, shared / "tools" / "score-real-games", "--games", tmp_path, "--command", command]
+    done = subprocess.run(scorer, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    score = json.loads(done.stdout)
+    assert score["days"] > 100
+    assert score["days_right_pct"] >= 97.2
+    assert score["counts_equal_pct"] >= 90.7
+    assert score["counts_differ_unflagged_pct"] <= 9.3
+    assert score["flags_per_100_votes"] <= 1.3
+
+
+@pytest.mark.parametrize(
+    "page", ["xenforo/freebsd.html", "vbulletin/webhostingtalk.html", "discourse/straightdope-topic.json"]
+)
+def test_real_quotes_are_left_out_with_their_headings(shared, page):
+    posts = read_source(str(shared / "forums" / "live-sites" / page)).posts
+    quoting = [post for post in posts if "quote" in post.html]
+    assert quoting
+    for post in quoting:
+        lines = plain_lines(post.html)
+        assert not any(line.endswith("said:") or line.startswith(("Originally Posted", "Click to")) for line in lines)
+        assert not any(line == f"{other.author}:" for line in lines for other in posts)
