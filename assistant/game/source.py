@@ -1,23 +1,41 @@
-"""Opening a game: its file, and its posts from the forum or from saved files."""
+"""Opening a game: its file, and its posts from the forum and the store, or from saved files."""
 
+from contextlib import closing
 from pathlib import Path
 
 from assistant.forums import is_url, read_source
+from assistant.game.changes import fingerprint, last_read
 from assistant.game.game import Game, Progress
 from assistant.gamefile.load import load
 from assistant.model.clock import Clock
+from assistant.model.gamefile import GameFile
 from assistant.model.post import Thread
+
+__all__ = ["fingerprint", "last_read", "open_game", "saved_game"]
 
 
 def open_game(
     path: str | Path, *, offline: bool = False, clock: Clock | None = None, progress: Progress | None = None
 ) -> Game:
-    """Read a game file and its thread. With `offline`, no request is made to the forum."""
-    path = Path(path)
+    """Read a game file and its thread. With `offline`, no request is made to the forum and nothing is written.
+
+    If the forum fails, the stored posts are used, and `thread.warnings` says how old they are. With none stored,
+    it raises `ThreadError`.
+    """
+    path, clock = Path(path), clock or Clock()
     file = load(path)
-    thread = (
-        read_source(file.thread, base=path.parent, progress=progress if is_url(file.thread) else None)
-        if file.thread
-        else Thread([])
-    )
-    return Game(path, file, thread, clock or Clock())
+    if not (file.thread and is_url(file.thread)):
+        return saved_game(path, file, clock)
+    from assistant.game import opening
+
+    if offline:
+        return opening.from_store(path, file, clock)
+    from assistant.game.recorder import client_for
+
+    with closing(client_for(path, file, clock, ask=True)) as client:
+        return opening.from_forum(path, file, client, progress)
+
+
+def saved_game(path: Path, file: GameFile, clock: Clock) -> Game:
+    """A game whose thread is a path, or has not been given yet. It needs no store."""
+    return Game(path, file, read_source(file.thread, base=path.parent) if file.thread else Thread([]), clock)

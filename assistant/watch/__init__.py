@@ -1,1 +1,1 @@
-"""The schedule and the alerts."""
+"""The schedule, the alerts and the drafts that are written to files."""

@@ -1,0 +1,166 @@
+"""The store's file: its format, its transactions, and its failures in plain words."""
+
+import hashlib
+import json
+import os
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from assistant.model.errors import StorageError
+
+FORMAT = 1
+APPLICATION = 0x4D414649
+BUSY_SECONDS = 20
+
+_SCHEMA = (
+    """CREATE TABLE threads (
+        key INTEGER PRIMARY KEY, url TEXT NOT NULL, address TEXT NOT NULL, title TEXT, engine TEXT,
+        read_at TEXT NOT NULL, revision TEXT NOT NULL, warnings TEXT NOT NULL)""",
+    "CREATE TABLE links (digest TEXT PRIMARY KEY, thread INTEGER NOT NULL)",
+    # `place` orders all posts; `position` only those that the forum shows, and is NULL for a deleted one.
+    """CREATE TABLE posts (
+        thread INTEGER NOT NULL, id TEXT NOT NULL, place INTEGER NOT NULL, position INTEGER, number INTEGER NOT NULL,
+        author TEXT NOT NULL, time TEXT, author_id TEXT, url TEXT, engine TEXT, PRIMARY KEY (thread, id))""",
+    "CREATE INDEX posts_by_place ON posts (thread, place)",
+    "CREATE INDEX posts_by_position ON posts (thread, position)",
+    """CREATE TABLE versions (
+        thread INTEGER NOT NULL, id TEXT NOT NULL, version INTEGER NOT NULL, seen_at TEXT NOT NULL,
+        html TEXT NOT NULL, checksum INTEGER NOT NULL, PRIMARY KEY (thread, id, version))""",
+    "CREATE TABLE marks (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+    "CREATE TABLE announced (digest TEXT PRIMARY KEY) WITHOUT ROWID",
+    """CREATE TABLE outbox (
+        key INTEGER PRIMARY KEY AUTOINCREMENT, destination TEXT NOT NULL, title TEXT NOT NULL, body TEXT NOT NULL,
+        attempts INTEGER NOT NULL DEFAULT 0)""",
+    f"PRAGMA application_id = {APPLICATION}",
+    f"PRAGMA user_version = {FORMAT}",
+)
+_UNWRITABLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
+_RULINGS_ARE_SAFE = "Your rulings are in the game file, and are safe."
+
+
+class Unwritable(StorageError):
+    """A full disk or a read-only folder. What was stored before is whole."""
+
+
+def beside(game: Path, ending: str) -> Path:
+    """The path of something that belongs to a game file: for `.sqlite` and `game.toml`, `game.sqlite`."""
+    real = game.resolve()
+    return real.with_name(real.name.removesuffix(".toml") + ending)
+
+
+def digest(text: str) -> str:
+    """What is stored in place of a text that may hold a secret, and is only ever compared."""
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:24]
+
+
+class Store:
+    """Holds nothing open between two transactions, so that any thread may use it and the file may be moved."""
+
+    def __init__(self, game: Path) -> None:
+        self.path = beside(game, ".sqlite")
+        self._memory: sqlite3.Connection | None = None
+        self._memory_lock = threading.RLock()
+
+    @property
+    def is_in_memory(self) -> bool:
+        return self._memory is not None
+
+    def go_on_in_memory(self, *, empty: bool = False) -> None:
+        """From now on work on a copy, which is lost at exit."""
+        memory = _connect(":memory:")
+        if not empty:
+            with self.reading() as db:
+                db.backup(memory)
+        self._memory = memory
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One moment's view. Where there is no store yet it is an empty one, and no file is made."""
+        with self._explained():
+            if self._memory or self.path.exists():
+                with self._transaction("BEGIN") as db:
+                    if self._is_laid_out(db):
+                        yield db
+                        return
+            with closing(_connect(":memory:")) as db:
+                _lay_out(db)
+                yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All of it is kept or none, whenever the process dies."""
+        with self._explained():
+            if not self._memory:
+                with suppress(FileExistsError):  # A members-only thread is not for every user of the machine.
+                    os.close(os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+            with self._transaction("BEGIN IMMEDIATE") as db:
+                if not self._is_laid_out(db):
+                    _lay_out(db)
+                yield db
+
+    def mark(self, name: str) -> Any:
+        """A small value that must outlast the process, or None."""
+        with self.reading() as db:
+            row = db.execute("SELECT value FROM marks WHERE name = ?", (name,)).fetchone()
+            return json.loads(row[0]) if row else None
+
+    def set_mark(self, name: str, value: object) -> None:
+        with self.writing() as db:
+            set_mark(db, name, value)
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        if self._memory:
+            with self._memory_lock, self._memory as db:
+                db.execute(begin)
+                yield db
+        else:
+            with closing(_connect(self.path)) as db, db:
+                db.execute(begin)
+                yield db
+
+    def _is_laid_out(self, db: sqlite3.Connection) -> bool:
+        application, version = (db.execute(f"PRAGMA {key}").fetchone()[0] for key in ("application_id", "user_version"))
+        if application != APPLICATION:
+            if db.execute("SELECT 1 FROM sqlite_master").fetchone():
+                raise StorageError(f"{self.path}: This is another program's file. Move it, or rename the game file.")
+            return False
+        if version > FORMAT:
+            raise StorageError(f"{self.path}: This store was written by a newer mafiamod. Upgrade mafiamod to open it.")
+        return True
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError, ValueError) as error:
+            code = getattr(error, "sqlite_errorname", "")
+            if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+                raise StorageError(f"{self.path}: Another program holds the store. Close it, and try again.") from None
+            if isinstance(error, OSError) or code.startswith(_UNWRITABLE):
+                raise Unwritable(
+                    f"{self.path}: The store cannot be written ({getattr(error, 'strerror', error)}). "
+                    f"Free some disk space, or check that you may write there. {_RULINGS_ARE_SAFE}"
+                ) from None
+            raise StorageError(
+                f"{self.path}: The store is damaged. Put back a copy, or move the file away: the thread is then read "
+                f"anew, and edited or deleted posts count as the forum shows them now. {_RULINGS_ARE_SAFE}"
+            ) from error
+
+
+def set_mark(db: sqlite3.Connection, name: str, value: object) -> None:
+    db.execute("REPLACE INTO marks VALUES (?, ?)", (name, json.dumps(value)))
+
+
+def _connect(path: Path | str) -> sqlite3.Connection:
+    # The default journal, not WAL: the store stays one file, and works in synced and network folders.
+    return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+
+
+def _lay_out(db: sqlite3.Connection) -> None:
+    for statement in _SCHEMA:
+        db.execute(statement)

@@ -1,0 +1,92 @@
+"""The stored threads, read. A game keeps the record of each thread that it has ever named."""
+
+import json
+import sqlite3
+import zlib
+from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from assistant.model.post import Post, Thread
+from assistant.store.database import Store, digest
+
+_HEADS = """SELECT key, url, address, title, engine, read_at, revision, warnings,
+    (SELECT max(position) + 1 FROM posts WHERE thread = key) FROM threads"""
+
+
+class Head(NamedTuple):
+    """What is known of a thread without reading its posts."""
+
+    key: int
+    url: str
+    address: str
+    """By which the forum is asked for more."""
+    title: str | None
+    engine: str | None
+    read_at: datetime
+    revision: str
+    """Another one after every change to the posts."""
+    warnings: tuple[str, ...]
+    shown: int
+    """The posts that the forum showed when it was last read."""
+
+
+def head_of(store: Store, link: str) -> Head | None:
+    """The thread that this link led to, if it has been read."""
+    with store.reading() as db:
+        found = _heads(db, "WHERE key = (SELECT thread FROM links WHERE digest = ?)", digest(link))
+    return found[0] if found else None
+
+
+def all_heads(store: Store) -> list[Head]:
+    """The last read first."""
+    with store.reading() as db:
+        return _heads(db, "ORDER BY read_at DESC, key DESC")
+
+
+def _heads(db: sqlite3.Connection, clause: str, *values: object) -> list[Head]:
+    return [
+        Head(key, url, address, title, engine, datetime.fromisoformat(at), revision, tuple(json.loads(said)), n or 0)
+        for key, url, address, title, engine, at, revision, said, n in db.execute(f"{_HEADS} {clause}", values)
+    ]
+
+
+def shown_ids(store: Store, head: Head, first: int, stop: int) -> list[str]:
+    """The ids at these positions."""
+    with store.reading() as db:
+        query = "SELECT id FROM posts WHERE thread = ? AND position >= ? AND position < ? ORDER BY position"
+        return [key for (key,) in db.execute(query, (head.key, first, stop))]
+
+
+def load_thread(store: Store, head: Head) -> Thread:
+    with store.reading() as db:
+        posts = posts_between(db, head.key, 0, None)
+        if sum(not post.deleted for post in posts) != _heads(db, "WHERE key = ?", head.key)[0].shown:
+            raise sqlite3.DatabaseError("posts are missing")
+    return Thread(posts, head.title, head.engine, head.url, head.read_at, head.warnings)
+
+
+def posts_between(db: sqlite3.Connection, thread: int, first: int, last: int | None) -> list[Post]:
+    """The posts from one place to another, deleted ones included."""
+    rows = db.execute(
+        """SELECT id, number, author, time, author_id, url, engine, position, html, checksum
+        FROM posts JOIN versions USING (thread, id)
+        WHERE thread = ? AND place BETWEEN ? AND ? ORDER BY place, version""",
+        (thread, first, 2**62 if last is None else last),
+    )
+    posts = []
+    for _, group in groupby(rows, itemgetter(0)):
+        versions = list(group)
+        if any(not isinstance(row[8], str) or checksum(row[8]) != row[9] for row in versions):
+            raise sqlite3.DatabaseError("a post's text has changed on the disk")
+        key, number, author, time, author_id, url, engine, position, html, _ = versions[0]
+        edits = tuple(row[8] for row in versions[1:])
+        time = time and datetime.fromisoformat(time)
+        posts.append(Post(number, key, author, time, html, author_id, url, engine, edits, position is None))
+    return posts
+
+
+def checksum(html: str) -> int:
+    """SQLite notices damage to its own structure, but not to a text."""
+    return zlib.crc32(html.encode())

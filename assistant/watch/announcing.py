@@ -1,0 +1,81 @@
+"""Telling each thing once: into the outbox for the phone, and in lines for the terminal."""
+
+import sqlite3
+from collections.abc import Iterator
+
+from assistant.game.agenda import Agenda
+from assistant.game.flags import open_flags
+from assistant.game.game import Game
+from assistant.game.places import reference
+from assistant.model.gamefile import GameFile, Topic
+from assistant.model.text import counted
+from assistant.store import ledger
+from assistant.store.database import Store, set_mark
+from assistant.watch.notices import Notice
+from assistant.watch.sending import harmless
+
+Line = tuple[str, str]
+"""A key that is the same for the same news, and its words."""
+
+
+def queue(db: sqlite3.Connection, file: GameFile, topic: Topic, text: str, link: str | None = None) -> None:
+    body = harmless(text) + (f"\n{link.replace('@', '%40')}" if link else "")
+    for url in dict.fromkeys(alert.url for alert in file.alerts if topic in alert.on):
+        ledger.queue(db, url, harmless(file.title), body)
+
+
+def announce(store: Store, game: Game, scope: str, notices: list[Notice]) -> list[str]:
+    """Queue the alerts that are new, and return what to print of them. `scope` stands for the thread."""
+    began = store.mark(f"watched {scope}")
+    known = ledger.announced(store, [f"{scope} {notice.key}" for notice in notices])
+    new = [notice for notice in notices if f"{scope} {notice.key}" not in known]
+    if began is not None and not new:
+        return []
+    lines = []
+    with store.writing() as db:
+        if began is None:
+            set_mark(db, f"watched {scope}", game.thread.posts[-1].number if game.thread.posts else -1)
+        for notice in new:
+            is_new = ledger.announce(db, f"{scope} {notice.key}")
+            ledger.announce(db, f"{scope} {notice.covers or notice.key}")
+            # A mended game file can bring up events from before the watch began: those are backlog too.
+            if not is_new or (notice.settled and notice.post and (began is None or notice.post.number <= began)):
+                continue
+            text = f"Post {notice.post.number}: {notice.text}" if notice.post else notice.text
+            if began is not None or notice.ahead:
+                queue(db, game.file, notice.topic, text, notice.post.url if notice.post else None)
+            lines += [text] if notice.topic not in ("flag", "e-1") else []
+    return lines
+
+
+def not_yet_said(store: Store, scope: str, lines: list[Line]) -> list[str]:
+    """The words of those that are new, which count as said from now on."""
+    keyed = {f"{scope} said {key}": words for key, words in lines}
+    known = ledger.announced(store, keyed)
+    if len(known) == len(keyed):
+        return []
+    with store.writing() as db:
+        return [words for key, words in keyed.items() if key not in known and ledger.announce(db, key)]
+
+
+def for_the_moderator(game: Game, agenda: Agenda) -> Iterator[Line]:
+    """The flags, the public drafts and what holds them up. Of a private message, only that there is one."""
+    for flag in open_flags(game):
+        post = flag.place.post
+        words = f'Post {flag.place.number}: Flag on {flag.player}: {flag.reason}. "{flag.text}"'.removesuffix(' ""')
+        more = f'\n  mafiamod explain "{game.path}" {reference(post)}' if post else ""
+        yield f"flag {post and post.id} {flag.kind} {flag.text}", words + more
+    for entry in game.state.log:
+        if entry.type == "refused":  # Why it is illegal may name the mafia.
+            words = f"Event {entry.keys['event']} in the game file is skipped. `mafiamod status` says why."
+            yield f"refused {entry.keys['text']}", words
+    for draft in agenda.drafts:
+        # A ruling can change a draft under its old key, but those that name a post differ with every post.
+        steady = not draft.optional and not (draft.marker and draft.marker.as_of)
+        text = draft.text
+        yield f"draft {draft.key} {text if steady else ''}", f"Draft, {draft.heading}\n{text}\n"
+    for words in agenda.waiting:
+        yield f"waiting {game.state.phase} {words}", words
+    if unsent := agenda.unsent:
+        words = f'{counted(len(unsent), "private message")} to send: mafiamod messages "{game.path}"'
+        yield from ((f"message {draft.key}", words) for draft in unsent)

@@ -1,0 +1,208 @@
+"""One game's poll, from its file and its forum to its alerts and drafts.
+
+No `Game` is kept from one poll to the next, so that many games fit in little memory. A poll that finds nothing
+does not even load the posts.
+"""
+
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from assistant.forums import is_url
+from assistant.forums.client import Client
+from assistant.game.changes import posts_fingerprint
+from assistant.game.game import Game, Progress
+from assistant.game.record import NothingStored, link_of, pinned, stored_game, stored_head
+from assistant.game.recorder import Recorder, client_for
+from assistant.game.source import saved_game
+from assistant.gamefile.load import loads, read_bytes
+from assistant.model.clock import Clock
+from assistant.model.errors import InputError, MafiamodError, ThreadError
+from assistant.model.gamefile import GameFile
+from assistant.model.text import decode
+from assistant.store.database import Store, Unwritable, digest
+from assistant.store.threads import head_of
+from assistant.watch import pace, review
+from assistant.watch.health import Health
+from assistant.watch.locks import turn_at
+from assistant.watch.voice import Voice
+
+_first_reads = threading.BoundedSemaphore(2)
+_replays = threading.Lock()
+"""Each of the two holds a whole thread in memory, and replays gain nothing by running side by side."""
+
+
+class Settings(NamedTuple):
+    clock: Clock
+    every: float
+    say: Callable[[str], None]
+    warn: Callable[[str], None]
+    after_poll: Callable[[Game], None] | None
+    progress: Progress
+
+
+class Watched:
+    def __init__(self, path: Path, settings: Settings) -> None:
+        self.path = path
+        self._settings = settings
+        self._store = Store(path)
+        self._voice = Voice(path, self._store, settings.warn)
+        self._lock = threading.RLock()
+        self._data: bytes | None = None
+        self._file: GameFile | None = None
+        """The last good one."""
+        self._client: tuple[Hashable, Client] | None = None
+        self._review = review.Review()
+        self._reviewed: Hashable = None
+        """What the game was at its last whole review."""
+        self._turns_left = 0
+        self._forum_failures = 0
+
+    @property
+    def health(self) -> Health:
+        return self._voice.health
+
+    def poll(self, *, on_schedule: bool) -> Health:
+        """On schedule, the forum is asked only when its turn has come. Whatever fails goes into the health."""
+        with self._lock:
+            self._turns_left = self._turns_left - 1 if on_schedule else 0
+            self._voice.begin()
+            troubles: list[MafiamodError] = []
+            with _caught(troubles):
+                self._load_file()
+            rested = False
+            if file := self._file:
+                with _caught(troubles):
+                    rested = not (self._poll_forum(file) if _is_live(file) else self._poll_files(file))
+            if file and rested and not troubles:  # Neither a failure nor a recovery.
+                with _caught(troubles):
+                    self._voice.deliver(file)
+            if troubles or not rested:
+                self._voice.conclude(file, troubles)
+            return self.health
+
+    def close(self) -> None:
+        with self._lock:
+            if self._client:
+                self._client[1].close()
+            self._client = None
+
+    def _load_file(self) -> None:
+        try:
+            data = read_bytes(self.path)
+            if data != self._data:
+                file = loads(decode(data), str(self.path))
+                if not self._file or _access(file) != _access(self._file):
+                    self._turns_left = 0
+                self._data, self._file = data, file
+        except InputError as error:
+            raise InputError(f"{error}{' The last good version is still watched.' * bool(self._file)}") from None
+
+    def _poll_files(self, file: GameFile) -> bool:
+        if self._reviewed is None and not self._store.is_in_memory:
+            try:
+                self._store.set_mark("writable", True)
+            except Unwritable as trouble:
+                self._store.go_on_in_memory()
+                self._voice.warn("store", [f"{trouble} What is announced now may be announced again after a restart."])
+        self._look(file, None)
+        self._voice.deliver(file)
+        self._hand_on(file)
+        return True
+
+    def _poll_forum(self, file: GameFile) -> bool:
+        """Returns whether the forum was asked."""
+        fewest = pace.fewest_turns(link_of(file), self._settings.every)
+        if self._turns_left > 0 and not self._forum_failures and self._is_stale(file):
+            # A ruling or a deadline may call for a draft, which should not rest on an old reading.
+            self._turns_left = min(self._turns_left, fewest - 1)
+        if self._turns_left > 0:
+            self._look(file, None)
+            return False
+        self._turns_left = fewest
+        try:
+            self._ask(file)
+        except ThreadError as trouble:
+            self._forum_failures += 1
+            self._turns_left = max(pace.turns_after(trouble, self._forum_failures), fewest)
+            self._look(file, None)  # A deadline passes even while the forum is down.
+            raise
+        self._forum_failures, self._turns_left = 0, max(self._review.turns, fewest)
+        self._hand_on(file)
+        return True
+
+    def _ask(self, file: GameFile) -> None:
+        if not self._client or self._client[0] != _access(file):
+            self.close()
+            self._client = _access(file), client_for(self.path, file, self._settings.clock, ask=False)
+        recorder = Recorder(self._store, file, self._client[1], self._settings.progress)
+        if head_of(self._store, link_of(file)):
+            read_from = recorder.refresh()
+        else:
+            with _first_reads:
+                read_from = recorder.refresh()
+        self._look(file, read_from)
+        self._voice.deliver(file)  # A long day takes minutes to reread, and the hammer must not wait for that.
+        if self._review.reread:
+            read_from = recorder.refresh(self._review.reread.start)
+        else:
+            recorder.sweep()
+        self._look(file, read_from)
+
+    def _version(self, file: GameFile) -> Hashable:
+        with suppress(NothingStored):
+            return self._data, posts_fingerprint(self.path, file)
+        return None
+
+    def _is_stale(self, file: GameFile) -> bool:
+        woken = self._review.wake_at is not None and self._settings.clock.now() >= self._review.wake_at
+        return woken or self._review.reread is not None or self._reviewed != self._version(file)
+
+    def _look(self, file: GameFile, read_from: int | None) -> None:
+        """Review the game if anything has changed. `read_from` is None unless the forum has just been read."""
+        if not self._is_stale(file) or (version := self._version(file)) is None:
+            return
+        live, self._reviewed = _is_live(file), None
+        scope = str(stored_head(self._store, link_of(file)).key) if live else digest(file.thread or "")
+        with turn_at(self.path, "watch") as ours, _replays:
+            if ours:
+                game = pinned(self._game(file)) if live else self._game(file)
+                self._voice.warn("thread", game.thread.warnings)
+                self._review, lines = review.alert(self._store, game, scope, read_from)
+                self._say(game, lines)
+                self._say(game, review.draft(self._store, game, scope, reread_due=self._review.reread is not None))
+                self._reviewed = version
+
+    def _game(self, file: GameFile) -> Game:
+        clock = self._settings.clock
+        return (
+            stored_game(self._store, self.path, file, clock) if _is_live(file) else saved_game(self.path, file, clock)
+        )
+
+    def _say(self, game: Game, lines: list[str]) -> None:
+        for line in lines:
+            self._settings.say(f"{game.file.title}: {line}")
+
+    def _hand_on(self, file: GameFile) -> None:
+        if self._settings.after_poll:
+            self._settings.after_poll(self._game(file))
+
+
+def _is_live(file: GameFile) -> bool:
+    return bool(file.thread and is_url(file.thread))
+
+
+def _access(file: GameFile) -> Hashable:
+    return file.thread, file.login, file.cookies, file.timezone
+
+
+@contextmanager
+def _caught(troubles: list[MafiamodError]) -> Iterator[None]:
+    try:
+        yield
+    except MafiamodError as trouble:
+        troubles.append(trouble)
+    except Exception as fault:  # A fault of ours in one game must not end the watch of that game or of the others.
+        troubles.append(MafiamodError(f"mafiamod has a fault, which is worth reporting: {fault!r}"))

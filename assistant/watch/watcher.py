@@ -1,0 +1,114 @@
+"""Many games on one schedule."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from assistant.game.game import Game
+from assistant.model.clock import Clock
+from assistant.watch.health import Health
+from assistant.watch.pace import EVERY
+from assistant.watch.watched import Settings, Watched
+
+MAX_WORKERS = 64
+"""Games that can be polled at one moment. More wait their turn."""
+
+
+class _Stopped(BaseException):
+    """The watch is ending in the middle of a long reading."""
+
+
+class Watcher:
+    """`say` gets the news, `warn` (or else `say`) the troubles, and `after_poll` the game after each good reading.
+
+    They are called from other threads. No poll raises: see `health`.
+    """
+
+    def __init__(
+        self,
+        paths: Iterable[str | Path],
+        *,
+        clock: Clock = Clock(),  # noqa: B008 (it has no state)
+        every: float = EVERY,
+        say: Callable[[str], None],
+        warn: Callable[[str], None] | None = None,
+        after_poll: Callable[[Game], None] | None = None,
+    ) -> None:
+        self._settings = Settings(clock, every, say, warn or say, after_poll, self._between_pages)
+        self._games: dict[Path, Watched] = {}
+        self._lock = threading.Lock()
+        self._scheduler: Any = None
+        self._stopping = False
+        for path in paths:
+            self.add(path)
+
+    def add(self, path: str | Path) -> None:
+        """Watch one more game, from now on. One that is watched already is left as it is."""
+        self._watched(path)
+
+    def poll(self, path: str | Path) -> Health:
+        """Ask the forum now, and return when all that follows from it is done."""
+        return self._poll(self._watched(path), on_schedule=False)
+
+    def turn(self, path: str | Path) -> Health:
+        """One turn of the schedule, which at night or after a failure may leave the forum alone."""
+        return self._poll(self._watched(path), on_schedule=True)
+
+    def health(self, path: str | Path) -> Health:
+        watched = self._games.get(Path(path).resolve())
+        return watched.health if watched else Health()
+
+    def start(self) -> None:
+        """Poll every game at once and then on schedule, in the background."""
+        from apscheduler.executors.pool import ThreadPoolExecutor
+        from apscheduler.schedulers.background import BackgroundScheduler
+
+        # It would complain of each turn that is skipped while a long thread is read.
+        logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
+        with self._lock:
+            if self._scheduler:
+                return
+            # After a laptop's sleep, the missed turns become one, however late it is.
+            defaults = {"coalesce": True, "max_instances": 1, "misfire_grace_time": None}
+            executors = {"default": ThreadPoolExecutor(MAX_WORKERS)}
+            self._scheduler = BackgroundScheduler(executors=executors, job_defaults=defaults, timezone=UTC)
+            for watched in self._games.values():
+                self._schedule(watched)
+            self._scheduler.start()
+
+    def stop(self) -> None:
+        """Returns when the polls that are under way have ended. A long reading is given up."""
+        with self._lock:
+            scheduler, self._scheduler, self._stopping = self._scheduler, None, True
+        if scheduler:
+            scheduler.shutdown()
+        for watched in list(self._games.values()):
+            watched.close()
+        self._stopping = False
+
+    def _watched(self, path: str | Path) -> Watched:
+        key = Path(path).resolve()
+        with self._lock:
+            if key not in self._games:
+                self._games[key] = Watched(Path(path), self._settings)
+                if self._scheduler:
+                    self._schedule(self._games[key])
+            return self._games[key]
+
+    def _schedule(self, watched: Watched) -> None:
+        self._scheduler.add_job(
+            self._poll, "interval", (watched, True), seconds=self._settings.every, next_run_time=datetime.now(UTC)
+        )
+
+    def _poll(self, watched: Watched, on_schedule: bool) -> Health:
+        with suppress(_Stopped):
+            watched.poll(on_schedule=on_schedule)
+        return watched.health
+
+    def _between_pages(self, read: int, total: int | None) -> None:
+        if self._stopping:
+            raise _Stopped
