@@ -1,0 +1,170 @@
+"""Rulings that the moderators' own posts seem to tell, and that the game file does not have yet."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from assistant.game import rulings
+from assistant.game.game import Game
+from assistant.game.places import at, reference
+from assistant.infer.notices import Notice, read_notice
+from assistant.infer.statements import Said
+from assistant.model import events
+from assistant.model.errors import InputError
+from assistant.model.post import Post
+from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.model.text import same_key
+from assistant.reading.names import Names
+from assistant.rules.state import State
+
+MAX_POSTS = 30
+"""Only this many of the moderators' latest posts are read."""
+MAX_SUGGESTIONS = 6
+"""Each is tried in a replay, so only the earliest are. Later ones come up as those are settled."""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    key: str
+    """The same for as long as it is the same suggestion."""
+    text: str
+    post: Post
+    events: list[events.Event]
+    command: tuple[str, ...]
+    """The command that does the same, without the program and the game file."""
+
+
+def suggestions(game: Game) -> list[Suggestion]:
+    """In the thread's order. An `accept` event for a post dismisses those of that post."""
+    state = game.state
+    if state.won or not state.moderator_posts:
+        return []
+    newcomers = [
+        Seat(name) for name in dict.fromkeys(post.author for post in game.thread.posts) if _is_free(state, name)
+    ]
+    names = Names([*state.seats, *newcomers])
+    found: dict[str, Suggestion] = {}
+    for post in _worth_reading(game):
+        notice = read_notice(post, names, state.living, counts=not state.is_day)
+        for what, suggestion in _told(game, notice):
+            found.setdefault(what, suggestion)
+    wanted = [each for each in found.values() if each.post.id not in state.accepted]
+    return [each for each in wanted[:MAX_SUGGESTIONS] if _is_legal(game, each)]
+
+
+def _is_free(state: State, account: str) -> bool:
+    return not state.roster.named(account) and not state.roster.is_moderator(account)
+
+
+def _worth_reading(game: Game) -> list[Post]:
+    """Not the opening posts, which are edited to list the dead, nor those before yesterday."""
+    state = game.state
+    opening = next((post.number for post in game.thread.posts if not state.roster.is_moderator(post.author)), None)
+    dawns = [news.place.number for news in state.news if news.kind == "dawn"]
+    since = dawns[-2] if len(dawns) > 1 else 0
+    posts = state.moderator_posts[-MAX_POSTS:] if opening is not None else []
+    return [post for post in posts if post.number > max(opening or 0, since) and not post.deleted]
+
+
+def _told(game: Game, notice: Notice) -> Iterator[tuple[str, Suggestion]]:
+    """Each with what it is about, so that a thing told twice is suggested once."""
+    post, ref = notice.post, reference(notice.post)
+
+    def suggest(what: str, words: str, ruling: list[events.Event], *command: str) -> tuple[str, Suggestion]:
+        text = f"post {post.number} seems to say that {words}"
+        return what, Suggestion(f"{post.id}: {what}", text, post, ruling, command)
+
+    state, day = game.state, _day_at(game.state, post)
+    for said in notice.said:
+        seat = said.who if said.who in state.seats else None
+        if said.kind == "replace" and seat and (by := _newcomer(state, seat, said)):
+            start = _takes_over_at(game, seat, by, post)
+            ruling = rulings.replace_player(game, seat.name, by, start)
+            yield suggest(
+                f"{same_key(by)} joins",
+                f"{by} replaces {seat.name}",
+                ruling,
+                "replace",
+                seat.name,
+                by,
+                "--post",
+                reference(start),
+            )
+        elif said.kind in ("eliminate", "no-elimination") and _may_end(state, day, said, post):
+            words = f"{seat.name} is eliminated" if seat else "nobody is eliminated"
+            ruling = rulings.end_day(game, seat.name if seat else None, post, day, override=True)
+            command = ("eliminate", seat.name) if seat else ("night",)
+            yield suggest(
+                f"Day {day} ends", f"{words} on Day {day}", ruling, *command, "--post", ref, "--day", str(day)
+            )
+        elif (
+            said.kind in ("kill", "night-kill") and seat in state.living and seat and not _is_active(state, seat, post)
+        ):
+            if not any(each.kind == "eliminate" and each.who is seat for each in notice.said):
+                ruling = [events.Kill(**at(game, post), player=seat.name)]
+                yield suggest(
+                    f"{_first_name(seat)} dies", f"{seat.name} has died", ruling, "kill", seat.name, "--post", ref
+                )
+    if _starts_day(state, notice):
+        number = state.day + 1
+        ruling = rulings.start_day(game, number, post)
+        yield suggest(f"Day {number} starts", f"Day {number} has begun", ruling, "day", str(number), "--post", ref)
+
+
+def _first_name(seat: Seat) -> str:
+    return same_key((*seat.former, seat.name)[0])
+
+
+def _day_at(state: State, post: Post) -> int:
+    """The day that a post may end: not the one that it starts."""
+    return max((n.day for n in state.news if n.kind == "dawn" and n.place.number < post.number), default=0)
+
+
+def _newcomer(state: State, seat: Seat, said: Said) -> str | None:
+    name = said.by.name if isinstance(said.by, Seat) else said.by
+    is_known = said.by is seat or state.roster.is_moderator(name) or state.roster.named(name) in state.living
+    return None if is_known or seat not in state.living else name
+
+
+def _takes_over_at(game: Game, seat: Seat, by: str, told: Post) -> Post:
+    """The newcomer may have been quicker than the moderator."""
+    last = max((post.number for post in game.state.posts_by[seat] if post.number < told.number), default=-1)
+    theirs = (post for post in game.thread.posts if last < post.number < told.number)
+    return next((post for post in theirs if same_key(post.author) == same_key(by)), told)
+
+
+def _is_active(state: State, seat: Seat, since: Post) -> bool:
+    """A player who goes on voting died only in the story."""
+    return sum(move.voter is seat and not move.dropped and move.place.number > since.number for move in state.moves) > 1
+
+
+def _may_end(state: State, day: int, said: Said, post: Post) -> bool:
+    """Whether that is another outcome than the day has, which nobody has ruled on."""
+    if not day or state.file.setup == "guardians" or state.fix_for(day, None):
+        return False
+    choice = NO_ELIMINATION if said.kind == "no-elimination" else said.who
+    outcome = state.outcome_of(day)
+    if choice is None or (outcome and outcome.subject is choice):
+        return False
+    return choice is NO_ELIMINATION or (choice in state.living and not _is_active(state, choice, post))
+
+
+def _starts_day(state: State, notice: Notice) -> bool:
+    if notice.drafts or any(n.kind != "replacement" and n.place.number > notice.number for n in state.news):
+        return False
+    if notice.day == state.day + 1:
+        return True
+    is_fresh = bool(notice.votes) and not notice.has_votes
+    tells_night = notice.says("night-kill", "no-death") and not notice.says("eliminate", "dusk")
+    is_new = not any(n.kind == "dawn" and n.place.number >= notice.number for n in state.news)
+    return not state.is_day and is_new and bool(notice.says("dawn") or is_fresh or (state.day and tells_night))
+
+
+def _is_legal(game: Game, suggestion: Suggestion) -> bool:
+    try:
+        state = game.supposing(*suggestion.events).state
+    except InputError:
+        return False
+    if any(entry.type == "refused" and entry.keys["event"] > len(game.file.events) for entry in state.log):
+        return False
+    days = [event.number for event in suggestion.events if isinstance(event, events.Day)]
+    return all(any(news.kind == "dawn" and news.day == day for news in state.news) for day in days)

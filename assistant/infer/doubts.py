@@ -1,0 +1,96 @@
+"""The adopted game, held against what the moderators last said. Each doubt says how to settle it."""
+
+from collections.abc import Iterator
+
+from assistant.infer.course import Course
+from assistant.infer.notices import Notice
+from assistant.model.seat import Seat
+from assistant.model.text import counted, listed
+from assistant.rules.state import State
+
+_GIVE_PLAYERS = 'Name each player with --player "NAME".'
+
+
+def doubts_about(course: Course, state: State) -> Iterator[str]:
+    seating = course.lives.seating
+    posts = seating.people.activity.posts
+    if posts[0].number > 1:
+        yield f"The posts start at {posts[0].number}, so earlier votes and deaths are unknown. Give the whole thread."
+    if not seating.source:
+        yield f"No list of the players was found, so these {len(state.seats)} are just those who vote or are voted for. {_GIVE_PLAYERS}"
+    if state.won or not course.days:
+        return
+    day = course.days[-1]
+    yield from _strangers(course, state)
+    early = [flag for flag in state.flags if flag.kind == "early" and flag.day > state.day]
+    if len({flag.player for flag in early}) > 1:
+        yield (
+            f"Players go on voting from post {early[0].place.number}, though Day {state.day} seems to be over. "
+            "Either it is not, or the next day's start was missed (`mafiamod day`)."
+        )
+    if state.file.setup == "guardians":
+        return
+    count = next(
+        (n for n in reversed(day.notices) if n.votes and n.is_full and (n.post is not day.start or not n.has_votes)),
+        None,
+    )
+    if count:
+        yield from _against_the_living(course, state, count)
+    else:
+        yield from _unconfirmed(course, state)
+    named = next((n for n in reversed(day.notices) if n.day and n.votes), None)
+    if named and named.day != state.day and named.post is not day.start:
+        yield f"Post {named.number} is headed for Day {named.day}, but it seems to be Day {state.day} (`mafiamod day`)."
+
+
+def _strangers(course: Course, state: State) -> Iterator[str]:
+    voters = [flag.player for flag in state.flags if flag.kind == "stranger" and flag.day >= state.day]
+    counts = [notice for notice in course.days[-1].notices if notice.votes and notice.is_full]
+    after = counts[-1].number if counts else -1
+    recent = {flag.player for flag in state.flags if flag.kind == "stranger" and flag.place.number > after}
+    if names := [name for name in dict.fromkeys(voters) if name in recent]:
+        yield f"{listed(names)} voted today, but no seat was found for them. If one is a replacement, use `mafiamod replace`."
+
+
+def _alive_at(state: State, number: int) -> set[Seat]:
+    """Those in the ballot at a post: a player who is voted out is still in the day's last count."""
+    gone = [
+        n
+        for n in state.news
+        if n.kind == "dawn" or n.day < state.day or (n.kind == "death" and n.place.number <= number)
+    ]
+    return set(state.seats) - {seat for news in gone for seat in news.flips}
+
+
+def _against_the_living(course: Course, state: State, count: Notice) -> Iterator[str]:
+    seating, alive = course.lives.seating, _alive_at(state, count.number)
+    chairs = {person: seating.chair_of(person, count.number) for person in count.votes}
+    theirs = {state.seats[seating.chairs.index(chair)] for chair in chairs.values() if chair}
+    extra = [person.name for person, chair in chairs.items() if not chair] + [seat.name for seat in theirs - alive]
+    absent = [seat.name for seat in state.seats if seat in alive - theirs]
+    where = f"The moderator's list of the living in post {count.number}"
+    if extra:
+        yield f"{where} has {listed(sorted(extra))}, for whom no living seat was found. {_GIVE_PLAYERS}"
+    if absent and count.alive != len(alive):
+        yield f"{where} lacks {listed(absent)}. If they are dead, use `mafiamod kill`."
+    elif not extra and count.alive not in (None, len(alive)) and count.alive != len(theirs) - 1:
+        yield f"Post {count.number} has {count.alive} alive, and we have {len(alive)}. {_GIVE_PLAYERS}"
+
+
+def _unconfirmed(course: Course, state: State) -> Iterator[str]:
+    """No list of the living has been posted today."""
+    day, lives = course.days[-1], course.lives
+    stated = next((notice for notice in reversed(day.notices) if notice.alive), None)
+    if stated and stated.alive != len(_alive_at(state, stated.number)):
+        ours = counted(len(_alive_at(state, stated.number)), "player")
+        yield f"Post {stated.number} has {stated.alive} alive, and we have {ours}. Enter any death with `mafiamod kill`."
+    elif not stated and len(course.days) > 1:
+        night = course.days[-2].notices[-2:] + day.notices[:3]
+        told = any(n.says("no-death") or any(said.kind != "eliminate" for said in lives.deaths_in(n)) for n in night)
+        if not told:
+            yield (
+                f"No post says who died before Day {day.number}, or lists the living since. "
+                "Enter any death with `mafiamod kill`."
+            )
+    if not day.is_sure:
+        yield f"No post announces Day {day.number}. It was taken to start at post {day.start.number} (`mafiamod day`)."

@@ -1,0 +1,126 @@
+"""A thread to a game file: the steps, in order."""
+
+from collections.abc import Sequence
+
+from assistant.infer.activity import Activity
+from assistant.infer.course import Course
+from assistant.infer.doubts import doubts_about
+from assistant.infer.findings import CannotTell, Findings
+from assistant.infer.footers import read_footers
+from assistant.infer.fortress import read_fortress
+from assistant.infer.lives import Lives
+from assistant.infer.moderators import find_moderators
+from assistant.infer.people import People
+from assistant.infer.renames import join_renamed
+from assistant.infer.roles import with_roles
+from assistant.infer.ruled import follow_our_counts
+from assistant.infer.seating import Seating
+from assistant.infer.settings import find_setup, read_settings
+from assistant.model import events
+from assistant.model.gamefile import MAX_PLAYERS, Player
+from assistant.model.post import Post, Thread
+from assistant.model.seat import Seat
+from assistant.model.text import counted, listed, same_key
+from assistant.rules.replay import replay
+from assistant.rules.setups import SETUPS
+from assistant.rules.state import State
+
+_GIVEN = "Given by you."
+
+
+def guess(
+    thread: Thread, moderators: Sequence[str] = (), players: Sequence[str] = (), setup: str | None = None
+) -> tuple[Findings, State]:
+    """The game file, and its replay. What is given is not guessed. Raises `CannotTell`."""
+    posts = thread.posts
+    if not posts:
+        raise CannotTell("There are no posts to work a game out from. Check the link, or the number after --at.")
+    is_given = setup is not None
+    setup, setup_why = (setup, _GIVEN) if setup else find_setup(thread)
+    activity = Activity(posts, signups=setup == "guardians")
+    hosts = _given_moderators(activity, moderators) or find_moderators(activity, players)
+    if both := [name for name in players if same_key(name) in map(same_key, hosts)]:
+        raise CannotTell(f"{listed(both)} cannot both moderate and play. Check --moderator and --player.")
+    people = People(activity, hosts, players)
+    renamed = join_renamed(people)
+    deals = SETUPS[setup].deals
+    seating = Seating(people, len(deals[0]) if deals else None)
+    if setup == "wheel" and not is_given and len(seating.chairs) != len(deals[0]):
+        setup, setup_why = "standard", "The opening post speaks of a wheel, but ours has nine seats."
+    _check_seats(seating, setup)
+
+    findings = Findings({"setup": setup, "moderators": tuple(hosts)})
+    findings.why = {"setup": setup_why, "moderators": "\n".join(dict.fromkeys(hosts.values()))}
+    findings.players = _players(seating, renamed)
+    read_settings(findings, thread, people.notices)
+    course = Course(findings, Lives(seating))
+    if setup == "guardians":
+        dawn = next((day.start for day in course.days if day.number == 2), None)
+        read_fortress(findings, posts, people.notices, dawn)
+    read_footers(findings, people.notices)
+    follow_our_counts(findings, posts, people.notices)
+    state = _without_illegal(findings, posts)
+    findings.doubts += doubts_about(course, state)
+    richer = with_roles(findings, posts, people.notices, state)
+    return richer, state if richer is findings else replay(richer.file(), posts)
+
+
+def _given_moderators(activity: Activity, names: Sequence[str]) -> dict[str, str]:
+    if names and not any(map(activity.posts_by, names)):
+        first = listed(activity.authors[:3])
+        raise CannotTell(
+            f"{listed(names, 'or')} has no post in this thread. Check the spelling: it starts with {first}."
+        )
+    return dict.fromkeys(names, _GIVEN)
+
+
+def _check_seats(seating: Seating, setup: str) -> None:
+    found, deals = len(seating.chairs), SETUPS[setup].deals
+    cure = 'Name each player with --player "NAME"'
+    if found < 2:
+        raise CannotTell(
+            f"This does not look like a game of Mafia: no list of players was found, and hardly a vote. If it is one, {cure[0].lower()}{cure[1:]}."
+        )
+    if found > MAX_PLAYERS:
+        raise CannotTell(f"{found} players were found, and a game may have {MAX_PLAYERS} at most. {cure}.")
+    if deals and found != len(deals[0]):
+        names = listed(chair.first.name for chair in seating.chairs)
+        raise CannotTell(
+            f"A {setup} game has {len(deals[0])} seats, but the thread shows {counted(found, 'player')}: {names}. "
+            f"{cure}, or give --setup standard."
+        )
+
+
+def _players(seating: Seating, renamed: dict[Seat, str]) -> list[tuple[Player, str]]:
+    players = []
+    taken = {same_key(person.name) for chair in seating.chairs for person in chair.holders}
+    for chair in seating.chairs:
+        aliases = [alias for person in chair.holders for alias in person.aliases if same_key(alias) not in taken]
+        taken.update(map(same_key, aliases))
+        why = " ".join([chair.why, *(renamed[person] for person in chair.holders if person in renamed)])
+        players.append((Player(name=chair.first.name, aliases=tuple(dict.fromkeys(aliases))), why))
+    return players
+
+
+def _without_illegal(findings: Findings, posts: Sequence[Post]) -> State:
+    """Two guesses may not fit together. The first that the rules refuse is dropped, until none is."""
+    while True:
+        state = replay(findings.file(), posts)
+        refusal = next((entry for entry in state.log if entry.type == "refused"), None)
+        if refusal is None:
+            return state
+        event, why = findings.events.pop(refusal.keys["event"] - 1)
+        if isinstance(event, events.Swap | events.Confirm):
+            findings.missing = f"Day 2 cannot be followed: {why} But: {refusal.keys['text']}"
+        elif isinstance(event, events.Replace):
+            # Later events may name the newcomer, whom the file no longer knows.
+            _forget(findings, event)
+
+
+def _forget(findings: Findings, gone: events.Replace) -> None:
+    known = [player.name for player, _ in findings.players]
+    known += [found.event.by for found in findings.events if isinstance(found.event, events.Replace)]
+    if same_key(gone.by) not in map(same_key, known):
+        for index, (event, why) in enumerate(findings.events):
+            update = {key: gone.player for key in ("player", "target") if getattr(event, key, None) == gone.by}
+            findings.events[index] = findings.events[index]._replace(event=event.model_copy(update=update), why=why)

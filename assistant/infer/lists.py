@@ -1,0 +1,129 @@
+"""Names in the moderators' lists, also those that no post has for its author."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from assistant.infer.drafts import split_drafts
+from assistant.infer.statements import is_name
+from assistant.model.fields import MAX_NAME
+from assistant.model.post import Post
+from assistant.model.seat import Seat
+from assistant.reading.names import Names
+
+_BULLET = re.compile(r"(?:(?P<number>\d{1,3}) ?(?:[.):]+|-)|[-*•·]|\[\*\]) ?")
+_REMARK = re.compile(r" ?[(\[*]|,| [-–—:]|: | (?:replac|rep\.|repl\b)", re.IGNORECASE)
+_ROLE_LIST = re.compile(r"\b(?:townie|goon|vanilla)\b", re.IGNORECASE)
+_HEADING = re.compile(r"\b(?:players?|playerlist|alive|living|dead|spoiler|roster|confirmed)\b|:$", re.IGNORECASE)
+_OURS = re.compile(r"(?:\d+\.|-) (?P<name>.+?)(?: \(replacing (?P<former>.+)\))?")
+_OUR_FATE = re.compile(r"(?:: (?P<role>.+?))?(?:, (?:eliminated on|died on|died in|played at|out before) [^,]+)?$")
+_NOT_VOTING = re.compile(
+    r"\W*(?:\d+\W+)?(?:not? ?vot(?:ing|e)|(?:players|alive|living)(?=[\s\d()]*:))(?:\W+\d+\b(?=\W))?[\s:)\]~=–—-]*",
+    re.IGNORECASE,
+)
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_NO_NAME = re.compile(
+    r"none|n/?a|v/?la|every(?:one|body).*|[le]-\d+|\d{1,4}|.*\b(?:lynch|vot(?:e|ing)).*", re.IGNORECASE
+)
+
+
+class Entry(NamedTuple):
+    name: str
+    former: str = ""
+    """The earlier holders, in our own list."""
+    role: str | None = None
+
+
+class PlayerList(NamedTuple):
+    post: Post
+    entries: list[Entry]
+    ours: bool = False
+
+
+def our_list(lines: list[str], kind: str, names: Names) -> list[Entry]:
+    """The players in our opening post or in our last."""
+    draft = next((lines for marker, lines in split_drafts(lines) if marker and marker.kind == kind), [])
+    heads = (i for i, line in enumerate(draft) if re.fullmatch(r"(?:Living p|P)layers \(\d+\)|The players", line))
+    entries = []
+    for line in draft[next(heads, len(draft)) + 1 :]:
+        if re.fullmatch(r"Out of the game \(\d+\)", line):
+            continue
+        if not (found := re.match(r"(?:\d+\.|-) ", line)):
+            break
+        entries.append(_our_entry(line, found.end(), names, is_bare=kind == "opening" and line[0] != "-"))
+    return entries
+
+
+def _our_entry(line: str, start: int, names: Names, is_bare: bool) -> Entry:
+    # A known name may hold a colon or a comma of its own.
+    known = max(
+        (end for end in range(start + 1, min(len(line), start + MAX_NAME) + 1) if _ends_name(line, start, end, names)),
+        default=start,
+    )
+    fate = None if is_bare else _OUR_FATE.search(line, known)
+    whole = _OURS.fullmatch(line[: fate.start()] if fate else line)
+    return Entry(whole["name"], whole["former"] or "", fate["role"] if fate else None) if whole else Entry(line[start:])
+
+
+def _ends_name(line: str, start: int, end: int, names: Names) -> bool:
+    return line[end : end + 1] in ("", ":", ",") and bool(names.whole(line[start:end]))
+
+
+def hand_made_list(lines: list[str], names: Names) -> list[Entry]:
+    """The longest run of lines that each name one player; among equals the first."""
+    runs: list[list[tuple[str, bool]]] = [[]]
+    last = 0
+    for line in lines:
+        bullet = _BULLET.match(line)
+        number = int(bullet["number"]) if bullet and bullet["number"] else 0
+        name, is_known = _entry(line, bullet, names)
+        if not name or number < last or (number == 1 and runs[-1]):
+            runs.append([])
+        if name and (is_known or number or not _HEADING.search(line)):
+            runs[-1].append((name, is_known or bool(number and _follows_heading(lines, line, number))))
+        elif runs[-1]:
+            runs.append([])
+        last = number
+    trimmed = [_trimmed(run) for run in runs]
+    return [Entry(name) for name in max(trimmed, key=len)]
+
+
+def _entry(line: str, bullet: re.Match[str] | None, names: Names) -> tuple[str, bool]:
+    for text in (line, line[bullet.end() :]) if bullet else (line,):
+        pieces = names.split(text, ())
+        if len(pieces) > 1 and isinstance(pieces[1], Seat) and not str(pieces[0]).strip(" *@"):
+            rest = str(pieces[2])
+            if not rest.strip(" .") or _REMARK.match(rest) or (len(pieces) > 3 and not rest.strip()):
+                return pieces[1].name, True
+    name = _REMARK.split(text)[0].strip()
+    fits = is_name(name) and len(text) < 100 and (bullet or name == text) and not _ROLE_LIST.search(name)
+    return name if fits and not name.endswith((".", "!", "?")) else "", False
+
+
+def _follows_heading(lines: list[str], line: str, number: int) -> bool:
+    """Before anybody has posted, only its heading tells the list of players from any other."""
+    above = lines.index(line) - number
+    return above >= 0 and len(lines[above]) < 40 and bool(re.search(r"(?i)player|living|alive|roster", lines[above]))
+
+
+def _trimmed(run: list[tuple[str, bool]]) -> list[str]:
+    known = sum(is_known for _, is_known in run)
+    return list(dict.fromkeys(name for name, _ in run)) if known > 1 and known * 3 >= len(run) else []
+
+
+def unknown_names(lines: list[str], names: Names) -> Iterator[str]:
+    """What stands among the commas of a count's rows, and is not a known name."""
+    for line in lines:
+        if len(line) > 1000 or ("," not in line and not _NOT_VOTING.match(line)):
+            continue
+        head = _NOT_VOTING.match(line)
+        pieces = names.split(line[head.end() :] if head else line, ())
+        masked = "".join("\0" if isinstance(piece, Seat) else piece for piece in pieces)
+        if not head:
+            row = re.match(r"[^,]{1,50}?(?:\d[\s)\]]*[:~(\[–—-]|\d ?[)\]]|:)[\s:~(\[–—-]*(?=[^:]*$)", masked)
+            if not row or not re.search(r"\d", row[0]):
+                continue
+            masked = masked[row.end() :]
+        parts = [part.strip(" .()[]*") for part in _ASIDE.sub("", masked.strip("( [")).split(",")]
+        if head or parts.count("\0") * 2 >= len(parts):
+            yield from (part for part in parts if "\0" not in part and is_name(part) and not _NO_NAME.fullmatch(part))

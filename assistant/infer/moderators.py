@@ -1,0 +1,77 @@
+"""Who runs the game: whoever opened the thread, and those who post counts and dawns but do not play."""
+
+import re
+from collections.abc import Sequence
+
+from assistant.infer.activity import Activity
+from assistant.infer.findings import CannotTell
+from assistant.infer.notices import lines_of, read_notice
+from assistant.model.post import Post
+from assistant.model.seat import Seat
+from assistant.model.text import counted, same_key
+from assistant.reading.names import Names
+
+_SAMPLE = 12
+_OFFICIAL = re.compile(r"not voting|vote ?count|alive|\bday \w+ (?:beg|start|has)|now day|\(mafiamod:", re.IGNORECASE)
+_CREDIT = re.compile(r"\W*(?:(?:co|back-? ?up)[- ]?)?mod(?:erator)?s?(?:(?:d?ed|erated) by|\W*:)", re.IGNORECASE)
+
+
+def find_moderators(activity: Activity, players: Sequence[str]) -> dict[str, str]:
+    """Each with the evidence."""
+    people = [Seat(author) for author in activity.authors]
+    names, first = Names(people), activity.posts[0]
+    found: dict[str, str] = {}
+    listed: set[Seat] = set()
+    official = {person: _official_posts(activity, person.name) for person in people}
+    for person in sorted(people, key=lambda person: -len(official[person])):
+        posts = official[person]
+        if same_key(person.name) in map(same_key, players):
+            continue
+        votes = sum(post not in posts for post in activity.votes_by(person.name) if post is not first)
+        opened = same_key(person.name) == same_key(first.author) and first.number <= 1
+        if votes * (1 if opened else 4) > len(posts) or (person in listed and not opened):
+            continue
+        notices = [read_notice(post, names, people) for post in posts[:: len(posts) // _SAMPLE + 1]]
+        telling = [n for n in notices if n.drafts or n.day or (len(n.votes) > 2 and person not in n.votes)]
+        if opened:
+            found = {person.name: f"{person.name} opened the thread."} | found
+        elif telling and not any(person in notice.votes for notice in notices):
+            found[person.name] = f"{person.name} does not vote, and posts counts or dawns (post {telling[0].number})."
+        else:
+            continue
+        listed.update(voter for notice in notices for voter in notice.votes)
+    if not found:
+        raise CannotTell(
+            f"No moderator was found in these {counted(len(activity.posts), 'post')}: nobody opens the game or posts "
+            'counts without also playing. Name the moderator with --moderator "NAME".'
+        )
+    for name in _credited(first, names, people):
+        if not activity.votes_by(name) and not listed.intersection(names.whole(name)):
+            found.setdefault(name, f"Post {first.number} names {name} as a moderator.")
+    return found
+
+
+def _official_posts(activity: Activity, author: str) -> list[Post]:
+    posts = activity.posts_by(author)
+    # Searching every player's every post would take longer than all the rest.
+    if len(activity.votes_by(author)) > max(len(posts) // 4, 2) or _votes_often(activity, author):
+        return []
+    return [post for post in posts if _OFFICIAL.search(post.last_html)]
+
+
+def _votes_often(activity: Activity, author: str) -> bool:
+    return sum(not _OFFICIAL.search(post.html) for post in activity.votes_by(author)) > 5
+
+
+def _credited(first: Post, names: Names, people: list[Seat]) -> list[str]:
+    lines = lines_of(first)
+    credits = [re.split(r"(?i)review", line)[0] for line in lines if _CREDIT.match(line)]
+    found = [piece.name for line in credits for piece in names.split(line, people) if isinstance(piece, Seat)]
+    ours = (
+        next((line for line in lines if line.startswith("Moderated by ")), "")
+        if "(mafiamod:" in first.last_html
+        else ""
+    )
+    # Our opening post also names those who have yet to post, unless a name is in the way of the commas.
+    rest = [piece for piece in names.split(ours[len("Moderated by ") : -1], people) if isinstance(piece, str)]
+    return found + [name.strip() for piece in rest for name in re.split(r", |(?:^| )and(?: |$)", piece) if name.strip()]

@@ -1,0 +1,103 @@
+"""A moderator's post, read once for all that it may tell."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from assistant.infer.drafts import draft_statements, split_drafts
+from assistant.infer.statements import Said, read_statements
+from assistant.model.marker import Marker
+from assistant.model.post import Post
+from assistant.model.seat import Seat
+from assistant.reading.announcements import announces_day
+from assistant.reading.counts import read_count
+from assistant.reading.markup import plain_lines
+from assistant.reading.names import Names
+from assistant.rules.telling import COUNTS
+
+MAX_NOTICE_LINES = 400
+"""Only this many lines of a moderator's post are read."""
+
+_WORDS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen""".split()  # noqa: SIM905
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
+_NUMBER = rf"(\d{{1,3}}|{'|'.join(_WORDS)})"
+_DAY = re.compile(
+    rf"\b(?:day|d)(?: phase)? ?#?{_NUMBER}\b|(?:count|tally|\bvc)\W{{0,3}}d?(\d{{1,2}})[.-]\d|\b({'|'.join(_ORDINALS)}) day",
+    re.IGNORECASE,
+)
+_ALIVE = re.compile(
+    rf"\b{_NUMBER} (?:(?:players?|people|of you) )?(?:still |left )?(?:alive|living|remaining|votes in play)\b"
+    rf"|\bwith {_NUMBER} (?:players|people|left)\b|^\W*(?:alive|living(?: players)?) ?[(:] ?(\d{{1,3}})\b",
+    re.IGNORECASE,
+)
+_LIVING = re.compile(r"\W*(?:players )?(?:still )?(?:alive|living(?: players)?)\b[\s\d()/]*:", re.IGNORECASE)
+
+
+@dataclass(eq=False)
+class Notice:
+    post: Post
+    lines: list[str]
+    drafts: list[tuple[Marker, list[str]]] = field(default_factory=list)
+    said: list[Said] = field(default_factory=list)
+    votes: dict[Seat, Seat | None] = field(default_factory=dict)
+    """Its count, or with no votes its list of the living."""
+    alive: int | None = None
+    """How many it says are alive."""
+    day: int | None = None
+    """The day that it announces, or heads a count for."""
+    mentions: set[int] = field(default_factory=set)
+    """Every day that it names."""
+
+    @property
+    def number(self) -> int:
+        return self.post.number
+
+    @property
+    def has_votes(self) -> bool:
+        return any(self.votes.values())
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it sets out to list all the living."""
+        return len(self.votes) >= self.alive if self.alive else None in self.votes.values()
+
+    def says(self, *kinds: str) -> Said | None:
+        return next((said for said in self.said if said.kind in kinds), None)
+
+    def draft(self, *kinds: str) -> tuple[Marker, list[str]] | None:
+        return next((each for each in self.drafts if each[0].kind in kinds), None)
+
+
+def lines_of(post: Post) -> list[str]:
+    return plain_lines(post.last_html, spoilers=True)[:MAX_NOTICE_LINES]
+
+
+def read_notice(post: Post, names: Names, present: Collection[Seat], counts: bool = True) -> Notice:
+    notice = Notice(post, lines_of(post))
+    if "(mafiamod:" in post.last_html:
+        notice.drafts = [(marker, lines) for marker, lines in split_drafts(notice.lines) if marker]
+    for marker, lines in notice.drafts:
+        loose = read_statements(lines, names, present) if marker.kind in ("dawn", "replacement") else []
+        notice.said += draft_statements(marker, lines, loose, names, present)
+        notice.day = marker.day if marker.kind in ("dawn", *COUNTS) else notice.day
+    if not notice.drafts:
+        own = plain_lines(post.last_html)[:MAX_NOTICE_LINES]
+        notice.said = read_statements(own, names, present)
+        notice.mentions = {_value(found) for line in own for found in _DAY.finditer(line)}
+        notice.day = next((n for n in sorted(notice.mentions)[-3:] if n and announces_day(post.last_html, n)), None)
+    if counts and (not notice.drafts or notice.draft("dawn", "count")):
+        count = read_count(post.last_html, names, present)
+        notice.votes = count.votes if count else _living(notice.lines, names, present)
+        notice.alive = next((_value(found) for line in notice.lines[::-1] if (found := _ALIVE.search(line))), None)
+    return notice
+
+
+def _living(lines: list[str], names: Names, present: Collection[Seat]) -> dict[Seat, Seat | None]:
+    line = next(filter(_LIVING.match, lines), "")
+    return {piece: None for piece in names.split(line, present) if isinstance(piece, Seat)}
+
+
+def _value(found: re.Match[str]) -> int:
+    word = next(filter(None, found.groups())).lower()
+    words = _WORDS if word in _WORDS else _ORDINALS
+    return words.index(word) + 1 if word in words else int(word) if word.isdecimal() else 0

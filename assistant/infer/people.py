@@ -1,0 +1,125 @@
+"""Everybody who may be playing, and the moderators' posts read with their names.
+
+A person is a `Seat` of their own here, so that the name matcher serves. Who shares a seat comes later.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from assistant.infer.activity import Activity
+from assistant.infer.lists import Entry, PlayerList, hand_made_list, our_list, unknown_names
+from assistant.infer.notices import Notice, lines_of, read_notice
+from assistant.model.fields import MAX_NAME
+from assistant.model.gamefile import MAX_PLAYERS
+from assistant.model.post import Post
+from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.model.text import same_key
+from assistant.reading.names import Names
+
+MAX_PEOPLE = 3 * MAX_PLAYERS
+"""Names past this many, in the order in which they turn up, are taken for onlookers."""
+_NEAR = 150
+"""Posts before somebody's first and after their last in which a short name is still likely to mean them."""
+_OPENING_POSTS = 6
+
+
+class People:
+    def __init__(self, activity: Activity, moderators: Collection[str], given: Sequence[str]) -> None:
+        self.activity = activity
+        self._hosts = {same_key(name) for name in moderators}
+        self.all = [Seat(author) for author in activity.authors if not self.is_moderator(author)][:MAX_PEOPLE]
+        self.names = Names(self.all)
+        self._posts = [post for post in activity.posts if self.is_moderator(post.author) and not post.deleted]
+        lines = {post: lines_of(post) for post in self._posts}
+        self.given = [self._exactly(name) for name in given]
+        self.list = self._find_list(lines)
+        self.listed = [self.person(entry.name, self.list.ours) for entry in self.list.entries] if self.list else []
+        if not (self.list and self.list.ours):
+            self._add_counted(lines)
+        self.notices: list[Notice] = []
+        self.read()
+
+    def is_moderator(self, account: str) -> bool:
+        return same_key(account) in self._hosts
+
+    def posts_of(self, person: Seat) -> list[Post]:
+        return self.activity.posts_by(person.name)
+
+    def votes_of(self, person: Seat) -> list[Post]:
+        return self.activity.votes_by(person.name)
+
+    def read(self) -> None:
+        """Read the moderators' posts; a replacement whom they name is known from there on."""
+        self.notices = []
+        for post in self._posts:
+            notice = read_notice(post, self.names, self._present(post.number))
+            strangers = [said for said in notice.said if said.kind == "replace" and isinstance(said.by, str)]
+            strangers = [said for said in strangers if not self.is_moderator(str(said.by))]
+            for said in strangers:
+                self._exactly(str(said.by))
+            self.notices.append(read_notice(post, self.names, self._present(post.number)) if strangers else notice)
+
+    def _present(self, number: int) -> list[Seat]:
+        spans = ((person, self.posts_of(person)) for person in self.all)
+        return [who for who, own in spans if not own or own[0].number - _NEAR <= number <= own[-1].number + _NEAR]
+
+    def person(self, name: str, exactly: bool = False) -> Seat:
+        """Whom a name in a list means: an author whose name it resembles, or else somebody new."""
+        match = self.names.match(name, self.all)
+        if exactly or not match.seat or match.seat is NO_ELIMINATION or self._is_other(match.seat, name):
+            return self._exactly(name)
+        return match.seat
+
+    def _is_other(self, seat: Seat, name: str) -> bool:
+        """One list does not name a player twice."""
+        spelt = {same_key(entry.name) for entry in self.list.entries} if self.list else set()
+        return same_key(name) != same_key(seat.name) and {same_key(name), same_key(seat.name)} <= spelt
+
+    def _exactly(self, name: str) -> Seat:
+        known = (person for person in self.all if same_key(name) in map(same_key, (person.name, *person.aliases)))
+        if person := next(known, None):
+            return person
+        person = Seat(name[:MAX_NAME])
+        if len(self.all) < MAX_PEOPLE:
+            self.all.append(person)
+            self.names.refresh()
+        return person
+
+    def _find_list(self, lines: dict[Post, list[str]]) -> PlayerList | None:
+        for post in self._posts:
+            if entries := our_list(lines[post], "opening", self.names):
+                return PlayerList(post, entries, ours=True)
+        lists = [PlayerList(post, self._players_in(lines[post])) for post in self._posts[:_OPENING_POSTS]]
+        longest = max((len(each.entries) for each in lists), default=0)
+        return next((each for each in lists if len(each.entries) >= max(longest - 2, 2)), None)
+
+    def _players_in(self, lines: list[str]) -> list[Entry]:
+        return [entry for entry in hand_made_list(lines, self.names) if not self.is_moderator(entry.name)]
+
+    def _add_counted(self, lines: dict[Post, list[str]]) -> None:
+        """Those in the counts who never posted, or whose accounts have been renamed since."""
+        seen: dict[str, list[Post]] = {}
+        for post in self._posts:
+            for name in unknown_names(lines[post], self.names):
+                seen.setdefault(name, []).append(post)
+        for name, posts in sorted(seen.items(), key=lambda item: -len(item[1]))[:MAX_PLAYERS]:
+            if self.is_moderator(name) or self.names.whole(name):
+                continue
+            match = self.names.match(name, self._present(posts[0].number))
+            like = [match.seat] if match.seat else match.candidates
+            beside = Counter(p for post in posts for p in set(self.names.split(" ".join(lines[post]), ())) if p in like)
+            if not like or (
+                match.guess and all(beside[seat] * 4 > len(posts) * 3 and self._votes_in(seat, posts) for seat in like)
+            ):
+                self._exactly(name)
+
+    def _votes_in(self, person: Seat, posts: list[Post]) -> bool:
+        return person in read_notice(posts[0], self.names, self.all).votes and len(posts) > 1
+
+    def merge(self, name: Seat, account: Seat) -> None:
+        """The moderators know this account by another name."""
+        self.all.remove(name)
+        account.aliases += [name.name, *name.aliases]
+        self.listed = list(dict.fromkeys(account if person is name else person for person in self.listed))
+        self.given = [account if person is name else person for person in self.given]
+        self.names.refresh()

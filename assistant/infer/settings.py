@@ -1,0 +1,92 @@
+"""The keys at the top of the game file: the setup, the title and the rules."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from assistant.infer.findings import Findings
+from assistant.infer.notices import Notice, lines_of
+from assistant.model.fields import parse_length
+from assistant.model.gamefile import Rules
+from assistant.model.post import Thread
+from assistant.reading.announcements import read_markers
+
+_OPENING_POSTS = 3
+_GUARDIANS_DRAFTS = ("signups", "locations", "minigame", "minigame-majority", "award")
+_SWITCHES: dict[str, tuple[str, bool]] = {
+    "There is no hammer": ("hammer", False),
+    "A hammer stands even if": ("hammer_can_be_taken_back", False),
+    "counts even without bold": ("count_plain_votes", True),
+    "half of the living are enough": ("no_elimination_at_half", True),
+    "Votes after the deadline count until then": ("count_late_votes", True),
+    "A Rolecop or Roleblocker may not": ("role_and_kill", False),
+    "each other, the Jailkeeper prevails": ("roleblocker_beats_jailkeeper", False),
+    "Another player's protection prevents": ("protection_stops_other_deaths", True),
+    "sees their visitors as usual": ("immunity_blinds_watcher", False),
+    "does not detect the killer": ("immunity_hides_motion_at_victim", True),
+}
+"""Words of our opening post that show a ruling other than the usual one."""
+_LENGTHS = {
+    "day_length": r"A day lasts (.+)\.",
+    "night_length": r"A night lasts (.+)\.",
+    "prod_after": r"After (.+?) without a post",
+}
+_HALF = re.compile(r"\b(\d{1,3}) (?:votes )?(?:to|for)(?: an?)? no[- ]?(?:lynch|elim)", re.IGNORECASE)
+
+
+def find_setup(thread: Thread) -> tuple[str, str]:
+    """The setup, and the evidence."""
+    for post in thread.posts:
+        if any(marker.kind in _GUARDIANS_DRAFTS for marker in read_markers(post.last_html)):
+            return "guardians", f"Post {post.number} is one of our drafts for Guardians of the Fortress."
+    opening = [post for post in thread.posts[:_OPENING_POSTS] if post.author == thread.posts[0].author]
+    lines = [thread.title or "", *(line for post in opening for line in lines_of(post))]
+    # Our own opening post says it in a heading, whatever the game is called.
+    lines = [line for line in lines if re.fullmatch(r"The setup(?:: .*)?", line)][:1] * any(
+        read_markers(post.last_html) for post in opening
+    ) or lines
+    text = " ".join(lines)
+    if re.search(r"(?i)guardians of the fortress", text) or all(
+        re.search(rf"\b{word}\b", text) for word in ("Gate", "Wall", "Keep", "(?i:guard|sign ?up)")
+    ):
+        return "guardians", "The opening post describes Guardians of the Fortress."
+    if re.search(r"(?i)\bwheel\b", text) and re.search(
+        r"(?i)\bwheel of (?:twelve|12)|\b(?:twelve|12)[- ]roles?\b", text
+    ):
+        return "wheel", "The opening post speaks of the wheel of twelve roles."
+    return "standard", "The opening post describes no other setup."
+
+
+def read_settings(findings: Findings, thread: Thread, notices: Sequence[Notice]) -> None:
+    rules: dict[str, Any] = {}
+    title = thread.title
+    if opening := next((notice for notice in notices if notice.draft("opening")), None):
+        rules = _our_rules(opening.lines, findings.keys["setup"])
+        findings.why["rules"] = f"As the opening post (post {opening.number}) gives them." if rules else ""
+        if any(line.startswith("Moderated by ") for line in opening.lines):
+            title = opening.lines[0]
+        if thread.engine and not re.search(r"<(?:b|strong|span|h\d)\b", opening.post.last_html):
+            findings.keys["dialect"], findings.why["dialect"] = "plain", "The opening post was drafted without markup."
+    for notice in notices:
+        halves = (int(found[1]) for line in notice.lines if (found := _HALF.search(line)))
+        if notice.alive and next(halves, 0) * 2 == notice.alive and "no_elimination_at_half" not in rules:
+            rules["no_elimination_at_half"] = True
+            findings.why["rules"] = f"Post {notice.number} lets half of the living choose no elimination."
+    findings.keys |= {"title": title or "Mafia", "rules": Rules(**rules)}
+    findings.why = {key: why for key, why in findings.why.items() if why}
+
+
+def _our_rules(lines: list[str], setup: str) -> dict[str, Any]:
+    text = "\n".join(lines).replace("’", "'")
+    rules: dict[str, Any] = {key: value for words, (key, value) in _SWITCHES.items() if words in text}
+    if "With no majority at the deadline, whoever has the most votes" in text:
+        rules["at_deadline"] = "plurality"
+    if (talk := re.search(r"may talk in private at (any time|night)", text)) and (talk[1] == "night") == (
+        setup == "guardians"
+    ):
+        rules["daytalk"] = talk[1] != "night"
+    for key, pattern in _LENGTHS.items():
+        length = parse_length(found[1]) if (found := re.search(pattern, text)) else None
+        if length and length.days < 366 and length != Rules.model_fields[key].default:
+            rules[key] = length
+    return rules
