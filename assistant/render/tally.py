@@ -110,7 +110,8 @@ def _activity(state: State, seat: Seat, dawn: int | None) -> ActivityView:
     for move in state.moves:
         if move.voter is seat:
             kind = "vote" if move.target else "dropped" if move.dropped else "unvote"
-            history.append(MoveView(move.ballot.day, post_view(move.place), kind, move.target and move.target.name))
+            target = move.target.name if move.target else None
+            history.append(MoveView(move.ballot.day, post_view(move.place), kind, target))
     return ActivityView(
         name=seat.name,
         posts=len(posts),

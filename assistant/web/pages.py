@@ -46,7 +46,7 @@ def render_page(name: str, variables: Mapping[str, Any], folder: Path | None = N
     posts.check_folder(folder)
     try:
         pieces, length = [], 0
-        for piece in posts.sandbox(folder, BUNDLED, True).get_template(name).generate(_HELPERS, **variables):
+        for piece in posts.sandbox(folder, BUNDLED, True).get_template(name).generate({**_HELPERS, **variables}):
             pieces.append(piece)
             length += len(piece)
             if folder and length > MAX_PAGE:

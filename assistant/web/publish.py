@@ -86,6 +86,8 @@ def _secret_in(path: Path) -> str | None:
     """By content, since a copy may have any name: game.toml.txt, game.bak."""
     if not path.is_file():
         return None
+    if path.name.endswith(".draft.txt"):
+        return "a draft"
     with path.open("rb") as file:
         start = file.read(64_000)
     if start.startswith(b"SQLite format 3"):

@@ -55,7 +55,7 @@ function redraw(region, fresh) {
   // Never onto another button, which the next press of Enter would then set off.
   const successor = region.querySelectorAll(FOCUSABLE)[place];
   if (successor?.textContent === label) successor.focus({preventScroll: true});
-  document.dispatchEvent(new Event("redrawn"));
+  document.dispatchEvent(new CustomEvent("redrawn", {detail: region.id}));
 }
 
 async function refresh() {

@@ -1,0 +1,27 @@
+"""The moderator's application."""
+
+from flask import Flask, Response
+
+from assistant.web.desk import changing, making, showing
+from assistant.web.desk.guard import guard
+from assistant.web.desk.office import Office
+from assistant.web.replies import new_app
+from assistant.web.site import ASSETS
+
+MAX_FORM_BYTES = 1_000_000
+
+
+def desk_app(office: Office) -> Flask:
+    app = new_app("desk", (*ASSETS, "desk/desk.css", "desk/desk.js"))
+    app.extensions["office"] = office
+    app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
+    app.before_request(guard)
+    for part in (showing, changing, making):
+        app.register_blueprint(part.routes)
+
+    @app.after_request
+    def keep_nothing(reply: Response) -> Response:
+        reply.headers["Cache-Control"] = "no-store"
+        return reply
+
+    return app

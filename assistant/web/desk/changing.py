@@ -1,0 +1,108 @@
+"""The desk's one route for changing a game: it checks that the page was current, acts, and says what happened."""
+
+from flask import Blueprint, abort, jsonify, redirect, request, url_for
+from pydantic import ValidationError
+from werkzeug.wrappers import Response
+
+from assistant.game import amending
+from assistant.game.game import Game
+from assistant.game.rereading import awaits_reread
+from assistant.model.errors import IllegalRuling, InputError, MafiamodError
+from assistant.render.entries import describe, describe_event
+from assistant.render.preview import preview
+from assistant.web.desk.actions import ACTIONS, draft_id, find_draft
+from assistant.web.desk.office import Notice, Stale, in_desk_words, office
+from assistant.web.desk.settings import CHANGES
+from assistant.web.desk.showing import PAGES, find, secrets_shown
+from assistant.web.desk.todo import every_draft, is_sealed
+from assistant.web.shelf import Shelved
+
+MOST_CHANGES = 25
+_NEVER_KEPT = ("csrf", "password", "url")
+
+routes = Blueprint("change", __name__)
+
+
+@routes.post("/game/<name>/do/<action>")
+def do(name: str, action: str) -> Response:
+    shelved = find(name)
+    if action not in (*ACTIONS, *CHANGES, "undo"):
+        abort(404)
+    try:
+        notice = CHANGES[action](shelved, request.form) if action in CHANGES else _ruled(shelved, action)
+    except MafiamodError as error:
+        notice = _refusal(shelved, action, error)
+    page = request.form.get("page", "")
+    shown = "shown" if secrets_shown() else None
+    return redirect(
+        url_for(f"show.{page if page in PAGES else 'now'}", name=name, secrets=shown, said=office().keep(notice)), 303
+    )
+
+
+@routes.post("/game/<name>/draft")
+def write_draft(name: str) -> Response | tuple[Response, int]:
+    """A draft with the flavour that is being typed."""
+    try:
+        game = _current(find(name))
+        text = find_draft(game, request.form["draft"]).write(request.form["flavour"].replace("\r\n", "\n"))
+    except MafiamodError:
+        return jsonify(), 409
+    return jsonify(text=text, preview=preview(text, game.dialect))
+
+
+def _current(shelved: Shelved) -> Game:
+    """The game, if it is the one that the form was drawn from."""
+    game, trouble = shelved.look()
+    if trouble:
+        raise trouble
+    if game is None or request.form.get("stamp") != office().stamp(game):
+        raise Stale
+    return game
+
+
+def _ruled(shelved: Shelved, action: str) -> Notice:
+    if action == "posted" and _found_in_thread(shelved):
+        return Notice("Your post is in the thread.")
+    with office().ruling:
+        game = _current(shelved)
+        try:
+            ruling = None if action == "undo" else ACTIONS[action].ruling(game, request.form)
+        except ValidationError as error:
+            raise InputError(f"That cannot be entered: {error.errors()[0]['msg']}.") from None
+        change = amending.undo(game) if ruling is None else amending.rule(game, ruling)
+    if awaits_reread(change.game):
+        office().read(shelved.path)
+    if ruling is None:
+        return Notice("Your last ruling is taken back.", secret=_report(change, "Taken back"))
+    return Notice(ACTIONS[action].done, secret=_report(change, "Ruled"), undo=office().stamp(change.game))
+
+
+def _found_in_thread(shelved: Shelved) -> bool:
+    """A pasted draft is best recorded where it stands in the thread, and then needs no mark."""
+    before = shelved.look().game
+    if before is None or request.form.get("stamp") != office().stamp(before):
+        return False
+    draft = next((each for each in every_draft(before) if draft_id(each) == request.form["draft"]), None)
+    office().read(shelved.path)
+    after = shelved.look().game or before
+    news = after.state.pasted[len(before.state.pasted) :]
+    return bool(draft and draft.marker and any(pasted.marker.label == draft.marker.label for pasted in news))
+
+
+def _report(change: amending.Change, verb: str) -> list[str]:
+    lines = [(entry.post, f"No longer: #{entry.post} {describe(entry)}") for entry in change.gone]
+    lines += [(entry.post, f"Now: #{entry.post} {describe(entry)}") for entry in change.new]
+    told = [line for _, line in sorted(lines, key=lambda each: each[0])]
+    more = [f"And {len(told) - MOST_CHANGES} more, which the log has."] * (len(told) > MOST_CHANGES)
+    return [*(f"{verb}: {describe_event(event)}" for event in change.events), *told[:MOST_CHANGES], *more]
+
+
+def _refusal(shelved: Shelved, action: str, error: MafiamodError) -> Notice:
+    game, trouble = shelved.look()
+    words = in_desk_words(error)
+    telling = (action in ACTIONS and ACTIONS[action].secret) or action == "roles" or trouble is not None
+    telling |= isinstance(error, IllegalRuling) and game is not None and is_sealed(game)
+    typed = {key: value for key, value in request.form.items() if key not in _NEVER_KEPT}
+    if telling and not isinstance(error, Stale):
+        return Notice("That was refused, and nothing was changed.", True, [words], action=action, typed=typed)
+    return Notice(words, True, action=action, typed=typed)

@@ -1,0 +1,53 @@
+"""Who may use the desk: a browser on this computer that was given the token, acting from the desk's own pages."""
+
+import hmac
+from urllib.parse import urlsplit
+
+from flask import abort, redirect, request
+from werkzeug.wrappers import Response
+
+from assistant.web.desk.office import office
+
+_THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
+_NO_TOKEN = (
+    "The desk opens only by the link that mafiamod printed when it started, and that link is new at each start. "
+    "Use the one in its window, or start it again with: mafiamod serve"
+)
+
+
+def csrf() -> str:
+    return office().digest("csrf")
+
+
+def guard() -> Response | None:
+    """Runs before every request."""
+    # Another site's name can be made to point at this computer, and its scripts would then count as ours.
+    if _host_name() not in _THIS_COMPUTER:
+        abort(403, "The desk answers only at 127.0.0.1 and localhost.")
+    if request.endpoint == "asset":
+        return None
+    # Cookies know no ports, so two desks need two names.
+    cookie, session = f"mafiamod-desk-{urlsplit(request.host_url).port}", office().digest("session")
+    if request.method == "GET" and _same(request.args.get("token"), office().token):
+        reply = redirect("/", 303)  # At once, so that the token is in no screenshot of the address bar.
+        reply.set_cookie(cookie, session, httponly=True, samesite="Strict")
+        return reply
+    if not _same(request.cookies.get(cookie), session):
+        abort(403, _NO_TOKEN)
+    own = request.host_url.rstrip("/")
+    if request.headers.get("Origin", own) != own:
+        abort(403, "That came from another site's page, and nothing was done.")
+    if request.method not in ("GET", "HEAD") and not _same(request.form.get("csrf"), csrf()):
+        abort(403, "That form is not from this run of the desk, and nothing was done. Open its page again.")
+    return None
+
+
+def _host_name() -> str | None:
+    try:
+        return urlsplit(f"//{request.host}").hostname
+    except ValueError:
+        return None
+
+
+def _same(given: str | None, wanted: str) -> bool:
+    return hmac.compare_digest((given or "").encode(errors="replace"), wanted.encode())

@@ -1,0 +1,90 @@
+"""Bringing a game to the desk: a new one, or one that is already under way."""
+
+from collections.abc import Callable, Mapping
+from itertools import count
+from pathlib import Path
+
+from flask import Blueprint, redirect, request, url_for
+from werkzeug.wrappers import Response
+
+from assistant.forums import is_url, read_source
+from assistant.game import adopting
+from assistant.game.new import new_game, seats_of
+from assistant.game.signups import Signups, read_list, read_signups
+from assistant.gamefile.write import create
+from assistant.model.errors import InputError, MafiamodError
+from assistant.web.desk.office import Notice, in_desk_words, office
+from assistant.web.desk.settings import FORUMS
+from assistant.web.desk.showing import desk_page
+from assistant.web.shelf import slug
+
+routes = Blueprint("make", __name__)
+Form = Mapping[str, str]
+
+
+@routes.route("/new", methods=["GET", "POST"])
+def new() -> Response:
+    return _form("new", _deal)
+
+
+@routes.route("/adopt", methods=["GET", "POST"])
+def adopt() -> Response:
+    return _form("adopt", _adopt)
+
+
+def _form(template: str, make: Callable[[Form], tuple[Path, Notice]]) -> Response:
+    problem = ""
+    if request.method == "POST":
+        try:
+            path, notice = make(request.form)
+        except MafiamodError as error:
+            problem = in_desk_words(error)
+        else:
+            shelved = office().shelf.add(path)
+            office().read(path)
+            return redirect(url_for("show.now", name=shelved.name, said=office().keep(notice)), 303)
+    first = not office().shelf.games
+    return desk_page(template, 400 if problem else 200, typed=request.form, problem=problem, forums=FORUMS, first=first)
+
+
+def _free_path(title: str) -> Path:
+    """Under a name that no game has had here: the store of a deleted one may still be there."""
+    names = (slug(title) + (f"-{number}" if number > 1 else "") for number in count(1))
+    taken = {path.name.partition(".")[0] for path in office().folder.glob("*")} | office().shelf.games.keys()
+    return office().folder / f"{next(name for name in names if name not in taken)}.toml"
+
+
+def _deal(form: Form) -> tuple[Path, Notice]:
+    moderators, pasted = read_list(form["moderators"]).players, form["players"].strip()
+    if not moderators:
+        raise InputError("Give your name on the forum, so that your posts are known as the moderator's.")
+    settings = {key: form.get(key, "").strip() for key in ("title", "thread", "dialect")}
+    if is_url(pasted):
+        thread = read_source(pasted)
+        joined = read_signups(thread, moderators)
+        room = seats_of(form["setup"]) or len(joined)
+        signups = Signups(joined[:room], joined[room:])
+        settings["dialect"] = settings["dialect"] or ("" if settings["thread"] else thread.engine or "")
+    else:
+        signups = read_list(pasted)
+    path = _free_path(settings["title"])
+    file = new_game(
+        path, form["setup"], moderators, signups.players, settings={**settings, "replacements": signups.replacements}
+    )
+    return path, Notice("The game is made, and the roles are dealt." if file.players[0].role else "The game is made.")
+
+
+def _adopt(form: Form) -> tuple[Path, Notice]:
+    adoption = adopting.preview(
+        form["thread"].strip(),
+        _free_path(""),
+        moderators=read_list(form.get("moderators", "")).players,
+        players=read_list(form.get("players", "")).players,
+        setup=form.get("setup") or None,
+    )
+    path = _free_path(adoption.game.file.title)
+    create(path, adoption.text)
+    lines = [*adoption.assumed, *(f"Unsure: {doubt}" for doubt in adoption.doubts)]
+    return path, Notice(
+        "The game is worked out from its thread. Please check this:", bool(adoption.doubts), lines=lines
+    )

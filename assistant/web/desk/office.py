@@ -1,0 +1,89 @@
+"""What the desk works with, and what it remembers between two requests."""
+
+import hmac
+import re
+import secrets
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from flask import current_app
+
+from assistant.game.game import Game
+from assistant.model.errors import InputError, MafiamodError
+from assistant.watch.watcher import Watcher
+from assistant.web.shelf import Shelf
+
+MOST_NOTICES = 200
+PATIENCE_SECONDS = 8
+"""A page waits this long for the forum. A longer reading goes on behind it."""
+
+
+class Stale(InputError):
+    def __init__(self) -> None:
+        super().__init__("Nothing was changed: the game has moved on since that page was drawn. This is how it stands.")
+
+
+def in_desk_words(error: MafiamodError) -> str:
+    """A cure that names an option of the command line is a field of the form here."""
+    return re.sub(r" \(--[a-z-]+\)", "", str(error))
+
+
+@dataclass(frozen=True)
+class Notice:
+    """What a form did, for the page that follows it."""
+
+    words: str
+    failed: bool = False
+    secret: list[str] = field(default_factory=list)
+    """Lines that are shown only on request."""
+    lines: list[str] = field(default_factory=list)
+    undo: str = ""
+    """The game's stamp just after the ruling, if it can be taken back."""
+    action: str = ""
+    typed: Mapping[str, str] = field(default_factory=dict)
+    """What a refused form held, so that it need not be typed again."""
+
+
+@dataclass
+class Office:
+    shelf: Shelf
+    watcher: Watcher
+    folder: Path
+    """Where new games are made."""
+    tally: str
+    """The address of the tally's list of games."""
+    token: str = field(default_factory=secrets.token_urlsafe)
+    ruling: threading.Lock = field(default_factory=threading.Lock)
+    """Held from checking a form's stamp until its ruling is written, so that a double click rules once."""
+    _notices: dict[str, Notice] = field(default_factory=dict)
+
+    def digest(self, words: str) -> str:
+        """Keyed, so that nobody can try guesses at a secret against an address or a page."""
+        return hmac.new(self.token.encode(), words.encode(errors="replace"), "sha256").hexdigest()[:32]
+
+    def stamp(self, game: Game) -> str:
+        """Changes with each ruling and each phase. A form that was drawn under another stamp is out of date."""
+        rulings = [event for event in game.file.events if not event.automatic]
+        return self.digest(f"stamp {game.path} {game.state.phase} {rulings}")
+
+    def read(self, path: Path) -> bool:
+        """Have the thread read now, and say whether that is finished."""
+        reading = threading.Thread(target=self.watcher.poll, args=[path], daemon=True)
+        reading.start()
+        reading.join(PATIENCE_SECONDS)
+        return not reading.is_alive()
+
+    def keep(self, notice: Notice) -> str:
+        key = secrets.token_urlsafe(6)
+        self._notices = dict([*list(self._notices.items())[-MOST_NOTICES:], (key, notice)])
+        return key
+
+    def notice(self, key: str) -> Notice | None:
+        return self._notices.get(key)
+
+
+def office() -> Office:
+    found: Office = current_app.extensions["office"]
+    return found

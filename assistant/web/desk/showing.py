@@ -1,0 +1,193 @@
+"""The desk's pages. A secret reaches the browser only on a page whose address asks for it."""
+
+from functools import partial
+from typing import Any
+
+from flask import Blueprint, abort, redirect, request, url_for
+from markupsafe import Markup
+from werkzeug.wrappers import Response
+
+from assistant.game import announcing, counts
+from assistant.game.activity import activity, prod
+from assistant.game.agenda import due
+from assistant.game.draft import Draft
+from assistant.game.explaining import explain
+from assistant.game.flags import choices
+from assistant.game.game import Game
+from assistant.game.places import find_post, reference
+from assistant.game.record import NothingStored
+from assistant.game.rereading import awaits_reread
+from assistant.gamefile.load import load
+from assistant.model.errors import MafiamodError
+from assistant.model.post import Post
+from assistant.reading.markup import text_lines
+from assistant.render.entries import describe, describe_event
+from assistant.render.preview import preview
+from assistant.render.public import post_view
+from assistant.render.tally import public_state, tally_view
+from assistant.rules.roles import ROLES, role_of
+from assistant.rules.setups.fortress import confirmable, legal_swaps
+from assistant.web.desk import settings as setting_forms
+from assistant.web.desk.actions import choice_id, draft_id
+from assistant.web.desk.guard import csrf
+from assistant.web.desk.office import office
+from assistant.web.desk.todo import is_sealed, on_request, todo
+from assistant.web.pages import render_page
+from assistant.web.replies import html
+from assistant.web.shelf import Shelved
+
+PAGES = {"now": "Now", "players": "Players", "rulings": "Rulings", "private": "Private", "settings": "Settings"}
+LONGEST_POST = 3000
+LOG_LINES = 300
+HOLDING_POSTS = ("majority", "minigame-majority")
+
+routes = Blueprint("show", __name__)
+
+
+def find(name: str) -> Shelved:
+    return office().shelf.games.get(name) or abort(404)
+
+
+def secrets_shown() -> bool:
+    return request.values.get("secrets") == "shown"
+
+
+def desk_page(template: str, status: int = 200, /, **variables: Any) -> Response:
+    return html(render_page(f"desk/{template}.html", {"csrf": csrf(), "url_for": url_for, **variables}), status)
+
+
+@routes.get("/")
+def games() -> Response:
+    if not office().shelf.games:
+        return redirect(url_for("make.new"))
+    rows = []
+    for shelved in office().shelf.games.values():
+        facts = _facts(shelved)
+        rows.append(facts | {"summary": todo(facts["game"], shown=False).summary if facts["game"] else []})
+    return desk_page("games", rows=rows)
+
+
+def _facts(shelved: Shelved) -> dict[str, Any]:
+    """A game that cannot be opened is not shown as it last was: a draft from that could be wrong."""
+    game, trouble = shelved.look()
+    game = None if trouble else game
+    try:
+        file = game.file if game else load(shelved.path)
+    except MafiamodError:
+        file = None
+    return {
+        "name": shelved.name,
+        "path": shelved.path,
+        "file": file,
+        "title": file.title if file else shelved.path.name,
+        "game": game,
+        "tally": tally_view(public_state(game.state, game.thread.posts)) if game else None,
+        "read_at": game and game.thread.read_at,
+        "unread": isinstance(trouble, NothingStored),
+        "trouble": trouble,
+        "health": office().watcher.health(shelved.path),
+        "tally_url": f"{office().tally}{shelved.name}/",
+    }
+
+
+def _game_page(name: str, page: str) -> Response:
+    facts, shown = _facts(find(name)), secrets_shown()
+    game = facts["game"]
+    link = partial(url_for, f"show.{page}", name=name)
+    here = {key: request.args[key] for key in ("said", "post", "draft") if key in request.args}
+    variables = facts | {
+        "page": page,
+        "pages": PAGES,
+        "shown": shown,
+        "link": partial(link, secrets="shown" if shown else None),
+        "toggle": partial(link, secrets=None if shown else "shown")(**here),
+        "notice": office().notice(request.args.get("said", "")),
+        "stamp": office().stamp(game) if game else "",
+    }
+    if page == "settings" and facts["file"]:
+        return desk_page(page, **variables, **setting_forms.variables(facts["file"]))
+    if game is None:
+        return desk_page("unread", **variables)
+    own = {"now": _now, "players": _players, "rulings": _rulings, "private": _private}[page](game, shown)
+    return desk_page(
+        page, **variables, **_HELPERS, **own, written=partial(_written, game), choices=partial(choices, game)
+    )
+
+
+for _page in PAGES:
+    routes.add_url_rule(f"/game/<name>/{_page}".removesuffix("now"), _page, _game_page, defaults={"page": _page})
+
+
+def _written(game: Game, draft: Draft) -> tuple[str, Markup | str]:
+    """Its text and its preview; or no text, and what is wrong with the game's own template."""
+    try:
+        text = draft.text
+    except MafiamodError as error:
+        return "", str(error)
+    return text, preview(text, game.dialect)
+
+
+def _words_of(post: Post) -> list[str]:
+    """Each version of a post, as text."""
+    texts = ("\n".join(text_lines(version, 0)) for version in post.versions)
+    return [text if len(text) <= LONGEST_POST else f"{text[:LONGEST_POST]}…" for text in texts]
+
+
+_HELPERS = {
+    **{each.__name__: each for each in (draft_id, choice_id, post_view, reference, describe, legal_swaps, confirmable)},
+    "words_of": _words_of,
+    "prod": prod,
+    "change_view": counts.change_view,
+}
+
+
+def _asked_for(drafts: list[Draft]) -> Draft | None:
+    return next((draft for draft in drafts if draft_id(draft) == request.args.get("draft")), None)
+
+
+def _now(game: Game, shown: bool) -> dict[str, Any]:
+    return {"todo": todo(game, shown), "unchecked": awaits_reread(game), "holding_posts": HOLDING_POSTS}
+
+
+def _players(game: Game, shown: bool) -> dict[str, Any]:
+    sealed = not shown and is_sealed(game)
+    rows = [] if sealed else activity(game)
+    prods = {row.seat.name: prod(game, row.seat) for row in rows if game.state.is_day and not game.state.won}
+    return {
+        "sealed": sealed,
+        "rows": {row.seat.name: row for row in rows},
+        "prods": prods,
+        "asked": _asked_for(list(prods.values())),
+        "confirmed": [seat.name for seat in game.state.seats if announcing.has_confirmed(game, seat)],
+    }
+
+
+def _rulings(game: Game, shown: bool) -> dict[str, Any]:
+    sealed = not shown and is_sealed(game)
+    drafts = [] if sealed else on_request(game)
+    typed, found, problem = request.args.get("post", "").strip(), None, ""
+    try:
+        found = explain(game, find_post(game, typed)) if typed and not sealed else None
+    except MafiamodError as error:
+        problem = str(error)
+    own = [describe_event(event) for event in game.file.events if not event.automatic]
+    return {
+        "sealed": sealed,
+        "drafts": drafts,
+        "asked": _asked_for(drafts),
+        "typed": typed,
+        "explained": found,
+        "problem": problem,
+        "given": own[::-1][:LOG_LINES] if shown else [],
+    }
+
+
+def _private(game: Game, shown: bool) -> dict[str, Any]:
+    messages = due(game).messages if shown else []
+    return {
+        "messages": messages,
+        "asked": _asked_for([message.draft for message in messages]),
+        "log": game.state.log[::-1][:LOG_LINES] if shown else [],
+        "known_roles": list(ROLES),
+        "side_of": lambda seat: role.side if (role := role_of(seat)) else "",
+    }

@@ -1,0 +1,92 @@
+"""What the desk lists as due, and how much of that may be on the screen while secrets are hidden."""
+
+from dataclasses import dataclass, field
+
+from assistant.game import announcing, counts
+from assistant.game.activity import Activity, Question, activity, open_questions, prod
+from assistant.game.agenda import Agenda, due
+from assistant.game.audit import Audit, audits
+from assistant.game.draft import Draft
+from assistant.game.flags import open_flags
+from assistant.game.game import Game
+from assistant.game.messages import Message
+from assistant.game.suggestions import Suggestion, suggestions
+from assistant.model.text import counted
+from assistant.rules.records import Flag
+
+
+@dataclass
+class Todo:
+    sealed: bool = False
+    """The next step is private. All else is then left empty: even its absence could tell that the game is won."""
+    agenda: Agenda = field(default_factory=Agenda)
+    messages: list[Message] = field(default_factory=list)
+    """Unsent. With secrets hidden only the role messages: who gets a result is a secret."""
+    flags: list[Flag] = field(default_factory=list)
+    suggestions: list[Suggestion] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+    prods: list[Activity] = field(default_factory=list)
+    differing: list[Audit] = field(default_factory=list)
+    """The last hand-made count, if the thread disagrees with it."""
+    skipped: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> list[str]:
+        """In a few words each, for the list of games."""
+        numbers = {
+            "{} to make": (sum(not draft.optional for draft in self.agenda.drafts), "post"),
+            "{} to check": (len(self.flags) + len(self.suggestions) + len(self.differing), "post"),
+            "{} to send": (len(self.messages), "message"),
+            "{}": (len(self.questions), "question"),
+            "{} due": (len(self.prods), "prod"),
+            "{} skipped": (len(self.skipped), "ruling"),
+        }
+        words = [form.format(counted(number, noun)) for form, (number, noun) in numbers.items() if number]
+        return words + ["Waiting for you"] * bool(self.agenda.waiting) + ["A private step"] * self.sealed
+
+
+def is_sealed(game: Game, agenda: Agenda | None = None) -> bool:
+    """Whether what comes next depends on anything that the thread does not know."""
+    state = game.state
+    untold = any(not news.told and news.kind != "replacement" for news in state.news)
+    if state.over or not (state.day or untold):
+        return False
+    return untold or not state.is_day or any(draft.acts for draft in (agenda or due(game)).drafts)
+
+
+def todo(game: Game, shown: bool) -> Todo:
+    state, agenda = game.state, due(game)
+    if not shown and is_sealed(game, agenda):
+        return Todo(sealed=True)
+    unsent = [message for message in agenda.messages if not message.sent]
+    last = [] if state.over else audits(state, state.day)[-1:]
+    return Todo(
+        agenda=agenda,
+        messages=[message for message in unsent if shown or message.draft.key.startswith("role ")],
+        flags=[*agenda.holds, *(flag for flag in open_flags(game) if not _among(flag, agenda.holds))],
+        suggestions=suggestions(game),
+        questions=open_questions(game),
+        prods=[row for row in activity(game) if row.prod_due],
+        differing=[audit for audit in last if audit.differences and not audit.ours],
+        skipped=[entry.keys["text"] for entry in state.log if entry.type == "refused"],
+    )
+
+
+def _among(flag: Flag, flags: list[Flag]) -> bool:
+    # A guess is made into a flag anew each time that it is asked for.
+    return any((flag.place, flag.kind, flag.reason) == (other.place, other.kind, other.reason) for other in flags)
+
+
+def on_request(game: Game) -> list[Draft]:
+    """The public drafts that can be had at any time."""
+    state = game.state
+    drafts = [counts.count(game)] if state.day else [announcing.confirmations(game)]
+    drafts += [counts.correction(game, audit) for audit in audits(state, state.day)[-1:] if audit.differences]
+    return [*drafts, announcing.opening(game)]
+
+
+def every_draft(game: Game) -> list[Draft]:
+    """All that a page can offer, so that a form can name one by its key."""
+    agenda = due(game)
+    prods = [prod(game, row.seat) for row in activity(game)]
+    return [*agenda.drafts, *(message.draft for message in agenda.messages), *on_request(game), *prods]

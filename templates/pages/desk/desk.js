@@ -1,0 +1,62 @@
+// Copying a draft, flavour as it is typed, and forms that are sent once.
+"use strict";
+
+const rewritten = new WeakMap();
+
+// The server writes the draft, so that what is copied is exactly what its template makes of the flavour.
+function rewrite(draft) {
+  const {draft: id, csrf, stamp, writer} = draft.dataset;
+  const flavour = draft.querySelector("[data-flavour]").value;
+  sessionStorage.setItem(`flavour ${id}`, flavour);
+  const attempt = fetch(writer, {method: "POST", body: new URLSearchParams({draft: id, csrf, stamp, flavour})})
+    .then((reply) => (reply.ok ? reply.json() : Promise.reject()))
+    .then(({text, preview}) => {
+      if (rewritten.get(draft) !== attempt) return true;
+      draft.querySelector(".source").value = text;
+      draft.querySelector(".preview").innerHTML = preview;
+      return true;
+    })
+    .catch(() => false);
+  rewritten.set(draft, attempt);
+}
+
+async function copy(draft) {
+  const status = draft.querySelector("[role=status]"), source = draft.querySelector(".source");
+  const say = (words, look) => Object.assign(status, {textContent: words, className: `banner ${look}`});
+  if (await rewritten.get(draft) === false) {
+    return say("Nothing was copied: this draft is out of date. Reload the page; your flavour is kept.", "warn");
+  }
+  try {
+    await navigator.clipboard.writeText(source.value);
+    say(`✓ Copied. ${draft.dataset.next}`, "good");
+  } catch {
+    source.closest("details").open = true;
+    source.select();
+    say("The browser would not copy it. The text is selected below: press Ctrl+C.", "warn");
+  }
+}
+
+function restoreFlavour() {
+  for (const box of document.querySelectorAll("[data-flavour]")) {
+    const draft = box.closest(".draft");
+    box.value = sessionStorage.getItem(`flavour ${draft.dataset.draft}`) ?? "";
+    if (box.value) {
+      box.closest("details").open = true;
+      rewrite(draft);
+    }
+  }
+}
+
+document.addEventListener("input", ({target}) => target.matches("[data-flavour]") && rewrite(target.closest(".draft")));
+document.addEventListener("click", ({target}) => target.matches("[data-copy]") && copy(target.closest(".draft")));
+document.addEventListener("submit", (event) => {
+  if (event.target.hasAttribute("aria-busy")) event.preventDefault();
+  event.target.setAttribute("aria-busy", "true");
+});
+addEventListener("pageshow", () => {
+  for (const form of document.querySelectorAll("[aria-busy]")) form.removeAttribute("aria-busy");
+});
+document.addEventListener("redrawn", ({detail}) => detail === "main" && restoreFlavour());
+restoreFlavour();
+// So that the keyboard carries on from the news, and not from the top of the page.
+document.querySelector(".notice")?.focus({preventScroll: true});
