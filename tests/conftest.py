@@ -1,8 +1,11 @@
 import os
 from pathlib import Path
 
+import keyring
 import pytest
 from hypothesis import HealthCheck, settings
+
+from assistant.forums import passwords
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -20,3 +23,11 @@ def shared():
             pytest.fail("../shared is missing")
         pytest.skip("../shared, with the saved forum pages and real games, is not here")
     return SHARED
+
+
+@pytest.fixture(autouse=True)
+def nothing_of_the_users(monkeypatch, tmp_path):
+    monkeypatch.setattr(passwords, "user_state_path", lambda *_, **__: tmp_path / "state")
+    monkeypatch.setattr(passwords, "_typed", {})
+    monkeypatch.setattr(passwords, "_refused", set())
+    monkeypatch.setattr(keyring, "get_password", lambda service, name: None)

@@ -8,8 +8,9 @@ from assistant.cli.reports import command_line
 from assistant.cli.terminal import can_ask, progress, say, show
 from assistant.forums import is_url, read_source
 from assistant.game.game import Game
-from assistant.game.new import Signups, new_game, read_list, read_signups, seats_of
+from assistant.game.new import new_game, seats_of
 from assistant.game.settings import thread_from
+from assistant.game.signups import Signups, read_list, read_signups
 from assistant.model.errors import InputError
 from assistant.model.gamefile import DIALECTS
 from assistant.model.post import Thread

@@ -51,7 +51,7 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
     label = {"guess": "Yes, that is right", "edit": "Keep the earlier text"}.get(flag.kind, "Let it stand")
     found = [
         Choice(
-            label + ("" if flag.counted or flag.kind in ("edit", "conduct", "moderator") else ", not counted"),
+            label + ("" if flag.counted or flag.kind in ("edit", "conduct", "moderator", "dawn") else ", not counted"),
             rulings.accept(game, [post]),
             ("accept", ref),
         )
@@ -69,11 +69,32 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
             )
             for seat in game.state.living
         ]
+    elif flag.kind == "dawn" and game.file.setup != "guardians":
+        found += _day_ends(game, flag, post)
     elif flag.kind == "early":
         found += _day_starts(game, flag, post)
     elif flag.seat and flag.kind in ("vote", "late", "guess", "signup"):
         found += _readings(game, flag, flag.seat, post)
     return found
+
+
+def _day_ends(game: Game, flag: Flag, post: Post) -> list[Choice]:
+    """How the day before may have ended. The post itself then starts the next."""
+    then, where = game.state_at(post.number - 1), ("--post", reference(post))
+    keys = {**at(game, post), "day": flag.day}
+    leaders = [seat for ballot in then.ballots for seat in ballot.leaders()]
+    return [
+        Choice(f"Day {flag.day} ended with no elimination", [events.Night(**keys)], ("night", *where)),
+        *(
+            Choice(
+                f"Day {flag.day} ended with {seat.name} eliminated",
+                [events.Eliminate(**keys, player=seat.name)],
+                ("eliminate", seat.name, *where),
+                seat in leaders,
+            )
+            for seat in then.living
+        ),
+    ]
 
 
 def _day_starts(game: Game, flag: Flag, post: Post) -> list[Choice]:

@@ -1,10 +1,9 @@
-"""Making a game: the players from a list or a signup thread, the roll, the deal and the commented file."""
+"""Making a game: the roll, the deal and the commented file."""
 
 import random
-import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from assistant.gamefile.checks import setup_called
 from assistant.gamefile.load import loads
@@ -12,55 +11,8 @@ from assistant.gamefile.statements import rows
 from assistant.gamefile.write import create, dumps
 from assistant.model.errors import InputError
 from assistant.model.gamefile import GameFile, Rules
-from assistant.model.post import Thread
-from assistant.model.text import in_words, same_key
-from assistant.reading.talk import read_join
+from assistant.model.text import in_words
 from assistant.rules.setups import SETUPS
-
-_BULLET = re.compile(r"^(?:\[\*\]\s*|[•·▪◦‣●]\s*|[-*+–—]\s+|\(?#?\d{1,3}(?:[.):\]]+\s+|[.)]+(?=\D)|\s+[-–]\s+|\t+))")
-_TAG = re.compile(r"\[/?(?:list|olist)[^\]]*\]", re.IGNORECASE)
-_TITLE = re.compile(
-    r"(?i)(the )?((living|current) )?(players?|names?|usernames?|roster|sign-?ups?|playerlist)( list)?( ?\(.*\))?|.*:"
-)
-_RESERVES = re.compile(r"(?i)(replacements?|reserves?|backups?|subs|substitutes?)( ?\(.*\))?:?")
-
-
-class Signups(NamedTuple):
-    players: list[str]
-    replacements: list[str]
-
-
-def read_list(text: str) -> Signups:
-    """Names as people paste them: one a line or with commas, numbered or bulleted, perhaps under a title."""
-    lines = [line for raw in _TAG.sub("", text).splitlines() if (line := raw.strip(" \t\u00a0\ufeff,;"))]
-    cut = next((index for index, line in enumerate(lines) if _RESERVES.fullmatch(line)), len(lines))
-    return Signups(_names(lines[:cut]), _names(lines[cut + 1 :]))
-
-
-def _names(lines: list[str]) -> list[str]:
-    marked = [line for line in lines if _BULLET.match(line)]
-    if len(marked) * 2 > len(lines) and len(marked) > 1:  # What stands above the list is its title.
-        lines = lines[lines.index(marked[0]) :]
-    elif len(lines) > 1 and _TITLE.fullmatch(lines[0]):
-        lines = lines[1:]
-    if len(lines) == 1:
-        lines = re.split(r"[,;\t]|\s(?=\d{1,3}[.)]\s)", re.sub(r"(?i)^players?:", "", lines[0]))
-    names = (_BULLET.sub("", line.strip()).strip().removeprefix("@") for line in lines)
-    return [name[1:-1] if len(name) > 2 and name[0] == name[-1] == '"' else name for name in names if name]
-
-
-def read_signups(thread: Thread, moderators: Sequence[str]) -> list[str]:
-    """Those who are in, in the order in which they joined."""
-    joined: dict[str, str] = {}
-    hosts = {same_key(name) for name in moderators}
-    for post in thread.posts:
-        key = same_key(post.author)
-        word = None if key in hosts else read_join(post.last_html)
-        if word == "in":
-            joined.setdefault(key, post.author)
-        elif word == "out":
-            joined.pop(key, None)
-    return list(joined.values())
 
 
 def seats_of(setup: str) -> int | None:

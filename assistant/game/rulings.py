@@ -25,7 +25,7 @@ def end_day(
 ) -> list[Event]:
     """Eliminate a player, or with None nobody. Where the day already has an outcome, this overrules it."""
     state = game.state
-    day = day or game.state_at(post.number if post else None).day
+    day = day or game.state_at(post.number - 1 if post else None).day
     if not day:
         raise IllegalRuling("No day has started yet. Start Day 1 first.")
     seat = NO_ELIMINATION if player is None else find_target(game, player, _voters_of(game, day))

@@ -84,8 +84,6 @@ def of_syntax(message: str, text: str) -> tuple[int, str]:
         cure = "This is a word processor's file. Save it as plain text."
     elif re.search("[“”„‘’«»]", re.sub(r'"[^"]*"|#.*', "", line)):
         cure = 'It has curly quotes, as word processors type them. Use straight ones: "like this".'
-    elif "\u00a0" in line:
-        cure = "It has a no-break space, as pasted from a web page. Type the spaces in this line again."
     elif "overwrite" in cause or "twice" in cause:
         cure = "This is given twice. Remove one; each player and each event starts with double brackets: [[players]]."
     elif "\\" in line:

@@ -15,6 +15,7 @@ _HEADER = re.compile(r"""\s*\[(\[?)\s*["']?([^\]"']*?)["']?\s*\]""")
 _STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\''''
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|(#[^\n]*)", re.DOTALL)
 _PATH = re.compile(r'^([ \t]*(?:thread|templates|cookies)[ \t]*=[ \t]*")([^"\n]*\\[^"\n]*)(?=")', re.MULTILINE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _PROPER_ESCAPE = re.compile(r"\\\\|\\u[0-9a-fA-F]{4}")
 
 Table = tuple[str, int | None]
@@ -34,13 +35,17 @@ class Statement(NamedTuple):
 
 
 def parse(text: str) -> dict[str, Any]:
-    """TOML, except that a Windows path may be pasted between double quotes as it is."""
+    """TOML, forgiving what pasting brings: a Windows path in double quotes, no-break spaces, a code fence."""
 
     def literal(found: re.Match[str]) -> str:
         pasted = "\\" in _PROPER_ESCAPE.sub("", found[2])
         return found[1] + (found[2].replace("\\", "\\\\") if pasted else found[2])
 
-    return tomllib.loads(_PATH.sub(literal, text) if "\\" in text else text)
+    text = _PATH.sub(literal, text) if "\\" in text else text
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return tomllib.loads(_FENCE.sub("", text.replace("\u00a0", " ")))
 
 
 def split(text: str) -> list[Statement]:

@@ -4,7 +4,7 @@ Templates get these as they are, so the fields are part of the public surface: s
 """
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,9 @@ class DeadlineView:
     """None while it is paused."""
     text: str
 
-    @property
-    def utc(self) -> str:
-        return f"{self.at.astimezone(UTC):%Y-%m-%d %H:%M:%S}" if self.at else ""
+    def clock(self, hours: int = 0) -> str:
+        """The date and time at that offset from UTC, for a forum's own tags."""
+        return f"{self.at.astimezone(UTC) + timedelta(hours=hours):%Y-%m-%d %H:%M:%S}" if self.at else ""
 
 
 @dataclass(frozen=True)

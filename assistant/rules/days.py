@@ -33,13 +33,22 @@ def start_day(state: State, number: int) -> None:
 
 
 def _open_day(state: State, number: int) -> None:
-    # An event applies before its post is read, so a deadline given at the announcement itself is the new day's.
-    at_this_post = state.deadline if state.deadline.set_at == state.here.number else None
-    state.deadline = state.deadlines_ahead.get(number) or at_this_post or Due(default_pending=True)
+    state.deadline = state.deadlines_ahead.get(number) or _given_with_the_dawn(state) or Due(default_pending=True)
     state.day, state.is_day, state.twilight = number, True, False
     state.warned.clear()
     state.record("phase", name=state.phase)
     state.ballots = state.setup.open_ballots()
+
+
+def _given_with_the_dawn(state: State) -> Due | None:
+    """An event applies before its post is read, so a deadline given at the announcement itself is the new day's.
+
+    Not so one that was set for "now" in a silent night, which only happens to sit at the same post.
+    """
+    due, post = state.deadline, state.here.post
+    began = known_time(state, post) if post else None
+    passed = due.at and began and due.at <= began
+    return due if due.set_at == state.here.number and not due.set_for_now and not passed else None
 
 
 def start_night(state: State) -> None:

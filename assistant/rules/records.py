@@ -9,7 +9,7 @@ from assistant.model.post import Post
 from assistant.model.seat import Location, Seat, Side
 from assistant.rules.ballot import Ballot
 
-FlagKind = Literal["vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "guess"]
+FlagKind = Literal["vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "dawn", "guess"]
 
 
 class Place(NamedTuple):
@@ -105,5 +105,7 @@ class Due:
     minutes_left: int | None = None
     set_at: int | None = None
     """The post of the event that set it; None for a default."""
+    set_for_now: bool = False
+    """That post did not exist when it was set."""
     default_pending: bool = False
     """The default length starts to run at the post that opens the phase, which has not been seen yet."""

@@ -25,9 +25,13 @@ def apply(state: State, event: events.PostEvent) -> None:
     post = state.here.post
     match event:
         case events.Day():
-            days.start_day(state, event.number)
+            _start_day(state, event.number)
         case events.Night() | events.Eliminate():
-            _end_day(state, event)
+            try:
+                _end_day(state, event)
+            except IllegalRuling:
+                state.fixes = [fix for fix in state.fixes if fix is not event]  # Skipped, it must fix nothing either.
+                raise
         case events.Kill():
             state.setup.kill(living(state, event.player))
         case events.Replace():
@@ -72,13 +76,22 @@ def _already_so(state: State, fix: Fix) -> bool:
     if not fix.day:
         return False
     location = state.setup.location_fixed_by(fix)
-    if state.fix_for(fix.day, location) is not fix:
+    if state.fix_for(fix.day, location) not in (fix, None):
         return True
     news = state.outcome_of(fix.day, location)
     if news and news.subject is voting.choice_of(state, fix):
         news.told = news.told or (state.here if fix.automatic else None)
         return True
     return False
+
+
+def _start_day(state: State, number: int) -> None:
+    """A day that is still open ends first, and if its outcome is fixed, with that."""
+    fix = state.fix_for(state.day, None) if state.is_day and number > state.day else None
+    if isinstance(fix, events.Eliminate) and state.ballot_of(state.roster[fix.player]):
+        _end_day(state, fix)
+    if not state.won:
+        days.start_day(state, number)
 
 
 def _end_day(state: State, event: Fix) -> None:
@@ -120,7 +133,7 @@ def _reset(state: State) -> None:
 
 
 def _deadline(state: State, event: events.Deadline) -> None:
-    due = Due(event.at, paused=event.at is None, minutes_left=event.minutes_left, set_at=state.here.number)
+    due = Due(event.at, event.at is None, event.minutes_left, state.here.number, set_for_now=bool(event.after_id))
     if event.day and event.day > state.day:
         state.deadlines_ahead[event.day] = due
     else:

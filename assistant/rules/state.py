@@ -85,7 +85,10 @@ class State:
         self.record("refused", event=position, text=text)
 
     def flag(self, kind: FlagKind, who: Seat | str, reason: str, text: str = "", **more: Any) -> None:
-        """Ask the moderator to look at the present post, unless they have accepted it."""
+        """Ask the moderator to look at the present post, unless they have accepted it.
+
+        A "dawn" flag stays out of the log, since by the rules that post means nothing.
+        """
         post = self.here.post
         if post and self.accepted.get(post.id, -1) >= (len(post.versions) - 1 if kind == "edit" else 0):
             return
@@ -94,7 +97,8 @@ class State:
         flag = Flag(self.here, kind, name, seat, reason, text, day, after_win=bool(self.won), **more)
         self.flags.append(flag)
         candidates = [candidate.name for candidate in flag.candidates]
-        self.record("flag", player=name, reason=reason, text=text, counted=flag.counted, candidates=candidates)
+        if kind != "dawn":
+            self.record("flag", player=name, reason=reason, text=text, counted=flag.counted, candidates=candidates)
 
     def add_news(self, news: News) -> News:
         news.after_win = bool(self.won)

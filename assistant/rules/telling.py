@@ -18,15 +18,21 @@ def read_moderator(state: State, post: Post) -> None:
     for marker in markers:
         tell(state, marker)
     # Our own drafts say by their last line what they are; the words above it may be the game's own.
-    if not markers and _awaits(state, state.day + 1) and announces_day(post.last_html, state.day + 1):
-        days.start_day(state, state.day + 1)
+    coming = state.day + 1
+    if not markers and _awaits(state, coming) and announces_day(post.last_html, coming):
+        days.start_day(state, coming)
+    elif not markers and state.is_day and _is_unruled(state, coming) and announces_day(post.last_html, coming):
+        # Otherwise the new day's votes would be added to the old day's without a word.
+        state.flag("dawn", post.author, f"seems to start Day {coming}, but Day {state.day} has not ended here")
     state.twilight = False
 
 
 def _awaits(state: State, day: int) -> bool:
     """Whether an announcement would start this day now."""
-    if state.is_day or state.won or day != state.day + 1:
-        return False
+    return not state.is_day and not state.won and day == state.day + 1 and _is_unruled(state, day)
+
+
+def _is_unruled(state: State, day: int) -> bool:
     return not any(isinstance(event, Day) and event.number == day for event in state.file.events)
 
 

@@ -92,6 +92,8 @@ def cast(
     if not (state.rules.hammer and ballot.would_hammer(voter, target)):
         return
     fix = state.fix_for(ballot.day, ballot.location)
+    if fix and choice_of(state, fix) not in (*ballot.voters, NO_ELIMINATION):
+        fix = None  # It names a dead player, and will be refused.
     if fix is None or choice_of(state, fix) is target:
         days.reach_majority(state, ballot, target, ruled=fix is not None)
     elif not had_majority:

@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 
 from assistant.cli import new as new_command
-from assistant.game.new import new_game, read_list
+from assistant.game.new import new_game
+from assistant.game.signups import read_list
 from assistant.gamefile.load import load
 from tests.games import MOD, NINE, Table, mafiamod
 
@@ -26,6 +27,9 @@ NAMES = ["Marigold", "7 Seas", "Dr. Bramble", "-Pike-", "Zoë"]
         "\n".join(f"• @{name}" for name in NAMES),
         "\n".join(f"- {name}" for name in NAMES),
         "\n".join(f'"{name}",' for name in NAMES),
+        "Micro 12\n\n" + "\n".join(NAMES),
+        "```\n" + "\n\n".join(NAMES) + "\n```",
+        "Exported today\nSeat;Player;Remarks\n" + "\n".join(f'{n};"{name}";fine' for n, name in enumerate(NAMES)),
         "[list=1]\n" + "\n".join(f"[*]{name}" for name in NAMES) + "\n[/list]",
     ],
 )

@@ -1,11 +1,9 @@
 from contextlib import ExitStack
 from datetime import UTC, datetime
 
-import keyring
 import pytest
 
 from assistant.demo.forum import FakeForum
-from assistant.forums import passwords
 from assistant.model.clock import ManualClock
 
 
@@ -27,11 +25,3 @@ def open_forum(clock):
             return forum
 
         yield start
-
-
-@pytest.fixture(autouse=True)
-def nothing_of_the_users(monkeypatch, tmp_path):
-    monkeypatch.setattr(passwords, "user_state_path", lambda *_, **__: tmp_path / "state")
-    monkeypatch.setattr(passwords, "_typed", {})
-    monkeypatch.setattr(passwords, "_refused", set())
-    monkeypatch.setattr(keyring, "get_password", lambda service, name: None)

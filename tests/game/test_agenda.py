@@ -148,6 +148,7 @@ def test_a_hand_made_count_may_have_been_filled_in_later(chatter, differing):
         Table().dawn().vote("the weather", "Pike"),
         Table().dawn().vote("Quilfether", "Pike"),
         Table().dawn().vote("Pike", "Stranger"),
+        Table().dawn().vote("Pike", "Marigold").dawn(2),
         Table().post(MOD, "Off we go.").vote("Pike", "Marigold"),
         Table().dawn().post("Pike", "<b>Vote: Marigold</b>", edits=("Never mind.",)),
         Table("guardians", guardians_roles()).dawn().post("Pike", "<b>Guard: Gate or Wall</b>"),

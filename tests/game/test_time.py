@@ -127,3 +127,10 @@ def test_a_question_is_open_until_it_is_quoted_ruled_on_or_met():
     assert len(open_questions(table.game)) == 4
     table.post(MOD, "<blockquote>@mod: may we talk at night?</blockquote>No.").event("answered", post=2)
     assert [question.player for question in open_questions(table.paste(count(table.game)).game)] == ["Cinnabar"]
+
+
+def test_a_nights_deadline_does_not_become_the_next_days():
+    table = Table().dawn().now("night").post(MOD, "Time.")
+    ruling = deadlines.set_deadline(table.game, "in 2 days")
+    state = table.dawn(2).vote("Pike", "Marigold").game.supposing(*ruling).state
+    assert (state.deadline.at, state.flags) == (None, [])

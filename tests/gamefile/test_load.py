@@ -31,6 +31,10 @@ def test_a_file_saved_by_notepad_is_the_same_game(tmp_path, encoding):
     assert load(tmp_path / "game.toml") == loads(GOOD, "clean")
 
 
+def test_a_file_copied_from_a_web_page_is_the_same_game():
+    assert loads("```toml\n" + GOOD.replace(" = ", "\u00a0= ") + "```\n", "pasted") == loads(GOOD, "clean")
+
+
 def test_letter_case_does_not_matter():
     clean = Table("guardians", guardians_roles()).event("signup", post=1, player="Pike", location="Gate")
     typed = clean.text.replace('"guardians"', '"Guardians"').replace(GOON, "mafia  goon").replace("Gate", "GATE")

@@ -168,3 +168,14 @@ def test_a_pasted_flip_that_the_thread_no_longer_supports_is_flagged():
     table = Table().dawn().vote("Pike", *THREE).paste("(mafiamod: end of Day 1, Marigold eliminated)")
     assert table.brief("flag", "player") == [(MOD,)]
     assert table.game.state.outcome_of(1).told is None
+
+
+def test_a_fixed_outcome_holds_although_the_next_days_event_comes_first():
+    table = Table().dawn().vote("Pike", *THREE).now("day", number=2).now("eliminate", player="Marigold", day=1)
+    assert (table.brief("flip", "player"), table.log("refused")) == ([("Marigold",)], [])
+
+
+@pytest.mark.parametrize("keys", [{"post": 0, "player": "Marigold"}, {"post": 9, "player": "Cinnabar"}])
+def test_an_illegal_fix_overrules_nothing(keys):
+    table = Table().event("eliminate", day=1, **keys).dawn().now("kill", player="Cinnabar").vote("Pike", *THREE)
+    assert table.brief("majority", "target") == [("Pike",)]

@@ -1,0 +1,30 @@
+"""Write the example games' saved pages, and their events in `config/`, anew from the demo's scripts."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from assistant.demo.play import ENGINES, staged
+from assistant.gamefile.statements import append_table
+from assistant.gamefile.write import event_values
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def save(setup):
+    pages, example = ROOT / "fixtures" / setup / "pages", ROOT / "config" / f"{setup}.toml"
+    shutil.rmtree(pages, ignore_errors=True)
+    with tempfile.TemporaryDirectory() as folder, staged(setup, Path(folder), print, print) as play:
+        game = play.run(print)
+        for page in play.forum.save(pages):
+            page.write_bytes(page.read_bytes().replace(play.forum.origin.encode(), b"https://forum.example"))
+    text = example.read_text(encoding="utf-8").partition("\n[[events]]")[0]
+    for event in game.file.events:
+        if not event.automatic:
+            text = append_table(text, "events", event_values(event))
+    example.write_text(text, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    for setup in ENGINES:
+        save(setup)

@@ -1,0 +1,113 @@
+"""The manual's commands and examples, run as a reader would run them.
+
+In a `console` block, each `$` line is run and the lines under it are its output, with `...` for what is left out.
+A comment `<!-- Name: text -->` is a post on the fake forum, and `<!-- paste -->` pastes the last output there.
+"""
+
+import re
+import shlex
+import shutil
+import tomllib
+from pathlib import Path
+
+import click
+import pytest
+
+from assistant.cli import SECTIONS
+from assistant.cli import mafiamod as root
+from assistant.demo.forum import FakeForum
+from assistant.gamefile.load import loads
+from tests.games import MOD, Table, mafiamod
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+COMMANDS = [name for section in SECTIONS.values() for name in section]
+THREAD = "https://forum.example/viewtopic.php?t=12"
+STEP = re.compile(r"```(\w*)\n(.*?)```|<!-- (.*?) -->", re.DOTALL)
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def check_syntax(line):
+    """The command exists, and has the options that the line gives it."""
+    words = shlex.split(re.split(r" [|>&#]", line)[0].replace("\\", "/"))[1:]
+    context = click.Context(root)
+    command = root if words[0].startswith("-") else root.get_command(context, words[0])
+    assert command, line
+    options = {option for param in command.get_params(context) for option in param.opts} | {"--help"}
+    assert {word.partition("=")[0] for word in words if word.startswith("--")} <= options, line
+
+
+def run_console(block, forum):
+    ran = None
+    for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        ran = mafiamod(*shlex.split(command.replace(THREAD, forum.url))[1:])
+        assert ran.code == 0, (command, ran.err)
+        pattern = ".*".join(re.escape(part.strip("\n")) for part in expected.split("...")) if expected else ".*"
+        assert re.fullmatch(pattern, ran.out.strip("\n"), re.DOTALL), (command, ran.out)
+    return ran.out
+
+
+def check_toml(block):
+    """A whole game file, or a part that fits into one."""
+    if "moderators" not in tomllib.loads(block):
+        head, _, tables = Table().text.partition("[rules]\n")
+        block = head.replace('thread = "posts.jsonl"\n', "") + block + tables
+    assert loads(block, "example.toml").players
+
+
+@every_page
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "config", tmp_path / "config")
+    shutil.copytree(ROOT / "fixtures", tmp_path / "fixtures")
+    monkeypatch.chdir(tmp_path)
+    text, output = page.read_text(encoding="utf-8"), ""
+    with FakeForum("phpbb") as forum:
+        for step in STEP.finditer(text):
+            language, block, comment = step.groups()
+            if language == "console":
+                output = run_console(block, forum)
+            elif language == "toml":
+                check_toml(block)
+            elif language == "python":
+                exec(block, {})
+            elif language == "jinja":
+                file = Path(re.findall(r"`([\w/]+\.j2)`", text[: step.start()])[-1])
+                file.parent.mkdir(exist_ok=True)
+                file.write_text(block, encoding="utf-8")
+            elif comment:
+                forum.post(*((MOD, output) if comment == "paste" else comment.split(": ", 1)))
+    for line in re.findall(r"(?:^\$? ?|`)(mafiamod [a-z-][^`\n]*)(?=`|$)", _code_only(text), re.MULTILINE):
+        check_syntax(line)
+
+
+def _code_only(text):
+    blocks = [block for _, block, _ in STEP.findall(text)]
+    return "\n".join([*blocks, *re.findall(r"`[^`\n]+`", STEP.sub("", text))])
+
+
+@every_page
+def test_the_links_lead_somewhere(page):
+    for target, anchor in re.findall(
+        r"\]\((?!http)([^)#]*)#?([^)]*)\)", STEP.sub("", page.read_text(encoding="utf-8"))
+    ):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], anchor
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_an_example_and_a_place_in_the_manual(name):
+    examples = re.findall(rf"^ +(mafiamod {name}\b.*)", mafiamod(name, "--help").out, re.MULTILINE)
+    assert examples
+    for line in examples:
+        check_syntax(line)
+    assert any(re.search(rf"(mafiamod |`){name}\b", page.read_text(encoding="utf-8")) for page in PAGES)
+
+
+@pytest.mark.parametrize("setup", ["guardians", "wheel", "standard"])
+def test_each_example_game_counts(setup):
+    ran = mafiamod("log", ROOT / "config" / f"{setup}.toml")
+    assert ("the town wins" in ran.out) == (setup != "standard")
+    assert "votes for Pike" in ran.out and "skipped" not in ran.out
