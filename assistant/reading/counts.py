@@ -70,7 +70,7 @@ def _count(lines: list[str], names: Names, living: Collection[Seat]) -> PostedCo
     votes = {voter: row.target for row in rows for voter in row.voters if times[voter] == 1}
     is_headed = any(map(_HEADING.match, lines))
     is_shown = any(row.is_telling for row in rows)
-    if not votes or len(votes) < len(times) / 2 or not (is_shown or (is_headed and len(votes) > 1)):
+    if not votes or len(votes) < len(times) / 2 or not (is_shown or (is_headed and len(set(votes.values())) > 1)):
         return None
     return PostedCount(votes, _label(lines))
 

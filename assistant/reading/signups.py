@@ -4,7 +4,7 @@ import re
 
 from assistant.model.commands import Command
 from assistant.reading.phrases import Phrase
-from assistant.reading.votes import MAX_SHOWN_CHARACTERS
+from assistant.reading.votes import MAX_SHOWN_CHARACTERS, TYPED_BOLD
 
 SIGNUP_HINT = re.compile(r"(?<![^\W_])(?:gate|wall|keep|guard|sign ?up)(?![^\W_])", re.IGNORECASE)
 _PLACE = r"(?:(?:for|at|to|on|in) )?(?:guard(?:ing)? )?(?:the )?(?P<place>gate|wall|keep)(?![^\W_])"
@@ -34,7 +34,6 @@ _OTHER = re.compile(
 )
 _HEDGE = re.compile(r"\?|\b(?:if|unless|maybe|perhaps|probably|later|tomorrow)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[.!]) |(?<=unvote)\W{1,2}", re.IGNORECASE)
-_TYPED_BOLD = re.compile(r"\[/?b\]", re.IGNORECASE)
 
 
 def signups_in(phrases: list[Phrase], is_last_line: bool) -> list[Command]:
@@ -66,7 +65,7 @@ def _is_advice(said: re.Match[str]) -> bool:
 
 def _unmarked(phrases: list[Phrase]) -> list[Command]:
     """A line that is nothing but `Guard: Gate`, `/in Gate` or `##guard Gate`, and not bold."""
-    text = _TYPED_BOLD.sub("", " ".join([phrase.text for phrase in phrases]))
+    text = TYPED_BOLD.sub("", " ".join([phrase.text for phrase in phrases]))
     said = _SAYS_SO.fullmatch(text)
     if not said or said["rest"].strip(".! ") or not (":" in text or text.startswith(("/", "##"))):
         return []

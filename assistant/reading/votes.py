@@ -20,7 +20,7 @@ _TYPED_VOTE = re.compile(
     r"(?P<end>\[[/\\]?(?:un?)?v(?:ote)?/?\]?|\]|\[|$)",
     re.IGNORECASE,
 )
-_TYPED_BOLD = re.compile(r"[\[{][/\\]?b[/\\]?[\]}]", re.IGNORECASE)
+TYPED_BOLD = re.compile(r"[\[{][/\\]?b[/\\]?[\]}]", re.IGNORECASE)
 _HASHES = re.compile(r"## ?((?:un)?vote)\b(?! ?count\b(?! [a-z]{2}))", re.IGNORECASE)
 _PLAIN = re.compile(
     r"/?(?:unvote\b(?::? ?[^\s,;]{1,30})?[.,;]? )?vote ?: ?\S.{0,80}"
@@ -127,9 +127,9 @@ def _unmarked(phrases: list[Phrase]) -> list[Command]:
         name = text[hashes.end() :].removeprefix(":")
         found = _bold(Phrase(f"{hashes[1]}:{name}", BOLD, doubt), [])
         return [command._replace(text=text[:MAX_SHOWN_CHARACTERS]) for command in found]
-    if mistyped := _TYPED_BOLD.search(text):
+    if mistyped := TYPED_BOLD.search(text):
         start = mistyped.end() if KEYWORD.match(text, mistyped.end()) else 0
-        return list(_bold(Phrase(_TYPED_BOLD.split(text[start:])[0], BOLD, doubt or "plain"), []))
+        return list(_bold(Phrase(TYPED_BOLD.split(text[start:])[0], BOLD, doubt or "plain"), []))
     if not _PLAIN.fullmatch(text) or phrases[0].emphasis:
         return []
     name_is_bold = len(phrases) > 1 and phrases[1].emphasis and phrases[0].text.endswith(":")

@@ -78,6 +78,7 @@ def test_minigames_and_odd_names():
     "text",
     [
         "Players (5):\n1. Marigold\n2. Quillfeather\n3. Foxglove\n4. Pike\n5. Cinnabar\nVote in bold.",
+        "Vote counts: 1.1, 1.2\nPike |\nMarigold\nFoxglove",
         "Alive (3): Marigold, Quillfeather, Foxglove\nDead (2): Pike, Cinnabar",
         "Pike, 1-Shot Cinnamon Baker, killed Night 1 (2)",
         "Pike (2 prods) will be replaced. Marigold, please vote.",
