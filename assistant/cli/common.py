@@ -12,6 +12,7 @@ from assistant.game.draft import Draft
 from assistant.game.game import Game
 from assistant.game.places import find_post
 from assistant.game.source import open_game
+from assistant.gamefile.checks import cautions
 from assistant.model.errors import InputError
 from assistant.model.post import Post
 
@@ -28,7 +29,7 @@ GAME = click.Path(path_type=Path, readable=False)
 def opened(path: Path, offline: bool = False) -> Game:
     with progress() as update:
         game = open_game(path, offline=offline, progress=update)
-    for warning in game.thread.warnings:
+    for warning in (*game.thread.warnings, *(f"{path}: {words}" for words in cautions(game.file))):
         say(warning)
     return game
 

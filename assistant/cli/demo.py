@@ -1,9 +1,10 @@
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from assistant.cli.terminal import say, show
+from assistant.cli.terminal import open_in_browser, say, show, wait_for_ctrl_c
 
 BROWSER_PAUSE = 2.0
 
@@ -22,16 +23,25 @@ def demo(setup: str, browser: bool) -> None:
     """
     from assistant.demo.play import staged
 
-    def show_post(text: str) -> None:
-        say("\n--- The assistant drafts, and the moderator pastes:")
-        show(text + "\n")
-
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
-        staged(setup, Path(folder), say, show_post) as play,
+        staged(setup, Path(folder), say, _show_post) as play,
     ):
         say(f"The thread is at {play.forum.url}")
-        if browser:
-            raise NotImplementedError
-        game = play.run(show_post)
-        say(f"The game is over after {len(game.thread.posts)} posts. Make your own with: mafiamod new game.toml")
+        if not browser:
+            game = play.run(_show_post)
+            say(f"The game is over after {len(game.thread.posts)} posts. Make your own with: mafiamod new game.toml")
+            return
+        from assistant.web.server import serving
+
+        with serving([play.path], play.watcher, folder=Path(folder)) as addresses, suppress(KeyboardInterrupt):
+            say(f"The desk: {addresses.desk}\nThe tally: {addresses.tallies[0]}\nStop with Ctrl+C.")
+            open_in_browser(addresses.tallies[0], addresses.desk)
+            play.run(_show_post, BROWSER_PAUSE)
+            say("The game is over. The pages stay up until you press Ctrl+C.")
+            wait_for_ctrl_c()
+
+
+def _show_post(text: str) -> None:
+    say("\n--- The assistant drafts, and the moderator pastes:")
+    show(text + "\n")

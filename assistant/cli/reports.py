@@ -9,6 +9,7 @@ from assistant.game.amending import Change, rule
 from assistant.game.draft import Draft
 from assistant.game.flags import choices, open_flags
 from assistant.game.game import Game
+from assistant.game.places import reference
 from assistant.model.events import Event
 from assistant.model.text import counted
 from assistant.render.entries import describe, describe_event
@@ -57,6 +58,25 @@ def warn_of_doubts(game: Game) -> None:
     )
     if troubles:
         say(f"Note: {' and '.join(troubles)}. See: {command_line(game, 'status')}")
+    for line in suggestion_lines(game):
+        say(line)
+
+
+def suggestion_lines(game: Game) -> list[str]:
+    """What a moderator has told the thread and not the game file, such as a death that changes the threshold."""
+    pasted = {each.place.number for each in game.state.pasted}
+    if all(post.number in pasted for post in game.state.moderator_posts[1:]):
+        return []  # Nothing in their own words, and the reader of those is slow to import.
+    from assistant.game.suggestions import suggestions
+
+    lines = []
+    for each in suggestions(game):
+        lines += [
+            f"{each.text[0].upper()}{each.text[1:].rstrip('.')}.",
+            f"    Yes: {command_line(game, *each.command)}",
+            f"    No: {command_line(game, 'accept', reference(each.post))}",
+        ]
+    return lines
 
 
 def give(game: Game, ruling: Sequence[Event]) -> Game:

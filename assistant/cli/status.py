@@ -1,7 +1,7 @@
 import click
 
 from assistant.cli.common import takes_game
-from assistant.cli.reports import command_line, flag_lines
+from assistant.cli.reports import command_line, flag_lines, suggestion_lines
 from assistant.cli.terminal import show
 from assistant.game.activity import activity, open_questions
 from assistant.game.agenda import deadline_passed, due
@@ -29,7 +29,7 @@ def status(game: Game) -> None:
         left = f" ({in_words(deadline.at - game.clock.now(), 2)} left)" if deadline.at else ""
         show(f"Deadline: {deadline.text}{' (passed)' if deadline_passed(game) else left}")
     flags = [line for flag in open_flags(game) for line in flag_lines(game, flag)]
-    _section("To check", flags + _differing_counts(game))
+    _section("To check", flags + suggestion_lines(game) + _differing_counts(game))
     _section("Skipped", [describe(entry) for entry in state.log if entry.type == "refused"])
     _section("Next", _next(game) or ["Nothing is due."])
 

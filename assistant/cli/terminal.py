@@ -2,8 +2,10 @@
 
 import re
 import sys
+import threading
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 import click
@@ -58,3 +60,17 @@ def copy(text: str) -> None:
         say("No clipboard was found, so copy the text above. On Linux, install xclip or wl-clipboard.")
     else:
         say("Copied to the clipboard.")
+
+
+def open_in_browser(*addresses: str) -> None:
+    """In the background, since some browsers do not return until they are closed."""
+    import webbrowser
+
+    for address in addresses:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+
+def wait_for_ctrl_c() -> None:
+    with suppress(KeyboardInterrupt):
+        while True:
+            time.sleep(60)

@@ -1,9 +1,9 @@
 """A scripted game, played on the fake forum through the real scraper, scheduler, rules and templates."""
 
-import threading
+import queue
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -14,8 +14,7 @@ from assistant.game.amending import rule
 from assistant.game.draft import Draft
 from assistant.game.flags import choices, open_flags
 from assistant.game.game import Game
-from assistant.game.source import open_game
-from assistant.gamefile.load import loads
+from assistant.gamefile.load import load, loads
 from assistant.gamefile.write import create, dumps
 from assistant.model.errors import ThreadError
 from assistant.model.post import Thread
@@ -37,10 +36,8 @@ class Play:
         dialect = forum.engine.rstrip("0123456789")
         self._file = example.model_copy(update={"thread": forum.url, "dialect": dialect, "events": ()})
         create(self.path, dumps(self._file))
-        self._polled = threading.Event()
-        self.watcher = Watcher(
-            [self.path], every=POLL_SECONDS, say=self._alert, warn=say, after_poll=lambda _: self._polled.set()
-        )
+        self._polled: queue.SimpleQueue[Game] = queue.SimpleQueue()
+        self.watcher = Watcher([self.path], every=POLL_SECONDS, say=self._alert, warn=say, after_poll=self._polled.put)
 
     def _alert(self, line: str) -> None:
         """The watcher also prints each draft, which the demo shows when it is pasted."""
@@ -64,18 +61,19 @@ class Play:
                     self.forum.post(self._file.moderators[0], text)
             elif not line.startswith("#"):
                 self.say(line)
-                self.forum.post(*line.split(": ", 1))
+                author, _, text = line.partition(": ")
+                self.forum.post(author, text)
             time.sleep(pause)
         return self._caught_up()
 
     def _caught_up(self) -> Game:
-        """The game, once the scheduler has brought in the forum's last post."""
+        """The game, once the scheduler has seen the forum's last post and the last ruling."""
         give_up = time.monotonic() + PATIENCE_SECONDS
-        while self._polled.wait(max(give_up - time.monotonic(), 0)) and time.monotonic() < give_up:
-            self._polled.clear()
-            game = open_game(self.path, offline=True)
-            if len(game.thread.posts) == len(self.forum.posts):
-                return game
+        with suppress(queue.Empty):
+            while (left := give_up - time.monotonic()) > 0:
+                game = self._polled.get(timeout=left)
+                if len(game.thread.posts) == len(self.forum.posts) and game.file == load(self.path):
+                    return game
         raise ThreadError(f"The demo's forum at {self.forum.url} could not be read. Check that no firewall blocks it.")
 
     def _turn(self, verb: str, rest: str) -> list[str]:
@@ -86,10 +84,10 @@ class Play:
             drafts = [draft for draft in due(game).drafts if not draft.optional]
             return [draft.write(rest if draft is drafts[-1] else "") for draft in drafts]
         if verb == "rule":
-            flag = open_flags(game)[-1]
-            choice = next(choice for choice in choices(game, flag) if choice.label.startswith(rest))
-            self.say(f"  The moderator rules on post {flag.place.number}: {choice.label}.")
-            rule(game, choice.events)
+            for flag in open_flags(game)[-1:]:  # A visitor at the desk may have been quicker.
+                choice = next(choice for choice in choices(game, flag) if choice.label.startswith(rest))
+                self.say(f"  The moderator rules on post {flag.place.number}: {choice.label}.")
+                rule(game, choice.events)
             return []
         self.say(f"  The moderator enters what came in private: mafiamod {verb} ...")
         if verb == "swap":

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from assistant.gamefile.problems import Problem, suggestion
+from assistant.gamefile.problems import Problem, Where, suggestion
 from assistant.model import events
 from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile
@@ -58,18 +58,33 @@ def _with_proper_roles(file: GameFile) -> GameFile:
 
 
 def _check_names(file: GameFile) -> None:
+    for problem, happens in _clashes(file):
+        if not happens:
+            raise problem
+
+
+def cautions(file: GameFile) -> list[str]:
+    """Clashes of names that real games have, and that the moderator should know of."""
+    return [str(problem) for problem, _ in _clashes(file)]
+
+
+def _clashes(file: GameFile) -> Iterator[tuple[Problem, bool]]:
+    """Each with whether it can be meant: one person may play two seats in turn, or take over as moderator."""
     moderators = {same_key(name) for name in file.moderators}
     owners: dict[str, int] = {}
     for key in ("name", "accounts", "aliases"):
         for index, player in enumerate(file.players):
+            where: Where = ["players", index, key]
             for name in [player.name] if key == "name" else getattr(player, key):
                 owner = owners.setdefault(same_key(name), index)
                 if owner != index:
-                    words = f'"{name}" already stands for player {owner + 1}, {file.players[owner].name}.'
-                    raise Problem(["players", index, key], f"{words} Remove one of the two.")
+                    first = file.players[owner]
+                    words = f'"{name}" stands for player {index + 1} and for player {owner + 1}, who gets its posts.'
+                    told_apart = key != "aliases" and bool(player.accounts or first.accounts)
+                    yield Problem(where, f"{words} Remove one of the two."), told_apart
                 if key != "aliases" and same_key(name) in moderators:
-                    words = f'"{name}" is also a moderator, whose posts hold no votes. Remove one of the two.'
-                    raise Problem(["players", index, key], words)
+                    words = f'"{name}" is a player and also a moderator, whose posts hold no votes.'
+                    yield Problem(where, f"{words} Remove one of the two."), len(moderators) > 1
 
 
 def _check_events(file: GameFile) -> None:

@@ -10,7 +10,9 @@ class Roster:
     def __init__(self, file: GameFile) -> None:
         self.seats = [Seat(p.name, p.role, p.votes, list(p.aliases), list(p.accounts)) for p in file.players]
         self._moderators = {same_key(name) for name in file.moderators}
-        self._holders = {same_key(name): seat for seat in self.seats for name in (seat.name, *seat.accounts)}
+        self._holders: dict[str, Seat] = {}
+        for name, seat in [(s.name, s) for s in self.seats] + [(name, s) for s in self.seats for name in s.accounts]:
+            self._holders.setdefault(same_key(name), seat)
         self._ever = {same_key(alias): seat for seat in self.seats for alias in seat.aliases} | self._holders
         replacements = [event for event in file.events if isinstance(event, Replace)]
         for event in sorted(replacements, key=lambda event: event.post):

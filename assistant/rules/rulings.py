@@ -61,6 +61,7 @@ def apply(state: State, event: events.PostEvent) -> None:
 
 def living(state: State, name: str) -> Seat:
     seat = state.roster[name]
+    seat = next((each for each in state.living if each.name == seat.name), seat)  # Two seats can share a name.
     if seat not in state.living:
         raise IllegalRuling(f"{seat.name} is out of the game. Still in: {listed(s.name for s in state.living)}.")
     return seat

@@ -134,3 +134,18 @@ def test_a_mangled_file_loads_or_is_refused_by_name(damage):
         assert loads("\n".join(lines), "game.toml").players
     except InputError as error:
         assert str(error).startswith("game.toml")
+
+
+def test_one_name_on_two_seats_is_counted_with_a_warning_where_accounts_tell_them_apart(tmp_path):
+    table = Table().dawn().vote("Marigold", "Early", "Late").vote("Pike", "Foxglove")
+    table.text = table.text.replace('"Pike"\n', '"Pike"\naccounts = ["Early"]\n')
+    table.text += '[[players]]\nname = "Pike"\naccounts = ["Late"]\n'
+    ran = mafiamod("count", table.save(tmp_path))
+    assert (ran.code, "Marigold (2)" in ran.out, "Pike (1)" in ran.out) == (0, True, False)
+    assert '"Pike" stands for player 6 and for player 4' in ran.err
+
+
+def test_a_player_may_be_a_second_moderator_but_not_the_only_one(tmp_path):
+    assert "also a moderator" in mafiamod("count", Table(moderators=["Ash", "Pike"]).save(tmp_path)).err
+    with pytest.raises(InputError, match="also a moderator"):
+        loads(Table(moderators=["Pike"]).text, "game.toml")
