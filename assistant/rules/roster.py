@@ -16,8 +16,8 @@ class Roster:
         self._ever = {same_key(alias): seat for seat in self.seats for alias in seat.aliases} | self._holders
         replacements = [event for event in file.events if isinstance(event, Replace)]
         for event in sorted(replacements, key=lambda event: event.post):
-            if seat := self._ever.get(same_key(event.player)):
-                self._ever.setdefault(same_key(event.by), seat)
+            if taken := self._ever.get(same_key(event.player)):
+                self._ever.setdefault(same_key(event.by), taken)
 
     def is_moderator(self, account: str) -> bool:
         return same_key(account) in self._moderators

@@ -146,6 +146,6 @@ def test_one_name_on_two_seats_is_counted_with_a_warning_where_accounts_tell_the
 
 
 def test_a_player_may_be_a_second_moderator_but_not_the_only_one(tmp_path):
-    assert "also a moderator" in mafiamod("count", Table(moderators=["Ash", "Pike"]).save(tmp_path)).err
+    assert "also a moderator" in mafiamod("count", Table(moderators=["Ash", "Pike"]).dawn().save(tmp_path)).err
     with pytest.raises(InputError, match="also a moderator"):
         loads(Table(moderators=["Pike"]).text, "game.toml")
