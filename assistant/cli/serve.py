@@ -1,7 +1,7 @@
 import threading
-import time
 from contextlib import suppress
 from pathlib import Path
+from time import sleep
 
 import click
 
@@ -55,6 +55,6 @@ def serve(games: tuple[Path, ...], port: int | None, tally_port: int | None, tal
                 threading.Thread(target=webbrowser.open, args=[addresses.desk], daemon=True).start()
             with suppress(KeyboardInterrupt):
                 while True:
-                    time.sleep(60)
+                    sleep(60)
         finally:
             watcher.stop()

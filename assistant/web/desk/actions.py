@@ -117,7 +117,7 @@ ACTIONS: dict[str, Action] = {
     "suggested": Action(_suggested, "That is entered."),
     "note": Action(lambda g, f: rulings.set_note(g, f["text"].replace("\r\n", "\n")), "The notes are saved."),
     "deadline": Action(
-        lambda g, f: deadlines.set_deadline(g, f["when"], next_day="next_day" in f), "The deadline is set."
+        lambda g, f: deadlines.set_deadline(g, f["when"], _since(g, f), "next_day" in f), "The deadline is set."
     ),
     "extend": Action(lambda g, f: deadlines.extend(g, f["by"]), "The deadline is moved."),
     "pause": Action(lambda g, f: deadlines.pause(g), "The deadline is paused."),

@@ -84,7 +84,7 @@ def _adopt(form: Form) -> tuple[Path, Notice]:
     )
     path = _free_path(adoption.game.file.title)
     create(path, adoption.text)
-    lines = [*adoption.assumed, *(f"Unsure: {doubt}" for doubt in adoption.doubts)]
+    lines = [*adoption.assumed, *(f"Unsure: {in_desk_words(doubt)}" for doubt in adoption.doubts)]
     return path, Notice(
         "The game is worked out from its thread. Please check this:", bool(adoption.doubts), lines=lines
     )

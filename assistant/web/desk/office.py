@@ -11,13 +11,23 @@ from pathlib import Path
 from flask import current_app
 
 from assistant.game.game import Game
-from assistant.model.errors import InputError, MafiamodError
+from assistant.model.errors import InputError
 from assistant.watch.watcher import Watcher
 from assistant.web.shelf import Shelf
 
 MOST_NOTICES = 200
 PATIENCE_SECONDS = 8
 """A page waits this long for the forum. A longer reading goes on behind it."""
+_CURES = {
+    r" \(--[a-z-]+\)": "",
+    r'with --(moderator|player) "NAME"': "under “Help it along”",
+    r"--moderator and --player": "the names under “Help it along”",
+    r"give --setup standard": "choose “Any other game”",
+    r"`mafiamod (day|kill|place|eliminate|night|win)`": "the Rulings page",
+    r"`mafiamod replace`": "the Players page",
+    r"`mafiamod deadline`": "the Now page",
+    r"`mafiamod (set|login)`": "the Settings page",
+}
 
 
 class Stale(InputError):
@@ -25,9 +35,12 @@ class Stale(InputError):
         super().__init__("Nothing was changed: the game has moved on since that page was drawn. This is how it stands.")
 
 
-def in_desk_words(error: MafiamodError) -> str:
-    """A cure that names an option of the command line is a field of the form here."""
-    return re.sub(r" \(--[a-z-]+\)", "", str(error))
+def in_desk_words(message: object) -> str:
+    """A cure that names a command or an option is a page or a field here."""
+    words = str(message)
+    for pattern, instead in _CURES.items():
+        words = re.sub(pattern, instead, words)
+    return words
 
 
 @dataclass(frozen=True)

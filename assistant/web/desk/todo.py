@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from assistant.game import announcing, counts
 from assistant.game.activity import Activity, Question, activity, open_questions, prod
-from assistant.game.agenda import Agenda, due
+from assistant.game.agenda import Agenda, deadline_passed, due
 from assistant.game.audit import Audit, audits
 from assistant.game.draft import Draft
 from assistant.game.flags import open_flags
@@ -17,8 +17,8 @@ from assistant.rules.records import Flag
 
 @dataclass
 class Todo:
-    sealed: bool = False
-    """The next step is private. All else is then left empty: even its absence could tell that the game is won."""
+    sealed: str = ""
+    """Why the next step is private. All else is then left empty: even a gap could tell that the game is won."""
     agenda: Agenda = field(default_factory=Agenda)
     messages: list[Message] = field(default_factory=list)
     """Unsent. With secrets hidden only the role messages: who gets a result is a secret."""
@@ -42,7 +42,7 @@ class Todo:
             "{} skipped": (len(self.skipped), "ruling"),
         }
         words = [form.format(counted(number, noun)) for form, (number, noun) in numbers.items() if number]
-        return words + ["Waiting for you"] * bool(self.agenda.waiting) + ["A private step"] * self.sealed
+        return words + ["Waiting for you"] * bool(self.agenda.waiting) + [self.sealed] * bool(self.sealed)
 
 
 def is_sealed(game: Game, agenda: Agenda | None = None) -> bool:
@@ -54,10 +54,21 @@ def is_sealed(game: Game, agenda: Agenda | None = None) -> bool:
     return untold or not state.is_day or any(draft.acts for draft in (agenda or due(game)).drafts)
 
 
+def _occasion(game: Game) -> str:
+    """From what anyone can see in the thread: the votes, the signups and the clock."""
+    state = game.state
+    if untold := [news for news in state.news if not news.told and (news.ballot or news.kind == "locations")]:
+        what = "A minigame’s result" if untold[0].location else f"The end of Day {untold[0].day}"
+        return f"{what} {'needs checking' if any(news.holds for news in untold) else 'is ready to post'}"
+    if state.is_day and deadline_passed(game):
+        return "The deadline has passed"
+    return "The next step is private"
+
+
 def todo(game: Game, shown: bool) -> Todo:
     state, agenda = game.state, due(game)
     if not shown and is_sealed(game, agenda):
-        return Todo(sealed=True)
+        return Todo(sealed=_occasion(game))
     unsent = [message for message in agenda.messages if not message.sent]
     last = [] if state.over else audits(state, state.day)[-1:]
     return Todo(

@@ -1,0 +1,135 @@
+"""One game of each setup through the desk, from its making to its end, by keyboard."""
+
+from playwright.sync_api import expect
+
+from assistant.rules.roles import ROLES
+from tests.games import FIVE, GOON, NINE, TOWNIE
+from tests.web.moderator import moderating
+
+
+def test_guardians(browser, tmp_path):
+    with moderating(browser, tmp_path, "mafiascum") as mod:
+        roles = mod.make("Guardians", NINE)
+        (m1, m2, m3), (t1, t2, t3, t4, t5, t6) = ([n for n in NINE if roles[n] == role] for role in (GOON, TOWNIE))
+        mod.sees("9 role messages to send")
+        assert GOON not in mod.desk.content()
+        mod.press("Show it")
+        assert {name: GOON in text for name, text in mod.send_messages().items()} == {
+            name: role == GOON for name, role in roles.items()
+        }
+        assert "Day 1 begins" in mod.post()
+
+        mod.players_post(*((name, "[b]Guard: Gate[/b]") for name in (m1, m2, t1, t2)))
+        assert "the Gate is full" in mod.tally()
+        mod.press("Sign up for the Wall")
+        mod.players_post(*((name, "[b]Guard: Wall[/b]") for name in (t3, t4)), (m3, "[b]Guard: Keep[/b]"))
+        assert "Not signed up" in mod.tally()
+        mod.players_post((t5, "[b]Guard: Keep[/b]"))
+        mod.press("Show it")
+        assert "The torches go out." in mod.post("The torches go out.")
+
+        expect(mod.desk.locator("[name=pair]")).to_have_count(6)
+        mod.press(f"{m2} and {t2}")
+        mod.press(f"Confirm {t1}")
+        assert "confirmed" not in mod.tally()
+        mod.post()
+        assert f"{t1} is confirmed town" in mod.tally()
+
+        mod.players_vote(m1, [t1, t2])
+        assert f"Majority reached: {m1}" in mod.tally()
+        assert GOON not in mod.tally()
+        mod.press("Show it")
+        mod.post()
+        assert "The Gate goes to the town" in mod.tally()
+        mod.players_vote(t5, [t5, t6])
+        mod.press("Show it")
+        assert "That ends the game" in mod.post()
+        assert "The game is over" not in mod.tally()
+        mod.post()
+        mod.sees("The game is over")
+        assert "The town wins" in mod.tally()
+        assert mod.phone.locator(".lane.mafia").count() == mod.phone.locator(".lane.town").count() == 1
+
+
+def test_wheel(browser, tmp_path):
+    with moderating(browser, tmp_path, "smf21") as mod:
+        roles = mod.make("The wheel", NINE)
+        goon = next(name for name in NINE if roles[name] == GOON)
+        other = next(name for name in NINE if ROLES[roles[name]].side == "mafia" and name != goon)
+        victim, *townies = (name for name in NINE if roles[name] == TOWNIE)
+        mod.desk.get_by_role("heading", name="Start of Day 1").click()
+        mod.post()
+        mod.players_vote(goon, [victim, *townies])
+        mod.press("Show it")
+        assert GOON in mod.post()
+
+        mod.sees("Dawn is not drafted")
+        kill = mod.desk.locator(".slot").first
+        kill.get_by_label("Target").select_option(victim)
+        mod.press("Enter", kill)
+        mod.sees(f"Dead: {victim}")
+        while (unheard := mod.desk.locator(".slot", has_text="Not heard from")).count():
+            mod.press("Pass", unheard.first)
+        assert "died" not in mod.tally()
+        assert f"[b]{victim}[/b] died in the night" in mod.post()
+        assert "died in Night 1" in mod.tally()
+
+        mod.players_vote(other, townies)
+        mod.press("Show it")
+        mod.post()
+        assert roles[other] in mod.post()
+        assert "The town wins" in mod.tally()
+        mod.phone.get_by_label("as of post").fill("4")
+        mod.phone.get_by_role("button", name="Show").click()
+        expect(mod.phone.locator(".wagon").first).to_contain_text(f"{goon} 3 votes")
+
+
+def test_standard(browser, tmp_path):
+    with moderating(browser, tmp_path, "phpbb", timezone_id="Asia/Tokyo") as mod:
+        mod.make("Any other game", FIVE)
+        mod.tab("Private")
+        mod.press("Show it")
+        for name in FIVE:
+            mod.desk.get_by_label(name).fill("Werewolf" if name == "Pike" else "Villager")
+        mod.press("Save the roles")
+        mod.tab("Now")
+        mod.desk.get_by_role("heading", name="Start of Day 1").click()
+        mod.post()
+        mod.desk.get_by_text("Deadline", exact=True).press("Enter")
+        mod.desk.get_by_label("A new deadline").fill("2199-03-09 20:00 UTC")
+        mod.press("Set", mod.desk.locator("#deadline"))
+        assert "10 Mar, 5:00 GMT+9" in mod.tally().replace("05:00", "5:00")
+
+        mod.players_post(("Pike", "[b]Vote: the gardener[/b]"), ("Foxglove", "[b]@mod: is it raining?[/b]"))
+        mod.press("I have answered it")
+        mod.players_vote("Marigold", ["Quillfeather", "Foxglove", "Cinnabar"])
+        assert "Awaiting the moderator" in mod.tally()
+        mod.press("Show it")
+        mod.press("Let it stand")
+        mod.press("Undo")
+        mod.sees("names nobody")
+        mod.press("Let it stand")
+        assert "Villager" in mod.post()
+
+        mod.desk.get_by_label("Killed tonight").select_option("Cinnabar")
+        mod.press("Enter the death")
+        assert "died" not in mod.tally()
+        mod.post()
+        mod.tab("Players")
+        mod.desk.get_by_label("Who leaves?").select_option("Foxglove")
+        mod.desk.get_by_label("newcomer").fill("Wallaby")
+        mod.press("Replace")
+        mod.tab("Now")
+        assert "Wallaby" in mod.post()
+        mod.players_vote("Pike", ["Wallaby", "Quillfeather"])
+        mod.press("Show it")
+        mod.post()
+        mod.tab("Rulings")
+        mod.desk.get_by_text("End the game").press("Enter")
+        mod.desk.get_by_label("Who wins?").select_option("town")
+        mod.press("Declare the winner")
+        mod.tab("Now")
+        mod.press("Show it")
+        mod.post()
+        assert "The town wins" in mod.tally()
+        assert "Werewolf" in mod.tally()

@@ -1,0 +1,129 @@
+"""Games that differ only in what the thread has not been told must look the same, byte for byte."""
+
+import re
+
+import pytest
+
+from assistant.game.source import open_game
+from assistant.web.publish import publish
+from assistant.web.site import FILES
+from tests.games import FIVE, MOD, NINE, Table, guardians_roles, wheel_roles
+from tests.web.desks import SHOWN, Desk
+
+
+def chatter(table, names=NINE):
+    """Everybody votes, the dead included: who is flagged for what would tell."""
+    return table.vote("Thistledown" if len(names) > 5 else "Cinnabar", *names[:2]).post(names[2], "<b>Vote: zzz</b>")
+
+
+def signups(mafia):
+    """All at the Gate, the town has won."""
+    return chatter(Table("guardians", guardians_roles(mafia)).dawn().sign_up())
+
+
+def swapped(mafia, swap, confirmed):
+    table = signups(mafia).now("posted").event("swap", players=swap).event("confirm", player=confirmed)
+    return chatter(table.dawn(2))
+
+
+def minigames(mafia):
+    """The Gate and the Wall are decided: for some deals that has ended the game."""
+    table = Table("guardians", guardians_roles(mafia)).dawn().sign_up().now("posted")
+    table.event("swap", players=["Foxglove", "Wallaby"]).event("confirm", player="Wallaby").dawn(2).now("posted")
+    table.vote("Marigold", "Quillfeather", "Wallaby").vote("Pike", "Cinnabar", "Juniper77")
+    return table.post("Foxglove", "<b>Vote: zzz</b>").vote("Thistledown", "Foxglove", "Ember Rook")
+
+
+def wheel_night(roll, killer, victim):
+    table = Table("wheel", wheel_roles(roll)).dawn().vote("Pike", *NINE[4:]).now("posted")
+    return chatter(table.act(killer, victim, "kill") if victim else table)
+
+
+def wheel_day(roll, killer, looker):
+    """Day 2 is open, and in some games a result waits to be sent."""
+    table = wheel_night(roll, killer, "Wallaby").act(*looker).dawn(2).now("posted")
+    return chatter(table)
+
+
+def standard(victim, dawn):
+    table = Table(players=dict.fromkeys(FIVE, f"Rival of {victim}")).dawn().now("night").post(MOD, "Good night.")
+    chatter(table.now("kill", player=victim), FIVE)
+    return chatter(table.dawn(2), FIVE) if dawn else table
+
+
+NIGHTS = [
+    (6, "Quillfeather", "Marigold"),
+    (6, "Quillfeather", "Foxglove"),
+    (2, "Foxglove", None),
+    (11, "Foxglove", "Wallaby"),
+]
+ALIKE = {
+    "signups": [signups(NINE[:3]), signups(NINE[::3]), signups(NINE[2:5])],
+    "an untold swap": [
+        swapped(["Marigold", "Quillfeather", "Pike"], ["Marigold", "Wallaby"], "Foxglove"),
+        swapped(["Foxglove", "Pike", "Cinnabar"], ["Pike", "Ember Rook"], "Marigold"),
+    ],
+    "untold minigames": [
+        minigames([one, two, "Thistledown"]) for one in ("Marigold", "Quillfeather") for two in ("Pike", "Cinnabar")
+    ],
+    "an open night": [wheel_night(*each) for each in NIGHTS],
+    "an untold dawn": [chatter(wheel_night(*each).dawn(2)) for each in NIGHTS],
+    "a dawn by ruling": [wheel_night(*each).now("day", number=2) for each in NIGHTS],
+    "unsent results": [
+        wheel_day(6, "Quillfeather", ("Foxglove", "Cinnabar")),
+        wheel_day(2, "Foxglove", ("Quillfeather", "Cinnabar")),
+    ],
+    "a night's deaths": [standard(victim, False) for victim in FIVE[:3]],
+    "announced in other words": [standard(victim, True) for victim in FIVE[:3]],
+}
+
+
+@pytest.mark.parametrize("case", ALIKE)
+def test_the_tally_and_the_site(case, tmp_path):
+    seen, logs = [], set()
+    for number, table in enumerate(ALIKE[case]):
+        desk = Desk(tmp_path / str(number), table)
+        addresses = ["/", *(f"/game/{name}" for name in FILES), f"/game/?at={len(table.posts) - 2}"]
+        addresses += [f"/game/tally.json?at={at}" for at in range(len(table.posts) + 2)]
+        replies = [desk.tally.get(address) for address in addresses]
+        assert {reply.status_code for reply in replies} == {200}
+        publish(open_game(desk.path), site := tmp_path / f"site-{number}")
+        seen.append(([(r.data, list(r.headers)) for r in replies], {p.name: p.read_bytes() for p in site.iterdir()}))
+        assert not table.log("refused")
+        logs.add(table.text)
+    assert len(logs) == len(seen)
+    assert all(each == seen[0] for each in seen)
+
+
+@pytest.mark.parametrize("case", ALIKE)
+def test_the_desk_while_secrets_are_hidden(case, tmp_path):
+    hidden, shown = [], set()
+    for number, table in enumerate(ALIKE[case]):
+        desk = Desk(tmp_path / str(number), table)
+        pages = ["/", *(f"/game/game/{page}" for page in ("", "players", "rulings?post=3", "private", "settings"))]
+        text = "".join(desk.client.get(page).text for page in pages).replace(str(desk.path), "")
+        hidden.append(re.sub(r'(stamp"? ?(value)?=")\w+', "", text))
+        shown.add(desk.text(f"private{SHOWN}"))
+    assert all(each == hidden[0] for each in hidden)
+    assert len(shown) == len(hidden)
+
+
+def test_a_report_and_a_refusal_wait_to_be_asked_for(tmp_path):
+    desk = Desk(tmp_path, Table("wheel", wheel_roles(6)).dawn())
+    assert "Mafia Goon" not in desk.press("rulings", "Rule so", player="Pike")
+    desk.press(f"rulings{SHOWN}", "Undo the last")
+    assert "Pike is out: Mafia Goon" in desk.press(f"rulings{SHOWN}", "Enter the death", player="Pike")
+    assert "Show why" in (refusal := desk.press("rulings", "Enter the death", player="Pike"))
+    assert "out of the game" not in refusal
+
+
+def test_a_broken_game_file_is_quoted_only_on_request(tmp_path):
+    desk = Desk(tmp_path, Table("wheel", wheel_roles(6)).dawn().vote("Pike", "Wallaby"))
+    before = desk.tally.get("/game/").data
+    desk.path.write_text(desk.path.read_text().replace("Rolecop", "Rolekop"))
+    desk.office.read(desk.path)
+    assert desk.tally.get("/game/").data == before
+    assert all("Rolekop" not in desk.text(page) for page in ("/", "", "settings", "private"))
+    assert "Rolekop" in desk.text(SHOWN)
+    desk.path.write_text(desk.path.read_text().replace("Rolekop", "Rolecop"))
+    assert "Rolekop" not in desk.text()
