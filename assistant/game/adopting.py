@@ -122,11 +122,12 @@ def _assumed(state: State) -> list[str]:
     replaced = [f"{seat.name} for {seat.former[-1]}" for seat in state.living if seat.former]
     out = [seat.name for seat in state.seats if seat not in state.living]
     dawn = next((news for news in reversed(state.news) if news.kind == "dawn" and news.day == state.day), None)
+    phase = "The game is over" if state.won else f"It is {state.phase}" if state.day else "Day 1 has not begun"
     since = f"; Day {state.day} began at post {dawn.place.number}" if dawn else ""
     return [
         f"A {file.setup} game, run by {listed(file.moderators)}.",
         f"{counted(len(state.seats), 'seat')}. Still in: {listed(seat.name for seat in state.living)}.",
         *([f"Replacements: {listed(replaced)}."] if replaced else []),
         *([f"Out: {listed(out)}."] if out else []),
-        f"{'The game is over' if state.won else f'It is {state.phase}' if state.day else 'Day 1 has not begun'}{since}.",
+        f"{phase}{since}.",
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from assistant.game import rulings
 from assistant.game.game import Game
@@ -9,7 +10,7 @@ from assistant.game.places import at, reference
 from assistant.infer.notices import Notice, read_notice
 from assistant.infer.statements import Said
 from assistant.model import events
-from assistant.model.errors import InputError
+from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
@@ -33,6 +34,14 @@ class Suggestion:
     """The command that does the same, without the program and the game file."""
 
 
+class _Told(NamedTuple):
+    what: str
+    """What it is about, so that a thing told twice is suggested once."""
+    words: str
+    ruling: list[events.Event]
+    command: tuple[str, ...]
+
+
 def suggestions(game: Game) -> list[Suggestion]:
     """In the thread's order. An `accept` event for a post dismisses those of that post."""
     state = game.state
@@ -45,8 +54,9 @@ def suggestions(game: Game) -> list[Suggestion]:
     found: dict[str, Suggestion] = {}
     for post in _worth_reading(game):
         notice = read_notice(post, names, state.living, counts=not state.is_day)
-        for what, suggestion in _told(game, notice):
-            found.setdefault(what, suggestion)
+        for what, words, ruling, command in _told(game, notice):
+            text = f"post {post.number} seems to say that {words}"
+            found.setdefault(what, Suggestion(f"{post.id}: {what}", text, post, ruling, command))
     wanted = [each for each in found.values() if each.post.id not in state.accepted]
     return [each for each in wanted[:MAX_SUGGESTIONS] if _is_legal(game, each)]
 
@@ -65,49 +75,56 @@ def _worth_reading(game: Game) -> list[Post]:
     return [post for post in posts if post.number > max(opening or 0, since) and not post.deleted]
 
 
-def _told(game: Game, notice: Notice) -> Iterator[tuple[str, Suggestion]]:
-    """Each with what it is about, so that a thing told twice is suggested once."""
-    post, ref = notice.post, reference(notice.post)
-
-    def suggest(what: str, words: str, ruling: list[events.Event], *command: str) -> tuple[str, Suggestion]:
-        text = f"post {post.number} seems to say that {words}"
-        return what, Suggestion(f"{post.id}: {what}", text, post, ruling, command)
-
-    state, day = game.state, _day_at(game.state, post)
+def _told(game: Game, notice: Notice) -> Iterator[_Told]:
     for said in notice.said:
-        seat = said.who if said.who in state.seats else None
-        if said.kind == "replace" and seat and (by := _newcomer(state, seat, said)):
-            start = _takes_over_at(game, seat, by, post)
-            ruling = rulings.replace_player(game, seat.name, by, start)
-            yield suggest(
-                f"{same_key(by)} joins",
-                f"{by} replaces {seat.name}",
-                ruling,
-                "replace",
-                seat.name,
-                by,
-                "--post",
-                reference(start),
-            )
-        elif said.kind in ("eliminate", "no-elimination") and _may_end(state, day, said, post):
-            words = f"{seat.name} is eliminated" if seat else "nobody is eliminated"
-            ruling = rulings.end_day(game, seat.name if seat else None, post, day, override=True)
-            command = ("eliminate", seat.name) if seat else ("night",)
-            yield suggest(
-                f"Day {day} ends", f"{words} on Day {day}", ruling, *command, "--post", ref, "--day", str(day)
-            )
-        elif (
-            said.kind in ("kill", "night-kill") and seat in state.living and seat and not _is_active(state, seat, post)
-        ):
-            if not any(each.kind == "eliminate" and each.who is seat for each in notice.said):
-                ruling = [events.Kill(**at(game, post), player=seat.name)]
-                yield suggest(
-                    f"{_first_name(seat)} dies", f"{seat.name} has died", ruling, "kill", seat.name, "--post", ref
-                )
-    if _starts_day(state, notice):
-        number = state.day + 1
-        ruling = rulings.start_day(game, number, post)
-        yield suggest(f"Day {number} starts", f"Day {number} has begun", ruling, "day", str(number), "--post", ref)
+        read = _READERS.get(said.kind)
+        seat = said.who if said.who in game.state.seats else None
+        if read and (told := read(game, notice, said, seat)):
+            yield told
+    if _starts_day(game.state, notice):
+        number = game.state.day + 1
+        ruling = rulings.start_day(game, number, notice.post)
+        command = ("day", str(number), "--post", reference(notice.post))
+        yield _Told(f"Day {number} starts", f"Day {number} has begun", ruling, command)
+
+
+def _replacement(game: Game, notice: Notice, said: Said, seat: Seat | None) -> _Told | None:
+    by = _newcomer(game.state, seat, said) if seat else None
+    if not seat or not by:
+        return None
+    start = _takes_over_at(game, seat, by, notice.post)
+    ruling: list[events.Event] = [events.Replace(**at(game, start), player=seat.name, by=by)]
+    command = ("replace", seat.name, by, "--post", reference(start))
+    return _Told(f"{same_key(by)} joins", f"{by} replaces {seat.name}", ruling, command)
+
+
+def _day_end(game: Game, notice: Notice, said: Said, seat: Seat | None) -> _Told | None:
+    post, day = notice.post, _day_at(game.state, notice.post)
+    if not _may_end(game.state, day, said, post):
+        return None
+    keys = {**at(game, post), "day": day}
+    ruling: list[events.Event] = [events.Eliminate(**keys, player=seat.name) if seat else events.Night(**keys)]
+    outcome = game.state.outcome_of(day)
+    command = (*(("eliminate", seat.name) if seat else ("night",)), "--post", reference(post), "--day", str(day))
+    override = ("--override",) if outcome and outcome.told else ()
+    words = f"{seat.name if seat else 'nobody'} is eliminated on Day {day}"
+    return _Told(f"Day {day} ends", words, ruling, command + override)
+
+
+def _death(game: Game, notice: Notice, said: Said, seat: Seat | None) -> _Told | None:
+    is_voted_out = any(each.kind == "eliminate" and each.who is seat for each in notice.said)
+    if not seat or seat not in game.state.living or is_voted_out or _is_active(game.state, seat, notice.post):
+        return None
+    ruling: list[events.Event] = [events.Kill(**at(game, notice.post), player=seat.name)]
+    command = ("kill", seat.name, "--post", reference(notice.post))
+    return _Told(f"{_first_name(seat)} dies", f"{seat.name} has died", ruling, command)
+
+
+_READERS = {
+    "replace": _replacement,
+    **dict.fromkeys(["eliminate", "no-elimination"], _day_end),
+    **dict.fromkeys(["kill", "night-kill"], _death),
+}
 
 
 def _first_name(seat: Seat) -> str:
@@ -122,7 +139,7 @@ def _day_at(state: State, post: Post) -> int:
 def _newcomer(state: State, seat: Seat, said: Said) -> str | None:
     name = said.by.name if isinstance(said.by, Seat) else said.by
     is_known = said.by is seat or state.roster.is_moderator(name) or state.roster.named(name) in state.living
-    return None if is_known or seat not in state.living else name
+    return None if is_known or seat not in state.living or len(name) > MAX_NAME else name
 
 
 def _takes_over_at(game: Game, seat: Seat, by: str, told: Post) -> Post:
@@ -160,10 +177,7 @@ def _starts_day(state: State, notice: Notice) -> bool:
 
 
 def _is_legal(game: Game, suggestion: Suggestion) -> bool:
-    try:
-        state = game.supposing(*suggestion.events).state
-    except InputError:
-        return False
+    state = game.supposing(*suggestion.events).state
     if any(entry.type == "refused" and entry.keys["event"] > len(game.file.events) for entry in state.log):
         return False
     days = [event.number for event in suggestion.events if isinstance(event, events.Day)]

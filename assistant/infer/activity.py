@@ -37,5 +37,5 @@ class Activity:
     def index_after(self, number: int) -> int:
         return bisect_right(self.posts, number, key=lambda post: post.number)
 
-    def between(self, after: int, before: float) -> Sequence[Post]:
+    def between(self, after: int, before: int) -> Sequence[Post]:
         return self.posts[self.index_after(after) : bisect_right(self.posts, before - 1, key=lambda post: post.number)]

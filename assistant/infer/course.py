@@ -1,11 +1,10 @@
 """The course of a game as events: each day's start and end, the deaths, the replacements and the winner."""
 
 from assistant.infer.days import Day, dusk_of, find_days
-from assistant.infer.findings import Findings, at, quoting
+from assistant.infer.findings import NEVER, Findings, at, quoting
 from assistant.infer.lives import Death, Lives
 from assistant.infer.notices import Notice
 from assistant.infer.seating import Chair
-from assistant.infer.statements import Said
 from assistant.model import events
 from assistant.model.marker import Marker
 from assistant.model.post import Post
@@ -13,7 +12,6 @@ from assistant.model.seat import NO_ELIMINATION
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 
-_NEVER = 10**12
 _TOLD = "The thread has been told."
 
 
@@ -38,7 +36,7 @@ class Course:
                 if not (told and told.draft("replacement")):
                     where = told.post if told and told.number > post.number else post
                     # A post that is marked as one draft is no longer held against our count.
-                    has_count = any(count.post is where for count in self.lives.seating.counts)
+                    has_count = any(count.post is where for count in self.lives.people.counts)
                     draft = None if has_count else Marker("replacement", subject=new.name).words
                     self.findings.add(events.Posted(**at(where), draft=draft), _TOLD)
 
@@ -64,14 +62,14 @@ class Course:
             if (said := notice.says("reset")) and notice.number < (dusk.number if dusk else end):
                 self.findings.add(events.Reset(**at(notice.post)), quoting(notice.post, said.text))
         self._outcome(day, dusk, later + closing, end)
-        if end == _NEVER:
+        if end == NEVER:
             for death in self._untaken(end):
                 if death.said:
                     self._kill(death, death.notice.post, by_day=True)
 
     def _following(self, index: int) -> int:
         """The number of the post that starts the next day."""
-        return self.days[index + 1].start.number if index + 1 < len(self.days) else _NEVER
+        return self.days[index + 1].start.number if index + 1 < len(self.days) else NEVER
 
     def _untaken(self, before: int) -> list[Death]:
         deaths = sorted(self.lives.deaths.values(), key=lambda death: death.notice.number)
@@ -88,7 +86,7 @@ class Course:
 
     def _died_by_day(self, death: Death, dusk: Notice | None) -> bool:
         if death.said:
-            in_play = death.said.sure or self.lives.votes_between(death.notice.number, dusk.number if dusk else _NEVER)
+            in_play = death.said.sure or self.lives.votes_between(death.notice.number, dusk.number if dusk else NEVER)
             return death.said.kind == "kill" and bool(in_play or not dusk)
         return death.notice is not dusk and death.notice.alive == len(death.notice.votes)
 
@@ -112,7 +110,7 @@ class Course:
             for event, _ in self.findings.events
             if isinstance(event, events.Replace | events.Kill | events.Eliminate)
         ]
-        starts = [events.Day(**at(day.start), number=day.number), events.Day(post=_NEVER, number=day.number + 1)]
+        starts = [events.Day(**at(day.start), number=day.number), events.Day(post=NEVER, number=day.number + 1)]
         update = {"start": day.start.number, "events": (*kept, *starts)}
         posts = self.lives.people.activity.between(day.start.number - 1, end)
         return replay(self.findings.file().model_copy(update=update), posts)
@@ -165,29 +163,29 @@ class Course:
             self._end(day, voted_out[0].notice.post, voted_out[0].chair, voted_out[0].why)
         elif spared and dusk:
             self._end(day, spared[0].post, None, quoting(spared[0].post, spared[1].text))
-        elif dusk or end < _NEVER:
-            self._outcome_by_votes(day, dusk or notices[-1], dusk and dusk.says("majority"), end)
+        elif dusk or end < NEVER:
+            self._outcome_by_votes(day, dusk or notices[-1], bool(dusk and dusk.says("majority")), end)
 
-    def _outcome_by_votes(self, day: Day, closing: Notice, majority: Said | None, end: int) -> None:
+    def _outcome_by_votes(self, day: Day, closing: Notice, majority: bool, end: int) -> None:
         """No post names the eliminated player: it is the one with the votes, if they are not heard from again."""
         state = self._trial(day, closing.number)
         ballot = state.ballots[0]
         leaders = [ballot.choice] if ballot.choice else ballot.leaders()
         chairs = [None if seat is NO_ELIMINATION else self._chair(state, seat.name) for seat in leaders]
-        gone = [
-            c
-            for c in chairs
-            if c
-            and (death := self.lives.deaths.get(c))
-            and death.last_seen <= end
-            and not (death.said and death.said.kind == "night-kill" and not ballot.choice)
-        ]
+        gone = [chair for chair in chairs if chair and self._left_with(chair, end, bool(ballot.choice))]
         silent = [c for c in chairs if c and self.lives.signs_of_life(c, closing.number) < 2]
         chosen = silent[0] if (ballot.choice or majority) and len(silent) == 1 else next(iter(gone), None)
         if chosen:
             self._end(day, closing.post, chosen, f"They had the most votes when post {closing.number} ended the day.")
-        elif end < _NEVER or not (ballot.choice or majority):
+        elif end < NEVER or not (ballot.choice or majority):
             self._end(day, closing.post, None, f"Post {closing.number} ends the day, and names nobody as eliminated.")
+
+    def _left_with(self, chair: Chair, end: int, is_hammered: bool) -> bool:
+        """Whether this leader of the day's votes was dead by the next day, and not plainly of a kill by night."""
+        death = self.lives.deaths.get(chair)
+        if not death or death.last_seen > end:
+            return False
+        return is_hammered or not death.said or death.said.kind != "night-kill"
 
     def _end(self, day: Day, post: Post, chair: Chair | None, why: str) -> None:
         keys = {**at(post), "day": day.number, "automatic": True}

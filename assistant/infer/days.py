@@ -7,7 +7,6 @@ from datetime import timedelta
 from assistant.infer.findings import quoting
 from assistant.infer.lives import Lives
 from assistant.infer.notices import Notice
-from assistant.infer.seating import first_vote
 from assistant.infer.statements import ENDINGS
 from assistant.model.post import Post
 
@@ -48,12 +47,11 @@ def find_days(lives: Lives) -> list[Day]:
 
 def _first_day(lives: Lives) -> Day | None:
     people, notices = lives.people, lives.notices
-    voted = first_vote(people)
-    if drafted := next((n for n in notices if n.draft("dawn") and n.day), None):
-        if not any(n.day or n.has_votes for n in notices if voted < n.number < drafted.number) and (
-            drafted.day == 1 or drafted.number <= voted
-        ):
-            return Day(drafted.day or 1, drafted.post, quoting(drafted.post, drafted.said[0].text), True)
+    voted = people.first_vote
+    drafted = next((notice for notice in notices if notice.draft("dawn") and notice.day), None)
+    # Our drafts may have been taken up only after some days were run by hand.
+    if drafted and drafted.day and (drafted.day == 1 or drafted.number <= voted):
+        return Day(drafted.day, drafted.post, quoting(drafted.post, drafted.said[0].text), is_named=True)
     counted = next((n for n in notices if n.number > voted and (n.has_votes or n.says(*ENDINGS))), None)
     early = [n for n in notices if counted is None or n.number < counted.number]
     told = [n for n in early if n.day == 1 or (n.says("dawn") and not n.day)]
@@ -67,18 +65,14 @@ def _first_day(lives: Lives) -> Day | None:
     return Day(number, start, f"The first vote follows, in post {voted}.")
 
 
-def dusk_of(lives: Lives, notices: Sequence[Notice]) -> Notice | None:
-    """The first of these posts that ends the day, unless play went on as before."""
+def dusk_of(lives: Lives, notices: Sequence[Notice], until: Notice | None = None) -> Notice | None:
+    """The first of these posts that ends the day, unless nobody died of it and play went on as before."""
     dusk = None
-    for notice in notices:
-        if (
-            dusk
-            and not dusk.drafts
-            and notice.has_votes
-            and lives.votes_between(dusk.number, notice.number) > _VOTES_THAT_REOPEN
-        ):
+    for notice in (*notices, until) if until else notices:
+        is_doubtful = dusk and not dusk.drafts and not lives.deaths_in(dusk) and not (notice is until and notice.day)
+        if dusk and is_doubtful and lives.votes_between(dusk.number, notice.number) > _VOTES_THAT_REOPEN:
             dusk = None
-        if not dusk and lives.ending(notice):
+        if not dusk and notice is not until and lives.ending(notice):
             dusk = notice
     return dusk
 
@@ -89,7 +83,7 @@ def _signs(lives: Lives, day: Day, notice: Notice) -> list[str]:
         return [quoting(notice.post, str(notice.drafts[-1][0]))] if (notice.day or 0) > day.number else []
     if notice.number > lives.end:
         return []
-    dusk = dusk_of(lives, [each for each in day.notices if each.post is not day.start])
+    dusk = dusk_of(lives, [each for each in day.notices if each.post is not day.start], notice)
     counts = [each for each in day.notices if each.votes and (not dusk or each.number <= dusk.number)]
     silence = _silence(lives, notice, dusk)
     is_quiet = silence >= (_NIGHT if dusk else _LONG_SILENCE)
@@ -114,6 +108,8 @@ def _signs(lives: Lives, day: Day, notice: Notice) -> list[str]:
         "it opens the day": 3 if notice.says("dawn") else bool(notice.says("morning")),
         "its count has no votes": 2 * (bool(notice.votes) and not notice.has_votes and not notice.says("reset")),
         "fewer are alive": 2 * (now is not None and now < size),
+        "voting has gone on since": 2
+        * bool(dusk and notice.has_votes and lives.votes_between(dusk.number, notice.number) > 3),
         "play resumes after it": (bool(dusk) or is_quiet) and _play_resumes(lives, notice),
     }
     is_old = notice.has_votes and notice.day == day.number and not signs["fewer are alive"]

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from assistant.infer.course import Course
 from assistant.infer.notices import Notice
 from assistant.model.seat import Seat
-from assistant.model.text import counted, listed
+from assistant.model.text import listed
 from assistant.rules.state import State
 
+_GIVE_DEATHS = "Enter any death with `mafiamod kill`."
 _GIVE_PLAYERS = 'Name each player with --player "NAME".'
 
 
@@ -17,10 +18,15 @@ def doubts_about(course: Course, state: State) -> Iterator[str]:
     if posts[0].number > 1:
         yield f"The posts start at {posts[0].number}, so earlier votes and deaths are unknown. Give the whole thread."
     if not seating.source:
-        yield f"No list of the players was found, so these {len(state.seats)} are just those who vote or are voted for. {_GIVE_PLAYERS}"
+        yield (
+            f"No list of the players was found, so these {len(state.seats)} are just those who post or are voted for. "
+            + _GIVE_PLAYERS
+        )
     if state.won or not course.days:
         return
     day = course.days[-1]
+    if course.lives.win:
+        yield f"Post {course.lives.end} seems to end the game, but not to say who won (`mafiamod win`)."
     yield from _strangers(course, state)
     early = [flag for flag in state.flags if flag.kind == "early" and flag.day > state.day]
     if len({flag.player for flag in early}) > 1:
@@ -44,12 +50,12 @@ def doubts_about(course: Course, state: State) -> Iterator[str]:
 
 
 def _strangers(course: Course, state: State) -> Iterator[str]:
-    voters = [flag.player for flag in state.flags if flag.kind == "stranger" and flag.day >= state.day]
-    counts = [notice for notice in course.days[-1].notices if notice.votes and notice.is_full]
-    after = counts[-1].number if counts else -1
-    recent = {flag.player for flag in state.flags if flag.kind == "stranger" and flag.place.number > after}
-    if names := [name for name in dict.fromkeys(voters) if name in recent]:
-        yield f"{listed(names)} voted today, but no seat was found for them. If one is a replacement, use `mafiamod replace`."
+    """Those who have voted without a seat since the moderator last listed the living."""
+    day = course.days[-1]
+    since = max([day.start.number, *(notice.number for notice in day.notices if notice.votes and notice.is_full)])
+    voters = (flag.player for flag in state.flags if flag.kind == "stranger" and flag.place.number > since)
+    if names := list(dict.fromkeys(voters)):
+        yield f"No seat was found for {listed(names)}, who voted today. For a replacement, use `mafiamod replace`."
 
 
 def _alive_at(state: State, number: int) -> set[Seat]:
@@ -82,15 +88,12 @@ def _unconfirmed(course: Course, state: State) -> Iterator[str]:
     day, lives = course.days[-1], course.lives
     stated = next((notice for notice in reversed(day.notices) if notice.alive), None)
     if stated and stated.alive != len(_alive_at(state, stated.number)):
-        ours = counted(len(_alive_at(state, stated.number)), "player")
-        yield f"Post {stated.number} has {stated.alive} alive, and we have {ours}. Enter any death with `mafiamod kill`."
+        ours = len(_alive_at(state, stated.number))
+        yield f"Post {stated.number} has {stated.alive} alive, and we have {ours}. {_GIVE_DEATHS}"
     elif not stated and len(course.days) > 1:
         night = course.days[-2].notices[-2:] + day.notices[:3]
         told = any(n.says("no-death") or any(said.kind != "eliminate" for said in lives.deaths_in(n)) for n in night)
         if not told:
-            yield (
-                f"No post says who died before Day {day.number}, or lists the living since. "
-                "Enter any death with `mafiamod kill`."
-            )
+            yield f"No post says who died before Day {day.number}, or lists the living since. {_GIVE_DEATHS}"
     if not day.is_sure:
         yield f"No post announces Day {day.number}. It was taken to start at post {day.start.number} (`mafiamod day`)."

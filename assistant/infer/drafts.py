@@ -24,6 +24,12 @@ def split_drafts(lines: list[str]) -> Iterator[tuple[Marker | None, list[str]]]:
         yield None, lines[start:]
 
 
+def replaced_in(lines: list[str]) -> list[str]:
+    """The names of those whom our drafts in a post replace. They may never have posted."""
+    drafts = (lines for marker, lines in split_drafts(lines) if marker and marker.kind == "replacement")
+    return [found[1] for draft in drafts for line in draft if (found := _REPLACES.search(line))]
+
+
 def side_in(lines: list[str]) -> Side | None:
     """The winner that a draft names first."""
     found = next(filter(None, map(_SIDE.fullmatch, lines)), None)
@@ -53,7 +59,7 @@ def draft_statements(
         case "locations":
             return [said._replace(kind="dusk")]
         case "replacement":
-            olds = [seat_of(found[1]) for line in lines if (found := _REPLACES.search(line))]
+            olds = [seat_of(name) for name in replaced_in([*lines, str(marker)])]
             olds += [each.who for each in loose if each.kind == "replace"]
             return [said._replace(kind="replace", who=next(filter(None, olds), None), by=said.who or marker.subject)]
         case "end":

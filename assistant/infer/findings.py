@@ -8,6 +8,9 @@ from assistant.model.events import Event, PostEvent
 from assistant.model.gamefile import GameFile, Player
 from assistant.model.post import Post
 
+NEVER = 10**12
+"""A number past every post's."""
+GIVEN = "Given by you."
 _QUOTED_CHARACTERS = 140
 
 
@@ -40,7 +43,7 @@ class Findings:
 
     def file(self) -> GameFile:
         """Puts the events in the thread's order first, so that an event's place in the file is its place here."""
-        self.events.sort(key=lambda found: found.event.post if isinstance(found.event, PostEvent) else float("inf"))
+        self.events.sort(key=lambda found: found.event.post if isinstance(found.event, PostEvent) else NEVER)
         players = tuple(player for player, _ in self.players)
         return GameFile(**self.keys, players=players, events=tuple(found.event for found in self.events))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from assistant.infer.activity import Activity
 from assistant.infer.course import Course
 from assistant.infer.doubts import doubts_about
-from assistant.infer.findings import CannotTell, Findings
+from assistant.infer.findings import GIVEN, CannotTell, Findings, Found
 from assistant.infer.footers import read_footers
 from assistant.infer.fortress import read_fortress
 from assistant.infer.lives import Lives
@@ -25,7 +25,8 @@ from assistant.rules.replay import replay
 from assistant.rules.setups import SETUPS
 from assistant.rules.state import State
 
-_GIVEN = "Given by you."
+_CAREFUL_ROUNDS = 10
+"""One refusal may cause the next, so this many are dropped one at a time, each at the cost of a replay."""
 
 
 def guess(
@@ -36,7 +37,7 @@ def guess(
     if not posts:
         raise CannotTell("There are no posts to work a game out from. Check the link, or the number after --at.")
     is_given = setup is not None
-    setup, setup_why = (setup, _GIVEN) if setup else find_setup(thread)
+    setup, setup_why = (setup, GIVEN) if setup else find_setup(thread)
     activity = Activity(posts, signups=setup == "guardians")
     hosts = _given_moderators(activity, moderators) or find_moderators(activity, players)
     if both := [name for name in players if same_key(name) in map(same_key, hosts)]:
@@ -60,7 +61,7 @@ def guess(
     read_footers(findings, people.notices)
     follow_our_counts(findings, posts, people.notices)
     state = _without_illegal(findings, posts)
-    findings.doubts += doubts_about(course, state)
+    findings.doubts += [] if findings.missing else doubts_about(course, state)
     richer = with_roles(findings, posts, people.notices, state)
     return richer, state if richer is findings else replay(richer.file(), posts)
 
@@ -71,7 +72,7 @@ def _given_moderators(activity: Activity, names: Sequence[str]) -> dict[str, str
         raise CannotTell(
             f"{listed(names, 'or')} has no post in this thread. Check the spelling: it starts with {first}."
         )
-    return dict.fromkeys(names, _GIVEN)
+    return dict.fromkeys(names, GIVEN)
 
 
 def _check_seats(seating: Seating, setup: str) -> None:
@@ -79,7 +80,8 @@ def _check_seats(seating: Seating, setup: str) -> None:
     cure = 'Name each player with --player "NAME"'
     if found < 2:
         raise CannotTell(
-            f"This does not look like a game of Mafia: no list of players was found, and hardly a vote. If it is one, {cure[0].lower()}{cure[1:]}."
+            "This does not look like a game of Mafia: no list of players was found, and hardly a vote. "
+            f"If it is one: {cure}."
         )
     if found > MAX_PLAYERS:
         raise CannotTell(f"{found} players were found, and a game may have {MAX_PLAYERS} at most. {cure}.")
@@ -93,34 +95,42 @@ def _check_seats(seating: Seating, setup: str) -> None:
 
 def _players(seating: Seating, renamed: dict[Seat, str]) -> list[tuple[Player, str]]:
     players = []
+    source = seating.source or "Takes part in the thread, which has no list of players."
     taken = {same_key(person.name) for chair in seating.chairs for person in chair.holders}
     for chair in seating.chairs:
         aliases = [alias for person in chair.holders for alias in person.aliases if same_key(alias) not in taken]
         taken.update(map(same_key, aliases))
-        why = " ".join([chair.why, *(renamed[person] for person in chair.holders if person in renamed)])
+        why = " ".join([source, *(renamed[person] for person in chair.holders if person in renamed)])
         players.append((Player(name=chair.first.name, aliases=tuple(dict.fromkeys(aliases))), why))
     return players
 
 
 def _without_illegal(findings: Findings, posts: Sequence[Post]) -> State:
-    """Two guesses may not fit together. The first that the rules refuse is dropped, until none is."""
+    """Two guesses may not fit together. What the rules refuse is dropped, the earliest first, until nothing is."""
+    careful = _CAREFUL_ROUNDS
     while True:
         state = replay(findings.file(), posts)
-        refusal = next((entry for entry in state.log if entry.type == "refused"), None)
-        if refusal is None:
+        refusals = {entry.keys["event"]: entry.keys["text"] for entry in state.log if entry.type == "refused"}
+        if not refusals:
             return state
-        event, why = findings.events.pop(refusal.keys["event"] - 1)
-        if isinstance(event, events.Swap | events.Confirm):
-            findings.missing = f"Day 2 cannot be followed: {why} But: {refusal.keys['text']}"
-        elif isinstance(event, events.Replace):
-            # Later events may name the newcomer, whom the file no longer knows.
-            _forget(findings, event)
+        today = max((news.place.number for news in state.news if news.kind == "dawn"), default=0)
+        for place in sorted(list(refusals)[: 1 if careful > 0 else None], reverse=True):
+            event, why = findings.events.pop(place - 1)
+            words = f"{why} But that cannot be: {refusals[place]}"
+            if isinstance(event, events.Swap | events.Confirm):
+                findings.missing = f"Day 2 cannot be followed. {words}"
+            elif isinstance(event, events.Replace | events.Day) and event.post >= today and not state.won:
+                findings.doubts.append(words)
+            if isinstance(event, events.Replace):
+                _forget(findings, event)
+        careful -= 1
 
 
 def _forget(findings: Findings, gone: events.Replace) -> None:
+    """Later events may name a newcomer whom the file no longer knows."""
     known = [player.name for player, _ in findings.players]
     known += [found.event.by for found in findings.events if isinstance(found.event, events.Replace)]
     if same_key(gone.by) not in map(same_key, known):
         for index, (event, why) in enumerate(findings.events):
             update = {key: gone.player for key in ("player", "target") if getattr(event, key, None) == gone.by}
-            findings.events[index] = findings.events[index]._replace(event=event.model_copy(update=update), why=why)
+            findings.events[index] = Found(event.model_copy(update=update), why)

@@ -14,8 +14,11 @@ from assistant.reading.names import Names
 _BULLET = re.compile(r"(?:(?P<number>\d{1,3}) ?(?:[.):]+|-)|[-*•·]|\[\*\]) ?")
 _REMARK = re.compile(r" ?[(\[*]|,| [-–—:]|: | (?:replac|rep\.|repl\b)", re.IGNORECASE)
 _ROLE_LIST = re.compile(r"\b(?:townie|goon|vanilla)\b", re.IGNORECASE)
-_HEADING = re.compile(r"\b(?:players?|playerlist|alive|living|dead|spoiler|roster|confirmed)\b|:$", re.IGNORECASE)
-_OURS = re.compile(r"(?:\d+\.|-) (?P<name>.+?)(?: \(replacing (?P<former>.+)\))?")
+_HEADING = re.compile(
+    r"\b(?:players?|playerlist|alive|living|dead|spoiler|roster|confirmed|rules|deadline|mod)\b|vote|:$", re.IGNORECASE
+)
+_OUR_HEADING = re.compile(r"(?:(?P<living>Living players|Players)|Out of the game) \((?P<size>\d{1,3})\)|The players")
+_OURS = re.compile(r"(?P<name>.+?)(?: \(replacing (?P<former>.+)\))?")
 _OUR_FATE = re.compile(r"(?:: (?P<role>.+?))?(?:, (?:eliminated on|died on|died in|played at|out before) [^,]+)?$")
 _NOT_VOTING = re.compile(
     r"\W*(?:\d+\W+)?(?:not? ?vot(?:ing|e)|(?:players|alive|living)(?=[\s\d()]*:))(?:\W+\d+\b(?=\W))?[\s:)\]~=–—-]*",
@@ -23,7 +26,8 @@ _NOT_VOTING = re.compile(
 )
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _NO_NAME = re.compile(
-    r"none|n/?a|v/?la|every(?:one|body).*|[le]-\d+|\d{1,4}|.*\b(?:lynch|vot(?:e|ing)).*", re.IGNORECASE
+    r"(?:none|nobody|no[- ]?one)\W*|n/?a|v/?la|every(?:one|body).*|[le]-\d+|\d{1,4}|.*\b(?:lynch|vot(?:e|ing)|vc\d).*",
+    re.IGNORECASE,
 )
 
 
@@ -40,33 +44,39 @@ class PlayerList(NamedTuple):
     ours: bool = False
 
 
-def our_list(lines: list[str], kind: str, names: Names) -> list[Entry]:
-    """The players in our opening post or in our last."""
+def our_list(lines: list[str], kind: str, names: Names, seats: int = 0) -> list[Entry]:
+    """The players in our opening post, or the `seats` in our last. Markdown turns their numbers into markup."""
     draft = next((lines for marker, lines in split_drafts(lines) if marker and marker.kind == kind), [])
-    heads = (i for i, line in enumerate(draft) if re.fullmatch(r"(?:Living p|P)layers \(\d+\)|The players", line))
     entries = []
-    for line in draft[next(heads, len(draft)) + 1 :]:
-        if re.fullmatch(r"Out of the game \(\d+\)", line):
-            continue
-        if not (found := re.match(r"(?:\d+\.|-) ", line)):
-            break
-        entries.append(_our_entry(line, found.end(), names, is_bare=kind == "opening" and line[0] != "-"))
+    for index, line in enumerate(draft):
+        if heading := _OUR_HEADING.fullmatch(line):
+            listed = draft[index + 1 : index + 1 + int(heading["size"] or seats)]
+            entries += [_our_entry(each, names, is_bare=bool(heading["living"])) for each in listed]
     return entries
 
 
-def _our_entry(line: str, start: int, names: Names, is_bare: bool) -> Entry:
+def _our_entry(line: str, names: Names, is_bare: bool) -> Entry:
+    line = re.sub(r"^(?:\d+\.|-) ", "", line)
     # A known name may hold a colon or a comma of its own.
-    known = max(
-        (end for end in range(start + 1, min(len(line), start + MAX_NAME) + 1) if _ends_name(line, start, end, names)),
-        default=start,
-    )
+    known = max((end for end in range(1, min(len(line), MAX_NAME) + 1) if _ends_name(line, end, names)), default=0)
     fate = None if is_bare else _OUR_FATE.search(line, known)
     whole = _OURS.fullmatch(line[: fate.start()] if fate else line)
-    return Entry(whole["name"], whole["former"] or "", fate["role"] if fate else None) if whole else Entry(line[start:])
+    return Entry(whole["name"], whole["former"] or "", fate["role"] if fate else None) if whole else Entry(line)
 
 
-def _ends_name(line: str, start: int, end: int, names: Names) -> bool:
-    return line[end : end + 1] in ("", ":", ",") and bool(names.whole(line[start:end]))
+def _ends_name(line: str, end: int, names: Names) -> bool:
+    return line[end : end + 1] in ("", ":", ",") and bool(names.whole(line[:end]))
+
+
+def names_in(text: str, names: Names) -> list[str]:
+    """The names in "A, B and C". One that is known may have a comma or an "and" of its own."""
+    parts = re.split(r"(, | and )", text)
+    found, start = [], 0
+    while start < len(parts):
+        end = next((e for e in range(len(parts), start, -2) if names.whole("".join(parts[start:e]))), start + 1)
+        found.append("".join(parts[start:end]))
+        start = end + 1
+    return list(filter(None, found))
 
 
 def hand_made_list(lines: list[str], names: Names) -> list[Entry]:

@@ -3,12 +3,11 @@
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
-from assistant.infer.findings import quoting
+from assistant.infer.findings import NEVER, quoting
 from assistant.infer.notices import Notice
-from assistant.infer.seating import Chair, Seating, first_vote
+from assistant.infer.seating import Chair, Seating
 from assistant.infer.statements import DEATHS, ENDINGS, Said
 
-_NEVER = 10**12
 _SIGNS_OF_LIFE = 3
 """A dead player may be left in a count or two by mistake, and may say goodbye."""
 
@@ -33,16 +32,16 @@ class Lives:
         self.seating, self.people = seating, seating.people
         self.notices = self.people.notices
         activity = self.people.activity
-        self._start = first_vote(self.people)
+        self._start = self.people.first_vote
         self._votes = [
             post.number
             for post in activity.posts
             if post.id in activity.commands and not self.people.is_moderator(post.author)
         ]
         self.win = self._find_win()
-        self.end = self.win.number if self.win else _NEVER
+        self.end = self.win.number if self.win else NEVER
         self.counted: dict[Chair, list[int]] = {chair: [] for chair in seating.chairs}
-        for count in seating.counts:
+        for count in self.people.counts:
             for chair in {seating.chair_of(person, count.number) for person in count.votes}:
                 if chair and count.number <= self.end:
                     self.counted[chair].append(count.number)
@@ -63,17 +62,17 @@ class Lives:
 
     def _find_win(self) -> Notice | None:
         """The first post that ends the game, and after which no count follows."""
-        counts = [n.number for n in self.seating.counts if n.has_votes or n.day]
+        counts = [n.number for n in self.people.counts if n.has_votes or n.day]
         last = max([self._start, *counts[-1:], *(n.number for n in self.notices if n.draft("dawn"))])
         wins = [n for n in self.notices if (said := n.says("win")) and (said.sure or n.number >= last)]
         return next((n for n in wins if n.drafts), None) or next(iter(wins), None)
 
     def signs_of_life(self, chair: Chair, after: int) -> int:
         """How often the seat is counted, and its holder votes, after a post and while the game is known to go on."""
-        counts = self.seating.counts
-        until = min(self.end, counts[-1].number if counts and counts[-1].number > after else _NEVER)
+        counts = self.people.counts
+        until = min(self.end, counts[-1].number if counts and counts[-1].number > after else NEVER)
         votes = sum(after < number < until for number in self._voted(chair))
-        return sum(number > after for number in self.counted[chair]) + (min(votes, 2) if until < _NEVER else votes)
+        return sum(number > after for number in self.counted[chair]) + (min(votes, 2) if until < NEVER else votes)
 
     def _voted(self, chair: Chair) -> list[int]:
         votes = ((person, post.number) for person in chair.holders for post in self.people.votes_of(person))
@@ -115,7 +114,7 @@ class Lives:
         return max((n for n in [*self.counted[chair], *self._voted(chair), *taken] if n <= before), default=-1)
 
     def _find_untold_deaths(self) -> None:
-        full = [count for count in self.seating.counts if count.is_full and count.number <= self.end]
+        full = [count for count in self.people.counts if count.is_full and count.number <= self.end]
         for chair in self.seating.chairs:
             counted = max(self.counted[chair], default=-1)
             without = [count for count in full if count.number > counted]

@@ -5,14 +5,20 @@ from collections.abc import Sequence
 
 from assistant.infer.activity import Activity
 from assistant.infer.findings import CannotTell
+from assistant.infer.lists import names_in
 from assistant.infer.notices import lines_of, read_notice
+from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.model.text import counted, same_key
 from assistant.reading.names import Names
 
 _SAMPLE = 12
-_OFFICIAL = re.compile(r"not voting|vote ?count|alive|\bday \w+ (?:beg|start|has)|now day|\(mafiamod:", re.IGNORECASE)
+_LONGEST_CREDIT = 500
+_OUR_CREDIT = "Moderated by "
+_OFFICIAL = re.compile(
+    r"not voting|vote ?count|alive|\b(?:day \w+|d\d) (?:beg|start|has)|now day|\(mafiamod:", re.IGNORECASE
+)
 _CREDIT = re.compile(r"\W*(?:(?:co|back-? ?up)[- ]?)?mod(?:erator)?s?(?:(?:d?ed|erated) by|\W*:)", re.IGNORECASE)
 
 
@@ -64,14 +70,8 @@ def _votes_often(activity: Activity, author: str) -> bool:
 
 
 def _credited(first: Post, names: Names, people: list[Seat]) -> list[str]:
-    lines = lines_of(first)
-    credits = [re.split(r"(?i)review", line)[0] for line in lines if _CREDIT.match(line)]
-    found = [piece.name for line in credits for piece in names.split(line, people) if isinstance(piece, Seat)]
-    ours = (
-        next((line for line in lines if line.startswith("Moderated by ")), "")
-        if "(mafiamod:" in first.last_html
-        else ""
-    )
-    # Our opening post also names those who have yet to post, unless a name is in the way of the commas.
-    rest = [piece for piece in names.split(ours[len("Moderated by ") : -1], people) if isinstance(piece, str)]
-    return found + [name.strip() for piece in rest for name in re.split(r", |(?:^| )and(?: |$)", piece) if name.strip()]
+    lines = [line[:_LONGEST_CREDIT] for line in lines_of(first) if _CREDIT.match(line)]
+    if "(mafiamod:" in first.last_html and lines and lines[0].startswith(_OUR_CREDIT):
+        return [name for name in names_in(lines[0][len(_OUR_CREDIT) : -1], names) if len(name) <= MAX_NAME]
+    pieces = (piece for line in lines for piece in names.split(re.split(r"(?i)review", line)[0], people))
+    return [piece.name for piece in pieces if isinstance(piece, Seat)]

@@ -22,7 +22,8 @@ _WORDS = """one two three four five six seven eight nine ten eleven twelve thirt
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 _NUMBER = rf"(\d{{1,3}}|{'|'.join(_WORDS)})"
 _DAY = re.compile(
-    rf"\b(?:day|d)(?: phase)? ?#?{_NUMBER}\b|(?:count|tally|\bvc)\W{{0,3}}d?(\d{{1,2}})[.-]\d|\b({'|'.join(_ORDINALS)}) day",
+    rf"\b(?:day|d)(?: phase)? ?#?{_NUMBER}\b|(?:count|tally|\bvc)\W{{0,3}}d?(\d{{1,2}})[.-]\d"
+    rf"|\b({'|'.join(_ORDINALS)}) day",
     re.IGNORECASE,
 )
 _ALIVE = re.compile(
@@ -30,6 +31,7 @@ _ALIVE = re.compile(
     rf"|\bwith {_NUMBER} (?:players|people|left)\b|^\W*(?:alive|living(?: players)?) ?[(:] ?(\d{{1,3}})\b",
     re.IGNORECASE,
 )
+_EVERYONE = re.compile(r"vot(?:ing|e)[\W\d]{1,12}(?:all|every(?:one|body))\b", re.IGNORECASE)
 _LIVING = re.compile(r"\W*(?:players )?(?:still )?(?:alive|living(?: players)?)\b[\s\d()/]*:", re.IGNORECASE)
 
 
@@ -88,6 +90,8 @@ def read_notice(post: Post, names: Names, present: Collection[Seat], counts: boo
     if counts and (not notice.drafts or notice.draft("dawn", "count")):
         count = read_count(post.last_html, names, present)
         notice.votes = count.votes if count else _living(notice.lines, names, present)
+        if count and any(map(_EVERYONE.search, notice.lines)):  # That would take in every onlooker.
+            notice.votes = {voter: target for voter, target in count.votes.items() if target}
         notice.alive = next((_value(found) for line in notice.lines[::-1] if (found := _ALIVE.search(line))), None)
     return notice
 

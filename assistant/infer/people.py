@@ -6,21 +6,28 @@ A person is a `Seat` of their own here, so that the name matcher serves. Who sha
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+from rapidfuzz import fuzz
+
 from assistant.infer.activity import Activity
+from assistant.infer.drafts import replaced_in
+from assistant.infer.findings import NEVER
 from assistant.infer.lists import Entry, PlayerList, hand_made_list, our_list, unknown_names
 from assistant.infer.notices import Notice, lines_of, read_notice
+from assistant.infer.statements import is_name
 from assistant.model.fields import MAX_NAME
 from assistant.model.gamefile import MAX_PLAYERS
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.reading.names import Names
+from assistant.reading.spelling import key_of
 
 MAX_PEOPLE = 3 * MAX_PLAYERS
 """Names past this many, in the order in which they turn up, are taken for onlookers."""
 _NEAR = 150
 """Posts before somebody's first and after their last in which a short name is still likely to mean them."""
 _OPENING_POSTS = 6
+_ALIKE = 60
 
 
 class People:
@@ -32,11 +39,25 @@ class People:
         self._posts = [post for post in activity.posts if self.is_moderator(post.author) and not post.deleted]
         lines = {post: lines_of(post) for post in self._posts}
         self.given = [self._exactly(name) for name in given]
+        for post in self._posts:
+            for name in replaced_in(lines[post]) if "(mafiamod:" in post.last_html else []:
+                self._exactly(name)
         self.list = self._find_list(lines)
         self.listed = [self.person(entry.name, self.list.ours) for entry in self.list.entries] if self.list else []
         if not (self.list and self.list.ours):
             self._add_counted(lines)
+        self.first_vote = next(
+            (
+                post.number
+                for post in activity.posts
+                if post.id in activity.commands and not self.is_moderator(post.author)
+            ),
+            NEVER,
+        )
+        """The number of the first post in which a player votes."""
         self.notices: list[Notice] = []
+        self.counts: list[Notice] = []
+        self._counts_with: dict[Seat, list[Notice]] = {}
         self.read()
 
     def is_moderator(self, account: str) -> bool:
@@ -58,6 +79,32 @@ class People:
             for said in strangers:
                 self._exactly(str(said.by))
             self.notices.append(read_notice(post, self.names, self._present(post.number)) if strangers else notice)
+        self.counts, self._counts_with = self._counts_in_play(), {}
+        for count in self.counts:
+            for person in count.votes:
+                self._counts_with.setdefault(person, []).append(count)
+
+    def _counts_in_play(self) -> list[Notice]:
+        """One that comes before any vote may have been edited in later: it must be empty, and as long as the next."""
+        counts = [notice for notice in self.notices if len(notice.votes) > 1]
+        later = [count for count in counts if count.drafts or count.number > self.first_vote]
+        least = len(later[0].votes) if later else 0
+        empty = [
+            count
+            for count in counts
+            if not (count.drafts or count.number > self.first_vote or count.has_votes or count is self.notices[0])
+            and count.day in (None, 1)
+            and len(count.votes) >= least
+        ]
+        return sorted(empty + later, key=lambda count: count.number)
+
+    def counts_with(self, person: Seat) -> list[Notice]:
+        return self._counts_with.get(person, [])
+
+    def arrival(self, person: Seat) -> Post | None:
+        """Their first post, or the first count with them."""
+        signs = self.posts_of(person)[:1] + [count.post for count in self.counts_with(person)[:1]]
+        return min(signs, key=lambda post: post.number, default=None)
 
     def _present(self, number: int) -> list[Seat]:
         spans = ((person, self.posts_of(person)) for person in self.all)
@@ -107,14 +154,23 @@ class People:
                 continue
             match = self.names.match(name, self._present(posts[0].number))
             like = [match.seat] if match.seat else match.candidates
+            # A faint likeness to somebody whom the same counts spell in full is a coincidence.
+            is_faint = match.guess and all(fuzz.ratio(key_of(name), key_of(seat.name)) < _ALIKE for seat in like)
             beside = Counter(p for post in posts for p in set(self.names.split(" ".join(lines[post]), ())) if p in like)
-            if not like or (
-                match.guess and all(beside[seat] * 4 > len(posts) * 3 and self._votes_in(seat, posts) for seat in like)
-            ):
+            if not like or (is_faint and all(beside[seat] == len(posts) > 1 for seat in like)):
                 self._exactly(name)
 
-    def _votes_in(self, person: Seat, posts: list[Post]) -> bool:
-        return person in read_notice(posts[0], self.names, self.all).votes and len(posts) > 1
+    def voted_for(self) -> set[Seat]:
+        """Everybody who is voted for. A name that fits nobody is somebody new, if two voters spell it alike."""
+        voters: dict[str, set[str]] = {}
+        for post in self.activity.posts:
+            if (command := self.activity.commands.get(post.id)) and command.kind == "vote":
+                voters.setdefault(command.name, set()).add(post.author)
+        for name, authors in voters.items():
+            match = self.names.match(name, self.all)
+            if len(authors) > 1 and is_name(name) and not (match.seat or match.candidates or self.is_moderator(name)):
+                self._exactly(name)
+        return {seat for name in voters if (seat := self.names.match(name, self.all, loosely=False).seat)}
 
     def merge(self, name: Seat, account: Seat) -> None:
         """The moderators know this account by another name."""

@@ -10,7 +10,7 @@ _LEAST_POSTS = 3
 
 def join_renamed(people: People) -> dict[Seat, str]:
     """Join each name that never posts to an author whom the counts never name. Returns the evidence."""
-    counts = {person: [n for n in people.notices if person in n.votes] for person in people.all}
+    counts = {person: people.counts_with(person) for person in people.all}
     silent = [person for person in people.all if counts[person] and not people.posts_of(person)]
     unnamed = [
         person

@@ -16,7 +16,10 @@ from assistant.rules.roles import ROLES
 from assistant.rules.setups import SETUPS
 from assistant.rules.state import State
 
-_FLIP = re.compile(r"(.+) (?:(?:is eliminated|died in the night|has died)\. Role: (.+)|was (.+))\.")
+_FLIPS = (
+    re.compile(r"(.+) (?:is eliminated|died in the night|has died)\. Role: (.+)\."),
+    re.compile(r"Role of (.+): (.+)"),
+)
 _PLAY = ("phase", "vote", "unvote", "signup", "majority", "flip", "replace", "win")
 
 Roles = dict[int, tuple[str, Notice]]
@@ -37,18 +40,17 @@ def with_roles(findings: Findings, posts: Sequence[Post], notices: Sequence[Noti
 def _flipped(notices: Sequence[Notice], state: State) -> Roles:
     roles: Roles = {}
     for notice in notices:
-        for marker, lines in notice.drafts:
-            for flip in filter(None, map(_FLIP.fullmatch, lines)):
-                seat = state.roster.named(flip[1])
-                if seat and seat not in state.living and (flip[2] or marker.location):
-                    roles[state.seats.index(seat)] = flip[2] or flip[3], notice
+        for line in notice.lines if notice.drafts else []:
+            flip = next(filter(None, (pattern.fullmatch(line) for pattern in _FLIPS)), None)
+            if flip and (seat := state.roster.named(flip[1])) and seat not in state.living:
+                roles.setdefault(state.seats.index(seat), (flip[2], notice))
     return roles
 
 
 def _revealed(notices: Sequence[Notice], state: State) -> Roles:
     roles: Roles = {}
     for notice in notices:
-        for entry in our_list(notice.lines, "end", state.names) if notice.draft("end") else []:
+        for entry in our_list(notice.lines, "end", state.names, len(state.seats)) if notice.draft("end") else []:
             if entry.role and (seat := state.roster.named(entry.name)):
                 roles[state.seats.index(seat)] = entry.role, notice
     return roles
@@ -67,7 +69,7 @@ def _actions(notices: Sequence[Notice], state: State) -> list[Found]:
 
 
 def _action(line: str, night: int, state: State) -> events.Action | None:
-    said = re.fullmatch(rf"- (.+) \((?:{'|'.join(ROLES)})\) (?:uses a shot|(\w+) (.+))\.", line)
+    said = re.fullmatch(rf"(?:- )?(.+) \((?:{'|'.join(ROLES)})\) (?:uses a shot|(\w+) (.+))\.", line)
     actor: Seat | None = state.roster.named(said[1]) if said else None
     if not said or not actor or (said[3] and not state.roster.named(said[3])):
         return None

@@ -10,8 +10,10 @@ from assistant.model.fields import parse_length
 from assistant.model.gamefile import Rules
 from assistant.model.post import Thread
 from assistant.reading.announcements import read_markers
+from assistant.reading.commands import read_commands
 
 _OPENING_POSTS = 3
+_SIGNUP_POSTS = 200
 _GUARDIANS_DRAFTS = ("signups", "locations", "minigame", "minigame-majority", "award")
 _SWITCHES: dict[str, tuple[str, bool]] = {
     "There is no hammer": ("hammer", False),
@@ -54,6 +56,14 @@ def find_setup(thread: Thread) -> tuple[str, str]:
         r"(?i)\bwheel of (?:twelve|12)|\b(?:twelve|12)[- ]roles?\b", text
     ):
         return "wheel", "The opening post speaks of the wheel of twelve roles."
+    signups = {
+        post.author: command.name
+        for post in thread.posts[:_SIGNUP_POSTS]
+        for command in read_commands(post.html, signups=True)
+        if command.kind == "signup" and not command.doubt
+    }
+    if len(signups) > 3 and len(set(signups.values())) > 1:
+        return "guardians", "Players sign up for the Gate, the Wall and the Keep."
     return "standard", "The opening post describes no other setup."
 
 

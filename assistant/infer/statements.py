@@ -11,10 +11,9 @@ from assistant.reading.words import COMMON, words_of
 MAX_LINE_CHARACTERS = 2_000
 """Only this much of a line is searched."""
 
-Kind = Literal[
-    *("replace", "eliminate", "kill", "night-kill", "flip"),
-    *("no-elimination", "majority", "dusk", "no-death", "dawn", "morning", "reset", "win"),
-]
+Death = Literal["eliminate", "kill", "night-kill", "flip"]
+Turn = Literal["no-elimination", "majority", "dusk", "no-death", "dawn", "morning", "reset", "win"]
+Kind = Literal["replace", Death, Turn]
 DEATHS = ("eliminate", "kill", "night-kill", "flip")
 ENDINGS = ("eliminate", "no-elimination", "majority", "dusk")
 
@@ -63,13 +62,16 @@ _NICKNAMED = re.compile(
     re.IGNORECASE,
 )
 _ROLE = r"(?:vanilla|town(?:ie|sperson)?|mafia|goon|werewolf|serial killer|villager|vt)"
-_FLIP = re.compile(rf"\W*(?P<who>{_N})(?:\W{{1,4}}|,? (?:who |he |she )?was\W+)(?:(?:an?|the) )?{_ROLE}\b", re.I)
+_FLIP = re.compile(
+    rf"\W*(?P<who>{_N})(?:\W{{1,4}}|,? (?:who |he |she )?was\W+)(?:(?:an?|the) )?(?:{_ROLE}\b|(?<=was )an?\W*$)", re.I
+)
 _BY_NIGHT = re.compile(r"night|\bn ?\d|\bnk|morning|\bfound\b", re.IGNORECASE)
 _ALIVE = re.compile(r"surviv|\bwins?\b|\bwon\b|endgame", re.IGNORECASE)
 
 _TAKES_OVER = re.compile(
     r"\b(?:(?P<passive>(?:replaced|subbed(?: out)?|substituted) (?:by|with))"
-    r"|(?:replac(?:es|ed|ing)|(?<=will )replace|(?<=to )replace|sub(?:s|bed|bing)|substitutes)(?: in)?(?: for| into)?"
+    r"|(?:replac(?:es|ing)|(?<!being )(?<!be )(?<!been )(?<!was )replaced"
+    r"|(?<=will )replace|(?<=to )replace|sub(?:s|bed|bing)|substitutes)(?: in)?(?: for| into)?"
     r"|(?:takes|taking|took|taken|will take) (?:over(?: for| from)?|the (?:place|seat|slot|spot) of)"
     r"|(?:is|comes|steps) in for|is the new)(?!\w):?",
     re.IGNORECASE,
@@ -97,10 +99,11 @@ _PHRASES: dict[Kind, str] = {
     "dawn": r"\b(?:thread|game|day) is (?:now |re-?)?(?:open|unlocked)|\bit(?: is|['’]s) (?:now )?(?:day(?:time)?)\W*$"
     rf"|\b(?:night|n(?=\d)){_NUMBER} (?:has ended|is (?:now )?over)|\bday (?:has )?(?:begins|begun|breaks|dawns)\W*$",
     "morning": r"\bmorning\b|\bdawn|\bsun (?:rises|is up|rose)|\bw[ao]kes? up|\bawake",
-    "reset": r"\bvote(?:s| ?counts?)? (?:are |is |ha(?:ve|s) been |were |now |all )*reset\b|\bresetting (?:the |all )?votes",
+    "reset": r"\bvote(?:s| ?counts?)? (?:are |is |ha(?:ve|s) been |were |now |all )*reset\b"
+    r"|\bresetting (?:the |all )?votes",
     "win": r"\bgame(?: is)?(?: now)? over\b|\bthe game has ended"
     r"|\b(?:town|village|mafia|scum|werewolves)(?: team)? (?:wins?|ha(?:s|ve) won)\s*(?:[.!]|$|the game)"
-    r"|\b(?:town|mafia|scum) victory\b",
+    r"|\b(?:town|mafia|scum) victory\b|\bwin condition (?:has been|was) (?:achieved|met|reached)",
 }
 _PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PHRASES.items()}
 _WINNER = re.compile(r"\b(?:(town|village)|mafia|scum|werewolves)(?: team)? (?:wins?|ha\w+ won|victory)", re.IGNORECASE)
@@ -145,7 +148,9 @@ def _phrases(sentence: _Sentence) -> Iterator[Said]:
 
 
 def _is_hedged(text: str, found: re.Match[str], kind: Kind) -> bool:
-    later = re.match(r".{0,12}\b(?:if|when|once|unless|in \d|at \d|soon|tomorrow)\b", text[found.end() :], re.I)
+    later = re.match(
+        r".{0,12}\b(?:if|when|once|unless|in(?! the)|on(?! the)|at(?! the)|soon|tomorrow)\b", text[found.end() :], re.I
+    )
     return bool(_HEDGE.search(text[: found.start()]) or (later and kind != "no-death" and "actions" not in found[0]))
 
 
@@ -171,7 +176,9 @@ def _replacements(sentence: _Sentence, names: Names, present: Collection[Seat]) 
     text = sentence.masked
     for verb in _TAKES_OVER.finditer(text):
         before, after = text[max(verb.start() - 120, 0) : verb.start()], text[verb.end() :].strip()
-        if re.search(r"\b(?:if|unless|not|nobody|whoever|someone)\b|n['’]t", before[-40:], re.IGNORECASE):
+        if re.search(
+            r"\b(?:if|unless|not|nobody|whoever|some(?:one|body)|prod\w*)\b|n['’]t", before[-40:], re.IGNORECASE
+        ):
             continue
         before = re.split(r"[,;:!(]|\. | [-–—] | and ", _AUXILIARY.sub("", before))[-1].strip(" *•-")
         left = before[-1] if _NAME.fullmatch(before[-1:]) else before
@@ -188,7 +195,7 @@ def _party(text: str, sentence: _Sentence, names: Names, present: Collection[Sea
     if _NAME.fullmatch(text):
         return sentence.seat(text)
     text = sentence.unmasked(text)
-    return (_meant(text, names, present, loosely=True) or text) if is_name(text) else ""
+    return (_meant(text, names, present, COMMON.isdisjoint(words_of(text))) or text) if is_name(text) else ""
 
 
 def _meant(text: str, names: Names, present: Collection[Seat], loosely: bool = False) -> Seat | None:
@@ -200,4 +207,10 @@ def is_name(text: str) -> bool:
     """Whether these words could be somebody's name, and are not talk."""
     words = words_of(text)
     is_talk = COMMON.issuperset(words) or (len(words) > 1 and words[0] in COMMON and text[0].islower())
-    return len(words) <= 4 and 1 < len(text) <= 40 and not is_talk and not re.fullmatch(_NOBODY, text, re.IGNORECASE)
+    return (
+        len(words) <= 4
+        and 1 < len(text) <= 40
+        and not is_talk
+        and not re.search(r"[;/<~]", text)
+        and not re.fullmatch(_NOBODY, text, re.IGNORECASE)
+    )
