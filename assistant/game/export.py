@@ -52,11 +52,15 @@ def for_players(game: Game) -> Export:
         player.model_copy(update={"role": seen.role})
         for player, seen in zip(game.file.players, game_view(state).players, strict=True)
     ]
+    if state.over:  # The last post has told every role and every action.
+        told = [event for event in game.file.events if not isinstance(event, events.Sent | events.Ready)]
+    else:
+        told = [*_told_secrets(public, state), *_public_events(game, state, horizon)]
     file = GameFile(
         **{key: getattr(game.file, key) for key in _PUBLIC_KEYS},
         thread=POSTS_FILE,
         players=tuple(players),
-        events=(*_told_secrets(public, state), *_public_events(game, state, horizon), *_told_ending(public, state)),
+        events=(*told, *_days_in_deleted_posts(public, state)),
     )
     return Export(file, posts, horizon, sorted(set(to_check)))
 
@@ -88,14 +92,11 @@ def _told_secrets(game: Game, state: State) -> Iterator[events.Event]:
             yield events.Kill(**at(game, dawn.place), player=name)
 
 
-def _told_ending(game: Game, state: State) -> Iterator[events.Event]:
-    """The days that began in a post which is gone, and a win that only the moderator could declare."""
+def _days_in_deleted_posts(game: Game, state: State) -> Iterator[events.Event]:
     given = {event.number for event in game.file.events if isinstance(event, events.Day)}
     for news in state.news:
         if news.kind == "dawn" and news.day not in given and news.place.post and news.place.post.deleted:
             yield events.Day(**at(game, news.place), number=news.day)
-    if state.won and state.won.told and any(isinstance(event, events.Win) for event in game.file.events):
-        yield events.Win(**at(game, state.won.place), side=state.won.side)
 
 
 def _as_shown(post: Post, state: State, to_check: list[int]) -> Post:

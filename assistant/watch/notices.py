@@ -11,12 +11,11 @@ from typing import NamedTuple
 from assistant.game.activity import activity, open_questions
 from assistant.game.game import Game
 from assistant.model.gamefile import Topic
-from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location
 from assistant.model.text import in_words, listed
 from assistant.render.public import game_view, post_view, tally_horizon
 from assistant.render.views import GameView, PostView
-from assistant.rules.records import News, Place
+from assistant.rules.records import News
 from assistant.rules.setups.fortress import CAPACITY, standing_at
 from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
@@ -80,11 +79,6 @@ def _public(game: Game) -> tuple[Game, bool]:
     return before_dawn, False
 
 
-def _id(where: Place | Post | PostView) -> str:
-    post = where.post if isinstance(where, Place) else where
-    return post.id if post and post.id else ""
-
-
 def _signups(state: State) -> dict[Location, list[int]]:
     """Day 1's locations, which everybody saw being chosen. By seat, since a replacement changes the name."""
     signups = state.setup.signups if isinstance(state.setup, Guardians) else {}
@@ -106,18 +100,27 @@ def _outcome(game: Game, news: News, veiled: bool) -> Iterator[Notice]:
     post, told = post_view(news.place), news.told is not None
     doubts = [] if told else sorted({str(flag.place.number) for flag in news.doubts}, key=int)
     check = f" It is in doubt: check post{'s' * (len(doubts) > 1)} {listed(doubts)}." if doubts else ""
-    if news.ballot and news.subject and not news.ruled:
+    hammer = _hammer(game.state, news)
+    if hammer and news.subject:
         where = f"at the {news.location}" if news.location and not veiled else f"on Day {news.day}"
         target = "no elimination" if news.subject is NO_ELIMINATION else news.subject.name
         seat = game.state.seats.index(news.subject) if news.subject in game.state.seats else None
-        key, text = f"majority {news.day} {seat} {_id(news.place)}", f"Majority for {target} {where}.{check}"
+        key, text = f"majority {news.day} {seat} {hammer}", f"Majority for {target} {where}.{check}"
         yield Notice(key + " in doubt" * bool(doubts), "majority", text, post, told, covers=key)
     if news.kind in ("elimination", "dusk", "locations"):
         why = ": every player has a location" if news.kind == "locations" else ""
         # A day whose end was overruled can end again. A ruling that only confirms its end is no news.
-        how = [sorted(each) for each in _signups(game.state).values()] if why else _id(news.place)
+        how = [sorted(each) for each in _signups(game.state).values()] if why else hammer
         key, text = f"day-end {news.day}", f"Day {news.day} is over{why}.{check}"
-        yield Notice(key if news.ruled else f"{key} {how}", "day-end", text, post, told, covers=key)
+        yield Notice(f"{key} {how}" if how else key, "day-end", text, post, told, covers=key)
+
+
+def _hammer(state: State, news: News) -> str | None:
+    """The vote that made the majority, if votes did. `news.ruled` cannot tell: a posted outcome is ruled too."""
+    ballot, choice = news.ballot, news.subject
+    if not (ballot and choice and state.rules.hammer) or ballot.weight_on(choice) < ballot.threshold_for(choice):
+        return None
+    return f"by {ballot.wagon(choice)[-1].post.id}"
 
 
 def _near_majorities(view: GameView) -> Iterator[Notice]:
@@ -127,7 +130,7 @@ def _near_majorities(view: GameView) -> Iterator[Notice]:
                 # A wagon that falls back to E-1 is no news; one that reaches it by a new vote is.
                 post, where = wagon.voters[-1].post, f" at the {ballot.location}" if ballot.location else ""
                 text = f"{wagon.target} is one vote from a majority{where}."
-                yield Notice(f"e-1 {view.day} {wagon.target} {_id(post)}", "e-1", text, post)
+                yield Notice(f"e-1 {view.day} {wagon.target} {post.id or post.number}", "e-1", text, post)
 
 
 def _flags(state: State, view: GameView) -> Iterator[Notice]:

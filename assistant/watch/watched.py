@@ -24,14 +24,10 @@ from assistant.model.gamefile import GameFile
 from assistant.model.text import decode
 from assistant.store.database import Store, Unwritable, digest
 from assistant.store.threads import head_of
-from assistant.watch import pace, review
+from assistant.watch import memory, pace, review
 from assistant.watch.health import Health
 from assistant.watch.locks import turn_at
 from assistant.watch.voice import Voice
-
-_first_reads = threading.BoundedSemaphore(2)
-_replays = threading.Lock()
-"""Each of the two holds a whole thread in memory, and replays gain nothing by running side by side."""
 
 
 class Settings(NamedTuple):
@@ -141,12 +137,13 @@ class Watched:
         if head_of(self._store, link_of(file)):
             read_from = recorder.refresh()
         else:
-            with _first_reads:
+            with memory.first_reads:
                 read_from = recorder.refresh()
         self._look(file, read_from)
         self._voice.deliver(file)  # A long day takes minutes to reread, and the hammer must not wait for that.
-        if self._review.reread:
-            read_from = recorder.refresh(self._review.reread.start)
+        if day := self._review.reread:
+            with memory.rereading(day.length):
+                read_from = recorder.refresh(day.start)
         else:
             recorder.sweep()
         self._look(file, read_from)
@@ -164,16 +161,19 @@ class Watched:
         """Review the game if anything has changed. `read_from` is None unless the forum has just been read."""
         if not self._is_stale(file) or (version := self._version(file)) is None:
             return
-        live, self._reviewed = _is_live(file), None
-        scope = str(stored_head(self._store, link_of(file)).key) if live else digest(file.thread or "")
-        with turn_at(self.path, "watch") as ours, _replays:
+        self._reviewed = None
+        with turn_at(self.path, "watch") as ours, memory.one_replay():
             if ours:
-                game = pinned(self._game(file)) if live else self._game(file)
-                self._voice.warn("thread", game.thread.warnings)
-                self._review, lines = review.alert(self._store, game, scope, read_from)
-                self._say(game, lines)
-                self._say(game, review.draft(self._store, game, scope, reread_due=self._review.reread is not None))
+                self._review_game(pinned(self._game(file)) if _is_live(file) else self._game(file), read_from)
                 self._reviewed = version
+
+    def _review_game(self, game: Game, read_from: int | None) -> None:
+        file = game.file
+        scope = str(stored_head(self._store, link_of(file)).key) if _is_live(file) else digest(file.thread or "")
+        self._voice.warn("thread", game.thread.warnings)
+        self._review, lines = review.alert(self._store, game, scope, read_from)
+        self._say(game, lines)
+        self._say(game, review.draft(self._store, game, scope, reread_due=self._review.reread is not None))
 
     def _game(self, file: GameFile) -> Game:
         clock = self._settings.clock

@@ -10,6 +10,7 @@ from typing import Any
 
 from assistant.game.game import Game
 from assistant.model.clock import Clock
+from assistant.watch import memory
 from assistant.watch.health import Health
 from assistant.watch.pace import EVERY
 from assistant.watch.watched import Settings, Watched
@@ -67,6 +68,7 @@ class Watcher:
         from apscheduler.executors.pool import ThreadPoolExecutor
         from apscheduler.schedulers.background import BackgroundScheduler
 
+        memory.share_one_heap()
         # It would complain of each turn that is skipped while a long thread is read.
         logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
         with self._lock:
