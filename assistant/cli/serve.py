@@ -1,12 +1,9 @@
-import threading
-from contextlib import suppress
 from pathlib import Path
-from time import sleep
 
 import click
 
 from assistant.cli.common import GAME
-from assistant.cli.terminal import say, show
+from assistant.cli.terminal import open_in_browser, say, show, wait_for_ctrl_c
 from assistant.gamefile.load import read_bytes
 
 PORT = click.IntRange(0, 65535)
@@ -31,8 +28,6 @@ def serve(games: tuple[Path, ...], port: int | None, tally_port: int | None, tal
       mafiamod serve
       mafiamod serve game.toml --tally-host 0.0.0.0
     """
-    import webbrowser
-
     from assistant.watch.watcher import Watcher
     from assistant.web.server import serving
     from assistant.web.shelf import default_folder
@@ -51,10 +46,8 @@ def serve(games: tuple[Path, ...], port: int | None, tally_port: int | None, tal
         say("Keep this window open while the game runs. Stop with Ctrl+C.")
         watcher.start()
         try:
-            if not no_browser:  # Some browsers do not return until they are closed.
-                threading.Thread(target=webbrowser.open, args=[addresses.desk], daemon=True).start()
-            with suppress(KeyboardInterrupt):
-                while True:
-                    sleep(60)
+            if not no_browser:
+                open_in_browser(addresses.desk)
+            wait_for_ctrl_c()
         finally:
             watcher.stop()

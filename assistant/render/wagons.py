@@ -97,10 +97,10 @@ def _chart(state: State, view: GameView, ballot: Ballot, steps: dict[str, list[t
 
 def outline(chart: ChartView, lane: LaneView) -> str:
     """A lane as an SVG path in a box of 1000 by 100, whose top is a majority."""
-    top = max(chart.threshold or 1, *(each.peak for each in chart.lanes))
+    top = chart.threshold or max(1, *(each.peak for each in chart.lanes))
     width = chart.last_post + 1 - chart.first_post
-    corners = (f"H{(post - chart.first_post) * 990 // width}V{100 - size * 100 // top}" for post, size in lane.steps)
-    return f"M0 100{''.join(corners)}H1000V100Z"
+    corners = [((post - chart.first_post) * 990 // width, max(100 - size * 100 // top, 0)) for post, size in lane.steps]
+    return "M0 100" + "".join(f"H{x}V{y}" for x, y in corners) + "H1000V100Z"
 
 
 def every_step(state: State) -> list[StepView]:

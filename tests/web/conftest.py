@@ -19,7 +19,6 @@ QUIET = [
 def own_folders(tmp_path, monkeypatch):
     """No test sees the user's own games or keyring."""
     monkeypatch.setattr("assistant.web.shelf.user_data_path", lambda *_, **__: tmp_path / "data")
-    monkeypatch.setattr("assistant.forums.passwords.user_state_path", lambda *_, **__: tmp_path / "state")
     monkeypatch.setitem(sys.modules, "keyring", None)
     monkeypatch.setattr("assistant.web.tally.FRESH_SECONDS", 0)
 

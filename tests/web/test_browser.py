@@ -3,7 +3,10 @@
 from playwright.sync_api import expect
 
 from assistant.rules.roles import ROLES
-from tests.games import FIVE, GOON, NINE, TOWNIE
+from assistant.watch.watcher import Watcher
+from assistant.web.publish import publish
+from assistant.web.server import serving
+from tests.games import FIVE, GOON, NINE, TOWNIE, Table
 from tests.web.moderator import moderating
 
 
@@ -133,3 +136,37 @@ def test_standard(browser, tmp_path):
         mod.post()
         assert "The town wins" in mod.tally()
         assert "Werewolf" in mod.tally()
+
+
+def test_pages_refresh_themselves_but_never_under_the_moderator_s_hands(browser, tmp_path):
+    table = Table().dawn().vote("Pike", "Marigold")
+    with browser.new_context(viewport={"width": 320, "height": 600}) as context:
+        context.clock.install()
+        phone, desk = context.new_page(), context.new_page()
+        with serving([table.save(tmp_path)], Watcher([], say=print), folder=tmp_path) as addresses:
+            phone.goto(addresses.tallies[0])
+            phone.locator("#player-1 summary").press("Enter")
+            desk.goto(addresses.desk)
+            desk.get_by_role("link", name="A test").click()
+            desk.get_by_text("Notes under each count").click()
+            desk.get_by_label("Notes").fill("Half a thou")
+            table.vote("Pike", "Foxglove").save(tmp_path)
+            context.clock.fast_forward(31_000)
+            expect(phone.locator(".wagon").first).to_contain_text("E-1")
+            expect(phone.locator("#player-1")).to_have_attribute("open", "")
+            expect(desk.locator("main")).to_have_attribute("data-behind", "")
+            expect(desk.get_by_label("Notes")).to_have_value("Half a thou")
+            assert [page.evaluate("document.documentElement.scrollWidth") for page in (phone, desk)] == [320, 320]
+            desk.close()
+        context.clock.fast_forward(31_000)
+        expect(phone.get_by_text("cannot reach its server")).to_be_visible()
+
+
+def test_the_published_site_looks_back_with_no_server(browser, tmp_path):
+    table = Table().dawn().vote("Pike", "Marigold", "Foxglove").post("Pike", "Oh no").vote("Cinnabar", "Marigold")
+    publish(table.game, tmp_path)
+    with browser.new_page() as phone:
+        phone.goto((tmp_path / "index.html").as_uri())
+        phone.get_by_label("as of post").fill("3")
+        phone.get_by_label("as of post").press("Enter")
+        expect(phone.locator(".marked")).to_contain_text("Pike (2): Marigold, Foxglove")

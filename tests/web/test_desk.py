@@ -162,10 +162,12 @@ def test_alerts_are_added_tested_and_removed_and_never_shown(desk):
 
 
 def test_a_members_only_board_is_read_after_logging_in(tmp_path):
-    with FakeForum("smf21", members_only=True, accounts={MOD: "sesame"}) as forum:
+    table = Table()
+    with FakeForum("smf21", clock=table.clock, members_only=True, accounts={MOD: "sesame"}) as forum:
         forum.post(MOD, "Day 1 begins.")
-        desk = Desk(tmp_path, Table(thread=forum.url))
-        assert "The last reading failed" in desk.press("", "Read the thread now")
+        table.text = table.text.replace("posts.jsonl", forum.url)
+        desk = Desk(tmp_path, table)
+        assert "log in on the Settings page" in desk.press("", "Read the thread now")
         assert "You are logged in" in desk.press("settings", "Log in", login=MOD, password="sesame")
         assert "Day 1’s votes" in desk.text()
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"sesame" in path.read_bytes()]
@@ -209,12 +211,8 @@ def test_serve_opens_the_browser_on_making_a_game(monkeypatch):
             pages.append(browser.get(address).text)
         opened.set()
 
-    def interrupt(seconds):
-        opened.wait(20)
-        raise KeyboardInterrupt
-
     monkeypatch.setattr("webbrowser.open", browse)
-    monkeypatch.setattr("assistant.cli.serve.sleep", interrupt)
+    monkeypatch.setattr("assistant.cli.serve.wait_for_ctrl_c", lambda: opened.wait(20))
     ran = mafiamod("serve", "--port", 0, "--tally-port", 0)
     assert (ran.code, "?token=" in ran.out, "Make the game" in pages[0]) == (0, True, True)
     assert mafiamod("serve", "missing.toml").code == 2

@@ -19,6 +19,8 @@ MOST_NOTICES = 200
 PATIENCE_SECONDS = 8
 """A page waits this long for the forum. A longer reading goes on behind it."""
 _CURES = {
+    r'put login = "Your Name" in the game file': "log in on the Settings page",
+    r"Set the environment variable .* or run in a terminal": "Log in again on the Settings page",
     r" \(--[a-z-]+\)": "",
     r'with --(moderator|player) "NAME"': "under “Help it along”",
     r"--moderator and --player": "the names under “Help it along”",

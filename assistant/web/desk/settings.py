@@ -18,6 +18,8 @@ from assistant.web.shelf import Shelved
 
 Form = Mapping[str, str]
 
+LOGIN_GAP_SECONDS = 3
+"""The watcher logs in for itself, and SMF refuses a second login within two seconds."""
 FORUMS = {
     "": "Tell from the thread’s link",
     "mafiascum": "MafiaScum",
@@ -86,9 +88,11 @@ def _read(shelved: Shelved, form: Form) -> Notice:
 
 
 def _log_in(shelved: Shelved, form: Form) -> Notice:
-    outcome = logins.log_in(shelved.path, load(shelved.path), form["login"].strip(), form["password"])
+    clock = office().shelf.clock
+    outcome = logins.log_in(shelved.path, load(shelved.path), form["login"].strip(), form["password"], clock)
     if not outcome.needed:
         return Notice("Guests can read this thread, so no login is needed. Nothing was changed.")
+    clock.sleep(LOGIN_GAP_SECONDS)
     office().read(shelved.path)
     where = "in your system’s keyring" if outcome.kept else "until mafiamod stops, since no keyring was found"
     return Notice(f"You are logged in. The password is kept {where}.")

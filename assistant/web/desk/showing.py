@@ -30,7 +30,7 @@ from assistant.rules.setups.fortress import confirmable, legal_swaps
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
 from assistant.web.desk.guard import csrf
-from assistant.web.desk.office import office
+from assistant.web.desk.office import in_desk_words, office
 from assistant.web.desk.todo import is_sealed, on_request, todo
 from assistant.web.pages import render_page
 from assistant.web.replies import html
@@ -70,7 +70,7 @@ def games() -> Response:
 def _facts(shelved: Shelved) -> dict[str, Any]:
     """A game that cannot be opened is not shown as it last was: a draft from that could be wrong."""
     game, trouble = shelved.look()
-    game = None if trouble else game
+    game, health = None if trouble else game, office().watcher.health(shelved.path)
     try:
         file = game.file if game else load(shelved.path)
     except MafiamodError:
@@ -85,7 +85,7 @@ def _facts(shelved: Shelved) -> dict[str, Any]:
         "read_at": game and game.thread.read_at,
         "unread": isinstance(trouble, NothingStored),
         "trouble": trouble,
-        "health": office().watcher.health(shelved.path),
+        "health": health._replace(error=health.error and in_desk_words(health.error)),
         "tally_url": f"{office().tally}{shelved.name}/",
     }
 
