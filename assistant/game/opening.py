@@ -63,6 +63,8 @@ def _aged(store: Store, path: Path, file: GameFile, clock: Clock, *trouble: str)
     game = stored_game(store, path, file, clock)
     read_at = game.thread.read_at
     assert read_at
-    age = f"{in_words(clock.now() - read_at, 2)} ago ({moment_text(read_at.astimezone(file.zone))})"
+    since = clock.now() - read_at
+    words = in_words(since, 2) if since.total_seconds() >= 60 else "less than a minute"
+    age = f"{words} ago ({moment_text(read_at.astimezone(file.zone))})"
     unchecked = [NOT_REREAD] if rereading.awaits_reread(game, store) else []
     return warned(game, *trouble, f"Using the stored posts. The thread was last read {age}.", *unchecked)

@@ -45,6 +45,8 @@ def keep(store: Store, head: Head, link: str, reading: "Reading", *, to_end: boo
 def _keep(db: sqlite3.Connection, thread: int, link: str, reading: "Reading", to_end: bool) -> None:
     first = _place_of(db, thread, reading.posts[0]) if reading.first else 0
     stored = posts_between(db, thread, first, None if to_end else _place_of(db, thread, reading.posts[-1]))
+    if reading.first:
+        stored += _from_further_back(db, thread, {post.id for post in reading.posts} - {post.id for post in stored})
     posts = merged(stored, reading.posts)
     if posts != stored:
         _write_posts(db, thread, first, reading.first, posts)
@@ -57,6 +59,13 @@ def _keep(db: sqlite3.Connection, thread: int, link: str, reading: "Reading", to
             (reading.url, reading.address, reading.title, reading.engine, read_at, warnings, thread),
         )
         db.execute("REPLACE INTO links VALUES (?, ?)", (digest(link), thread))
+
+
+def _from_further_back(db: sqlite3.Connection, thread: int, ids: set[str]) -> list[Post]:
+    """A deleted post may come back in a later place, and is then no new one."""
+    query = "SELECT place FROM posts WHERE thread = ? AND id = ?"
+    places = [place for key in ids for (place,) in db.execute(query, (thread, key))]
+    return [post for place in places for post in posts_between(db, thread, place, place)]
 
 
 def _place_of(db: sqlite3.Connection, thread: int, post: Post) -> int:

@@ -7,6 +7,7 @@ from assistant.game.agenda import Agenda
 from assistant.game.flags import open_flags
 from assistant.game.game import Game
 from assistant.game.places import reference
+from assistant.game.suggestions import suggestions
 from assistant.model.gamefile import GameFile, Topic
 from assistant.model.text import counted
 from assistant.store import ledger
@@ -24,9 +25,11 @@ def queue(db: sqlite3.Connection, file: GameFile, topic: Topic, text: str, link:
         ledger.queue(db, url, harmless(file.title), body)
 
 
-def announce(store: Store, game: Game, scope: str, notices: list[Notice]) -> list[str]:
+def announce(store: Store, game: Game, scope: str, notices: list[Notice], *, stale: bool = False) -> list[str]:
     """Queue the alerts that are new, and return what to print of them. `scope` stands for the thread."""
     began = store.mark(f"watched {scope}")
+    if began is None and stale:  # A watch that began at these old posts would take the backlog since for news.
+        return []
     known = ledger.announced(store, [f"{scope} {notice.key}" for notice in notices])
     new = [notice for notice in notices if f"{scope} {notice.key}" not in known]
     if began is not None and not new:
@@ -59,12 +62,15 @@ def not_yet_said(store: Store, scope: str, lines: list[Line]) -> list[str]:
 
 
 def for_the_moderator(game: Game, agenda: Agenda) -> Iterator[Line]:
-    """The flags, the public drafts and what holds them up. Of a private message, only that there is one."""
+    """The flags, the suggestions, the public drafts and what holds them up. Private messages are only counted."""
     for flag in open_flags(game):
         post = flag.place.post
         words = f'Post {flag.place.number}: Flag on {flag.player}: {flag.reason}. "{flag.text}"'.removesuffix(' ""')
         more = f'\n  mafiamod explain "{game.path}" {reference(post)}' if post else ""
         yield f"flag {post and post.id} {flag.kind} {flag.text}", words + more
+    for suggestion in suggestions(game):
+        words = f"{suggestion.text[0].upper()}{suggestion.text[1:]}."
+        yield f"suggestion {suggestion.key}", f'{words} For the command that enters it: mafiamod status "{game.path}"'
     for entry in game.state.log:
         if entry.type == "refused":  # Why it is illegal may name the mafia.
             words = f"Event {entry.keys['event']} in the game file is skipped. `mafiamod status` says why."

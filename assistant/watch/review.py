@@ -34,7 +34,8 @@ def alert(store: Store, game: Game, scope: str, read_from: int | None) -> tuple[
     elif wanted and read_from is not None and read_from <= wanted.start:
         rereading.note_reread(store, wanted, game.clock.now())
         wanted = None
-    return Review(pace.turns_for(game.state), wake_at, wanted), announce(store, game, scope, notices)
+    lines = announce(store, game, scope, notices, stale=bool(game.thread.read_at) and read_from is None)
+    return Review(pace.turns_for(game.state), wake_at, wanted), lines
 
 
 def draft(store: Store, game: Game, scope: str, *, reread_due: bool) -> list[str]:

@@ -139,6 +139,8 @@ class Watched:
         else:
             with memory.first_reads:
                 read_from = recorder.refresh()
+        if self._forum_failures:  # What was made of the stored posts meanwhile is looked at again.
+            self._reviewed = None
         self._look(file, read_from)
         self._voice.deliver(file)  # A long day takes minutes to reread, and the hammer must not wait for that.
         if day := self._review.reread:

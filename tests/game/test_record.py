@@ -83,6 +83,19 @@ def test_a_post_that_reappears_is_flagged_only_if_its_deletion_was_taken(live):
     assert shown(live) == [post.id for post in whole]
 
 
+def test_a_post_that_reappears_elsewhere_keeps_its_first_text(live):
+    live.vote("Pike", "Foxglove")
+    vote = live.forum.posts[-1]
+    live.talk(9)
+    live.game()
+    live.forum.delete(vote.id)
+    live.game()
+    live.forum._board.posts.append(vote)
+    live.forum.edit(vote.id, "Never mind.")
+    assert live.log("vote", "id", "target") == [(vote.id, "Pike")]
+    assert shown(live) == [post.id for post in live.forum.posts]
+
+
 def test_one_old_page_from_a_cache_deletes_nothing(live):
     live.vote("Pike", "Foxglove")
     live.game()

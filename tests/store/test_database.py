@@ -118,6 +118,18 @@ def test_with_a_full_disk_a_count_is_still_right_and_says_so(live, fill_disk):
     assert len(live.log("vote", offline=True)) == 1
 
 
+def test_a_read_only_store_stops_no_count(live, monkeypatch):
+    connect = database._connect
+
+    def read_only(path):
+        return connect(path) if path == ":memory:" else sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)
+
+    monkeypatch.setattr(database, "_connect", read_only)
+    live.vote("Pike", "Foxglove")
+    ran = mafiamod("log", live.path)
+    assert (ran.code, ran.out.count("votes for Pike"), "check that you may write there" in ran.err) == (0, 2, True)
+
+
 def test_a_watch_whose_store_fails_says_so_once_and_then_catches_up(live):
     whole = live.store.read_bytes()
     live.store.write_bytes(b"not a database" * 100)

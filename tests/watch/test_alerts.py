@@ -87,6 +87,19 @@ def test_the_first_reading_of_an_old_thread_sends_no_backlog(tmp_path):
         assert "Majority for Marigold on Day 2." in live.phone.take()[0]
 
 
+@pytest.mark.parametrize("backlog", [True, False])
+def test_a_watch_that_starts_while_the_forum_is_down_begins_at_its_first_reading(tmp_path, backlog):
+    with Live(tmp_path, on=["question"]) as live:
+        live.game()
+        if backlog:
+            live.forum.post("Pike", "@mod: is this old?")
+        live.forum.fail("closed")
+        live.poll(), live.poll()
+        live.forum.post("Pike", "@mod: is this new?")
+        live.poll()
+        assert ["new" in alert for alert in live.phone.take()] == [True]
+
+
 def test_alerts_wait_in_order_for_a_destination_that_is_down(live):
     live.phone.refuses = bool
     for number in range(5):
