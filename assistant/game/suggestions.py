@@ -123,7 +123,7 @@ def _death(game: Game, notice: Notice, said: Said, seat: Seat | None) -> _Told |
 _READERS = {
     "replace": _replacement,
     **dict.fromkeys(["eliminate", "no-elimination"], _day_end),
-    **dict.fromkeys(["kill", "night-kill"], _death),
+    **dict.fromkeys(["kill", "night-kill", "flip"], _death),
 }
 
 

@@ -113,7 +113,7 @@ def _signs(lives: Lives, day: Day, notice: Notice) -> list[str]:
         "play resumes after it": (bool(dusk) or is_quiet) and _play_resumes(lives, notice),
     }
     is_old = notice.has_votes and notice.day == day.number and not signs["fewer are alive"]
-    total = sum(signs.values()) - 3 * is_old
+    total = sum(signs.values()) - 3 * is_old - 3 * bool(notice.says("still-night") and not is_named)
     return [words for words, weight in signs.items() if weight] if total >= _ENOUGH else []
 
 

@@ -1,9 +1,11 @@
 """The adopted game, held against what the moderators last said. Each doubt says how to settle it."""
 
+import re
 from collections.abc import Iterator
 
 from assistant.infer.course import Course
-from assistant.infer.notices import Notice
+from assistant.infer.notices import Notice, lines_of
+from assistant.infer.seating import Seating
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.rules.state import State
@@ -22,6 +24,8 @@ def doubts_about(course: Course, state: State) -> Iterator[str]:
             f"No list of the players was found, so these {len(state.seats)} are just those who post or are voted for. "
             + _GIVE_PLAYERS
         )
+    elif _is_bare_list(seating):
+        yield f"The players were taken from an unnumbered list, which no count has confirmed yet. {_GIVE_PLAYERS}"
     if state.won or not course.days:
         return
     day = course.days[-1]
@@ -47,6 +51,15 @@ def doubts_about(course: Course, state: State) -> Iterator[str]:
     named = next((n for n in reversed(day.notices) if n.day and n.votes), None)
     if named and named.day != state.day and named.post is not day.start:
         yield f"Post {named.number} is headed for Day {named.day}, but it seems to be Day {state.day} (`mafiamod day`)."
+
+
+def _is_bare_list(seating: Seating) -> bool:
+    """Where such a list starts and ends is itself a guess."""
+    people, size = seating.people, len(seating.chairs)
+    if people.given or not people.list or people.list.ours or any(n.alive == size for n in people.notices):
+        return False
+    is_numbered = any(re.match(rf"0?{size}\b", line) for line in lines_of(people.list.post))
+    return not is_numbered and "<ol" not in people.list.post.last_html and not any(n.is_full for n in people.counts)
 
 
 def _strangers(course: Course, state: State) -> Iterator[str]:
@@ -86,6 +99,9 @@ def _against_the_living(course: Course, state: State, count: Notice) -> Iterator
 def _unconfirmed(course: Course, state: State) -> Iterator[str]:
     """No list of the living has been posted today."""
     day, lives = course.days[-1], course.lives
+    partial = next((notice for notice in reversed(day.notices) if notice.votes), None)
+    if partial and (names := [who.name for who in partial.votes if not lives.seating.chair_of(who)]):
+        yield f"The count in post {partial.number} has {listed(names)}, for whom no seat was found. {_GIVE_PLAYERS}"
     stated = next((notice for notice in reversed(day.notices) if notice.alive), None)
     if stated and stated.alive != len(_alive_at(state, stated.number)):
         ours = len(_alive_at(state, stated.number))

@@ -11,7 +11,7 @@ from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.reading.names import Names
 
-_BULLET = re.compile(r"(?:(?P<number>\d{1,3}) ?(?:[.):]+|-)|[-*•·]|\[\*\]) ?")
+_BULLET = re.compile(r"(?:(?P<number>\d{1,3}) ?(?:[.):]+|-)|[ivx]{1,5}\)|[-*•·]|\[\*\]) ?")
 _REMARK = re.compile(r" ?[(\[*]|,| [-–—:]|: | (?:replac|rep\.|repl\b)", re.IGNORECASE)
 _ROLE_LIST = re.compile(r"\b(?:townie|goon|vanilla)\b", re.IGNORECASE)
 _HEADING = re.compile(
@@ -106,7 +106,7 @@ def _entry(line: str, bullet: re.Match[str] | None, names: Names) -> tuple[str, 
             if not rest.strip(" .") or _REMARK.match(rest) or (len(pieces) > 3 and not rest.strip()):
                 return pieces[1].name, True
     name = _REMARK.split(text)[0].strip()
-    fits = is_name(name) and len(text) < 100 and (bullet or name == text) and not _ROLE_LIST.search(name)
+    fits = is_name(name) and len(text) < 100 and (bullet or name == text.rstrip(" *")) and not _ROLE_LIST.search(name)
     return name if fits and not name.endswith((".", "!", "?")) else "", False
 
 
@@ -121,8 +121,8 @@ def _trimmed(run: list[tuple[str, bool]]) -> list[str]:
     return list(dict.fromkeys(name for name, _ in run)) if known > 1 and known * 3 >= len(run) else []
 
 
-def unknown_names(lines: list[str], names: Names) -> Iterator[str]:
-    """What stands among the commas of a count's rows, and is not a known name."""
+def unknown_names(lines: list[str], names: Names) -> Iterator[tuple[str, set[Seat]]]:
+    """What stands among the commas of a count's rows and is not a known name, with the known ones beside it."""
     for line in lines:
         if len(line) > 1000 or ("," not in line and not _NOT_VOTING.match(line)):
             continue
@@ -134,6 +134,8 @@ def unknown_names(lines: list[str], names: Names) -> Iterator[str]:
             if not row or not re.search(r"\d", row[0]):
                 continue
             masked = masked[row.end() :]
+        known = [piece for piece in pieces if isinstance(piece, Seat)]
+        beside = set(known[len(known) - masked.count("\0") :])
         parts = [part.strip(" .()[]*") for part in _ASIDE.sub("", masked.strip("( [")).split(",")]
         if head or parts.count("\0") * 2 >= len(parts):
-            yield from (part for part in parts if "\0" not in part and is_name(part) and not _NO_NAME.fullmatch(part))
+            yield from ((p, beside) for p in parts if "\0" not in p and is_name(p) and not _NO_NAME.fullmatch(p))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from assistant.infer.activity import Activity
 from assistant.infer.findings import CannotTell
 from assistant.infer.lists import names_in
-from assistant.infer.notices import lines_of, read_notice
+from assistant.infer.notices import Notice, lines_of, read_notice
 from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import Seat
@@ -27,7 +27,7 @@ def find_moderators(activity: Activity, players: Sequence[str]) -> dict[str, str
     people = [Seat(author) for author in activity.authors]
     names, first = Names(people), activity.posts[0]
     found: dict[str, str] = {}
-    listed: set[Seat] = set()
+    listed: set[Seat | str] = set()
     official = {person: _official_posts(activity, person.name) for person in people}
     for person in sorted(people, key=lambda person: -len(official[person])):
         posts = official[person]
@@ -38,14 +38,15 @@ def find_moderators(activity: Activity, players: Sequence[str]) -> dict[str, str
         if votes * (1 if opened else 4) > len(posts) or (person in listed and not opened):
             continue
         notices = [read_notice(post, names, people) for post in posts[:: len(posts) // _SAMPLE + 1]]
-        telling = [n for n in notices if n.drafts or n.day or (len(n.votes) > 2 and person not in n.votes)]
+        counted_in = {voter for notice in notices for voter in (*notice.votes, *_not_voting(notice, names))}
+        telling = [n for n in notices if n.drafts or n.day or len(n.votes) > 2 or _not_voting(n, names)]
         if opened:
             found = {person.name: f"{person.name} opened the thread."} | found
-        elif telling and not any(person in notice.votes for notice in notices):
+        elif telling and person not in counted_in:
             found[person.name] = f"{person.name} does not vote, and posts counts or dawns (post {telling[0].number})."
         else:
             continue
-        listed.update(voter for notice in notices for voter in notice.votes)
+        listed |= counted_in
     if not found:
         raise CannotTell(
             f"No moderator was found in these {counted(len(activity.posts), 'post')}: nobody opens the game or posts "
@@ -55,6 +56,13 @@ def find_moderators(activity: Activity, players: Sequence[str]) -> dict[str, str
         if not activity.votes_by(name) and not listed.intersection(names.whole(name)):
             found.setdefault(name, f"Post {first.number} names {name} as a moderator.")
     return found
+
+
+def _not_voting(notice: Notice, names: Names) -> list[Seat | str]:
+    """Early in a game too few of a count's names have posted for it to be read, but this row shows what it is."""
+    return [
+        piece for line in notice.lines if re.match(r"(?i)\W*not voting\W+\w", line) for piece in names.split(line, ())
+    ]
 
 
 def _official_posts(activity: Activity, author: str) -> list[Post]:

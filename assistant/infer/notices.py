@@ -32,6 +32,7 @@ _ALIVE = re.compile(
     re.IGNORECASE,
 )
 _EVERYONE = re.compile(r"vot(?:ing|e)[\W\d]{1,12}(?:all|every(?:one|body))\b", re.IGNORECASE)
+_IDLE = re.compile(r"\W*not voting\W{1,4}(\d{1,3})\b", re.IGNORECASE)
 _LIVING = re.compile(r"\W*(?:players )?(?:still )?(?:alive|living(?: players)?)\b[\s\d()/]*:", re.IGNORECASE)
 
 
@@ -93,7 +94,15 @@ def read_notice(post: Post, names: Names, present: Collection[Seat], counts: boo
         if count and any(map(_EVERYONE.search, notice.lines)):  # That would take in every onlooker.
             notice.votes = {voter: target for voter, target in count.votes.items() if target}
         notice.alive = next((_value(found) for line in notice.lines[::-1] if (found := _ALIVE.search(line))), None)
+        notice.alive = notice.alive or _more_than_read(notice)
     return notice
+
+
+def _more_than_read(notice: Notice) -> int | None:
+    """How many a count has by its own tally of those not voting, if some of their names could not be read."""
+    tally = next((int(found[1]) for line in notice.lines if (found := _IDLE.match(line))), 0)
+    unread = tally - sum(target is None for target in notice.votes.values())
+    return len(notice.votes) + unread if notice.votes and unread > 0 and not notice.has_votes else None
 
 
 def _living(lines: list[str], names: Names, present: Collection[Seat]) -> dict[Seat, Seat | None]:

@@ -3,10 +3,7 @@
 A person is a `Seat` of their own here, so that the name matcher serves. Who shares a seat comes later.
 """
 
-from collections import Counter
 from collections.abc import Collection, Sequence
-
-from rapidfuzz import fuzz
 
 from assistant.infer.activity import Activity
 from assistant.infer.drafts import replaced_in
@@ -20,14 +17,12 @@ from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.reading.names import Names
-from assistant.reading.spelling import key_of
 
 MAX_PEOPLE = 3 * MAX_PLAYERS
 """Names past this many, in the order in which they turn up, are taken for onlookers."""
 _NEAR = 150
 """Posts before somebody's first and after their last in which a short name is still likely to mean them."""
 _OPENING_POSTS = 6
-_ALIKE = 60
 
 
 class People:
@@ -145,19 +140,15 @@ class People:
 
     def _add_counted(self, lines: dict[Post, list[str]]) -> None:
         """Those in the counts who never posted, or whose accounts have been renamed since."""
-        seen: dict[str, list[Post]] = {}
+        seen: dict[str, list[tuple[int, set[Seat]]]] = {}
         for post in self._posts:
-            for name in unknown_names(lines[post], self.names):
-                seen.setdefault(name, []).append(post)
-        for name, posts in sorted(seen.items(), key=lambda item: -len(item[1]))[:MAX_PLAYERS]:
-            if self.is_moderator(name) or self.names.whole(name):
-                continue
-            match = self.names.match(name, self._present(posts[0].number))
-            like = [match.seat] if match.seat else match.candidates
-            # A faint likeness to somebody whom the same counts spell in full is a coincidence.
-            is_faint = match.guess and all(fuzz.ratio(key_of(name), key_of(seat.name)) < _ALIKE for seat in like)
-            beside = Counter(p for post in posts for p in set(self.names.split(" ".join(lines[post]), ())) if p in like)
-            if not like or (is_faint and all(beside[seat] == len(posts) > 1 for seat in like)):
+            for name, beside in unknown_names(lines[post], self.names):
+                seen.setdefault(name, []).append((post.number, beside))
+        for name, rows in sorted(seen.items(), key=lambda item: -len(item[1]))[:MAX_PLAYERS]:
+            match = self.names.match(name, self._present(rows[0][0]))
+            like = {match.seat} if match.seat else set(match.candidates)
+            # A row names no voter twice, so a likeness to another voter in it is a coincidence.
+            if not self.is_moderator(name) and not self.names.whole(name) and any(like <= row for _, row in rows):
                 self._exactly(name)
 
     def voted_for(self) -> set[Seat]:

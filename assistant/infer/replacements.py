@@ -34,7 +34,7 @@ def told_handovers(people: People) -> list[Handover]:
             is_edit = notice.number < opening and not said.sure
             is_repeat = any(each.new is new and (is_edit or each.old is old) for each in found)
             post = _takes_effect(people, old, new, None if is_edit else notice.post)
-            if post and (said.sure or not (is_repeat or _play_together(people, old, new, post))):
+            if post and (said.sure or not (is_repeat or _stays_on(people, old, new, post))):
                 found.append(Handover(old, new, post, notice, quoting(notice.post, said.text)))
     return sorted([*found, *_in_our_list(people, found)], key=lambda each: each.post.number)
 
@@ -56,14 +56,19 @@ def _takes_effect(people: People, old: Seat, new: Seat, told: Post | None) -> Po
     if told is None:
         return people.arrival(new)
     last = max((post.number for post in people.posts_of(old) if post.number < told.number), default=-1)
-    if any(post.number <= last for post in people.votes_of(new)):  # They have played before, in this seat or another.
+    beside = any(old in count.votes for count in people.counts_with(new) if count.number < told.number)
+    if beside or any(post.number <= last for post in people.votes_of(new)):  # They have played before.
         return told
     signs = [*people.posts_of(new), *(count.post for count in people.counts_with(new))]
     return min([told, *(post for post in signs if post.number > last)], key=lambda post: post.number)
 
 
-def _play_together(people: People, old: Seat, new: Seat, since: Post) -> bool:
-    return sum(new in count.votes for count in people.counts_with(old) if count.number > since.number) > 2
+def _stays_on(people: People, old: Seat, new: Seat, since: Post) -> bool:
+    """Whether the counts go on with the old holder: beside the newcomer, or with no newcomer ever seen."""
+    later = [count for count in people.counts_with(old) if count.number > since.number]
+    if people.arrival(new) is None:
+        return bool(later) and any(post.number > since.number for post in people.posts_of(old))
+    return sum(new in count.votes for count in later) > 2
 
 
 def first_holders(players: list[Seat], told: list[Handover], number: int = NEVER) -> list[Seat]:

@@ -12,7 +12,7 @@ from assistant.model.seat import Seat
 
 
 def find_starters(people: People, told: list[Handover], size: int | None) -> tuple[list[Seat], str]:
-    """With the evidence, which is empty if they are merely those who take part. `size` is the setup's, if it has one."""
+    """With the evidence, which is empty if they are merely those who take part. `size` is the setup's, if any."""
     if people.given:
         return first_holders(people.given, told), GIVEN
     early, listed = people.counts[:3], first_holders(people.listed, told)

@@ -12,7 +12,7 @@ MAX_LINE_CHARACTERS = 2_000
 """Only this much of a line is searched."""
 
 Death = Literal["eliminate", "kill", "night-kill", "flip"]
-Turn = Literal["no-elimination", "majority", "dusk", "no-death", "dawn", "morning", "reset", "win"]
+Turn = Literal["no-elimination", "majority", "dusk", "still-night", "no-death", "dawn", "morning", "reset", "win"]
 Kind = Literal["replace", Death, Turn]
 DEATHS = ("eliminate", "kill", "night-kill", "flip")
 ENDINGS = ("eliminate", "no-elimination", "majority", "dusk")
@@ -94,6 +94,8 @@ _PHRASES: dict[Kind, str] = {
     "dusk": rf"\b(?:night|n(?=\d)){_NUMBER},? (?:has |now |is )*(?:falls|fallen|begins?|begun|starts?|started)\b"
     rf"|\bit(?: is|['’]s) (?:now )?night\b|\b(?:day|d(?=\d)){_NUMBER} (?:has ended|is (?:now )?over)"
     r"|\b(?:send|submit|pm|get)\b.{0,25}\bactions\b|\bnight actions? (?:are )?due|\btime is up\b",
+    "still-night": rf"\b(?:day{_NUMBER} (?:will (?:begin|start|open)|(?:begins|starts|opens) (?:in|on|at|when)\b)"
+    rf"|night{_NUMBER} (?:will (?:end|last)|ends (?:in|on|at|when)\b|(?:is|has been) extended))",
     "no-death": rf"{_NOBODY} (?:has |was |is )?(?:been )?(?:died|dead|killed)|\bno (?:night ?)?(?:deaths?|kills?)\b"
     r"|every(?:one|body) (?:is (?:still )?alive|survived)",
     "dawn": r"\b(?:thread|game|day) is (?:now |re-?)?(?:open|unlocked)|\bit(?: is|['’]s) (?:now )?(?:day(?:time)?)\W*$"
@@ -151,7 +153,10 @@ def _is_hedged(text: str, found: re.Match[str], kind: Kind) -> bool:
     later = re.match(
         r".{0,12}\b(?:if|when|once|unless|in(?! the)|on(?! the)|at(?! the)|soon|tomorrow)\b", text[found.end() :], re.I
     )
-    return bool(_HEDGE.search(text[: found.start()]) or (later and kind != "no-death" and "actions" not in found[0]))
+    return bool(
+        _HEDGE.search(text[: found.start()])
+        or (later and kind not in ("no-death", "still-night") and "actions" not in found[0])
+    )
 
 
 def _deaths(sentence: _Sentence, names: Names, present: Collection[Seat]) -> Iterator[Said]:
@@ -180,12 +185,16 @@ def _replacements(sentence: _Sentence, names: Names, present: Collection[Seat]) 
             r"\b(?:if|unless|not|nobody|whoever|some(?:one|body)|prod\w*)\b|n['’]t", before[-40:], re.IGNORECASE
         ):
             continue
+        # "Looking to replace Pike" and "Still replacing Pike" name nobody.
+        is_vague = re.match(r"(?i)replac(?:e|ing)\b", verb[0]) and not re.search(r"\b(?:is|be|will) $", before)
         before = re.split(r"[,;:!(]|\. | [-–—] | and ", _AUXILIARY.sub("", before))[-1].strip(" *•-")
         left = before[-1] if _NAME.fullmatch(before[-1:]) else before
         right = after[0] if _NAME.match(after) else _AFTER_NAME.split(after)[0].strip()
         new, old = (_party(each, sentence, names, present) for each in (left, right))
         if verb["passive"]:
             new, old = old, new
+        elif is_vague and not _NAME.fullmatch(left):
+            continue
         if new and old and new is not old and (isinstance(new, Seat) or isinstance(old, Seat)):
             yield Said("replace", sentence.text, old if isinstance(old, Seat) else None, new)
 
@@ -211,6 +220,6 @@ def is_name(text: str) -> bool:
         len(words) <= 4
         and 1 < len(text) <= 40
         and not is_talk
-        and not re.search(r"[;/<~]", text)
+        and not re.search(r"[;/<~()]", text)
         and not re.fullmatch(_NOBODY, text, re.IGNORECASE)
     )
