@@ -109,5 +109,5 @@ def test_every_command_has_an_example_and_a_place_in_the_manual(name):
 @pytest.mark.parametrize("setup", ["guardians", "wheel", "standard"])
 def test_each_example_game_counts(setup):
     ran = mafiamod("log", ROOT / "config" / f"{setup}.toml")
-    assert ("the town wins" in ran.out) == (setup != "standard")
+    assert ("the winner is the town" in ran.out) == (setup != "standard")
     assert "votes for Pike" in ran.out and "skipped" not in ran.out

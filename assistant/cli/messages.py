@@ -51,4 +51,5 @@ def messages(game: Game, player: str | None, number: int | None, sent: bool, fla
     say(f"--- {draft.heading}")
     print_draft(draft, copy, flavour)
     if draft in unsent:
-        say(f"Once it is sent: {command_line(game, 'messages', name, '--sent')}")
+        which = () if draft is unsent[0] else ("--draft", str(number))
+        say(f"Once it is sent: {command_line(game, 'messages', name, *which, '--sent')}")

@@ -98,7 +98,7 @@ def _text_of(listing: str) -> str:
     try:
         return decode(Path(listing).read_bytes()) if listing else ""
     except OSError as error:
-        if "," in listing or "\n" in listing:
+        if len(read_list(listing).players) > 1:
             return listing
         raise InputError(f"{listing}: The list of players cannot be read ({error.strerror}). Check the path.") from None
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from assistant.cli.terminal import copy, say, show
-from assistant.game.agenda import due
+from assistant.game.agenda import cautions, due
 from assistant.game.amending import Change, rule
 from assistant.game.draft import Draft
 from assistant.game.flags import choices, open_flags
@@ -58,7 +58,7 @@ def warn_of_doubts(game: Game) -> None:
     )
     if troubles:
         say(f"Note: {' and '.join(troubles)}. See: {command_line(game, 'status')}")
-    for line in suggestion_lines(game):
+    for line in cautions(game) + suggestion_lines(game):
         say(line)
 
 

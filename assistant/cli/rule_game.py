@@ -9,6 +9,7 @@ from assistant.game.agenda import due
 from assistant.game.game import Game
 from assistant.game.places import at
 from assistant.model import events
+from assistant.model.errors import IllegalRuling
 
 DAY = click.IntRange(1, 999)
 day_option = click.option("--day", "number", type=DAY, metavar="N", help="The day meant, if not the latest.")
@@ -27,6 +28,9 @@ def day(game: Game, number: int | None, post: str | None) -> None:
     Example:
       mafiamod day game.toml 2 --post 214
     """
+    if game.state.is_day and not (number or post):
+        ending = f"To end it with no elimination and drop its votes, give the next day's number, {game.state.day + 1}."
+        raise IllegalRuling(f"{game.state.phase} is still open. {ending}")
     give(game, rulings.start_day(game, number, post_or_now(game, post)))
 
 
@@ -38,12 +42,15 @@ def day(game: Game, number: int | None, post: str | None) -> None:
 def night(game: Game, post: str | None, number: int | None, override: bool) -> None:
     """End the day with no elimination.
 
-    It overrules a majority, if the day had one.
+    With --override, it overrules the majority that ended the day.
 
     \b
     Example:
       mafiamod night game.toml
     """
+    outcome = game.state.outcome_of(game.state.day)
+    if outcome and not (override or number or post):
+        raise IllegalRuling(f"It is night already: the day ended at post {outcome.place.number}. {amending.OVERRIDE}")
     give(game, rulings.end_day(game, None, post_or_now(game, post), number, override))
 
 
@@ -62,7 +69,9 @@ def eliminate(game: Game, player: tuple[str, ...], post: str | None, number: int
     Example:
       mafiamod eliminate game.toml Pike
     """
-    give(game, rulings.end_day(game, " ".join(player), post_or_now(game, post), number, override))
+    name = " ".join(player)
+    nobody = name.lower() in ("nobody", "no one") and not game.state.roster.named(name)
+    give(game, rulings.end_day(game, None if nobody else name, post_or_now(game, post), number, override))
 
 
 @click.command()
@@ -110,10 +119,10 @@ def note(game: Game, text: tuple[str, ...]) -> None:
 
 @click.command()
 @takes_game
-@click.option("--draft", "number", type=int, metavar="N", help="Only the Nth of the drafts that are due.")
+@click.option("--draft", "number", type=int, metavar="N", help="Which one, as `due` numbers them.")
 @post_option
 def posted(game: Game, number: int | None, post: str | None) -> None:
-    """Say that you told the due drafts in your own words.
+    """Say that you told a due draft in your own words.
 
     A draft that is pasted with its last line needs none of this.
 
@@ -127,11 +136,12 @@ def posted(game: Game, number: int | None, post: str | None) -> None:
 
 @click.command()
 @takes_game
-def undo(game: Game) -> None:
+@override_option
+def undo(game: Game, override: bool) -> None:
     """Take back the last ruling.
 
     \b
     Example:
       mafiamod undo game.toml
     """
-    report(amending.undo(game), "Taken back")
+    report(amending.undo(game, override), "Taken back")

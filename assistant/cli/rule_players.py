@@ -19,7 +19,7 @@ from assistant.model import events
 def replace(game: Game, player: str, by: str, post: str | None) -> None:
     """Give PLAYER's seat to the account BY.
 
-    If the newcomer has posted already, it holds from their first post.
+    If a vote of the newcomer's is flagged because they had no seat yet, it holds from that post.
 
     \b
     Example:

@@ -41,6 +41,7 @@ def due(game: Game) -> Agenda:
         return agenda
     if lacks_zone(game) and (state.deadline.at or state.rules.day_length or state.rules.night_length):
         agenda.waiting.append(NO_ZONE)
+    agenda.waiting += _unseen_moderators(game)
     if not state.day:
         _before_the_game(game, agenda)
     _corrections(game, agenda)
@@ -54,6 +55,22 @@ def due(game: Game) -> Agenda:
     if state.is_day and not agenda.drafts and _count_is_stale(game):
         agenda.drafts.append(counts.count(game))
     return agenda
+
+
+def cautions(game: Game) -> list[str]:
+    """Why the count may be wrong although no post is flagged."""
+    dawns = [news.day for news in game.state.news if news.kind == "dawn" and not news.told]
+    unheard = any(_unheard(game, day - 1) for day in dawns)
+    missing = "The last night's actions are not all in, so the count may still list a dead player. Enter them."
+    return _unseen_moderators(game) + [missing] * unheard
+
+
+def _unseen_moderators(game: Game) -> list[str]:
+    posts, roster = game.thread.posts, game.state.roster
+    if not posts or posts[0].number > 1 or any(roster.is_moderator(post.author) for post in posts):
+        return []
+    names = listed(game.file.moderators, "or")
+    return [f"No post is by {names}; the thread was started by {posts[0].author}. Check the setting `moderators`."]
 
 
 def deadline_passed(game: Game) -> bool:

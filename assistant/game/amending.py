@@ -1,7 +1,7 @@
 """Rulings into the game file: tried in a replay first, refused if illegal, and reported by what they change."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from assistant.game.game import Game
@@ -11,6 +11,11 @@ from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.log import Entry
 from assistant.render.entries import describe
+from assistant.rules.records import News
+from assistant.rules.setups.wheel import Wheel
+from assistant.rules.state import State
+
+OVERRIDE = "To change it all the same, override it (--override)."
 
 
 @dataclass(frozen=True)
@@ -35,7 +40,7 @@ def rule(game: Game, ruling: Sequence[events.Event]) -> Change:
     return _change(before, after, list(ruling))
 
 
-def undo(game: Game) -> Change:
+def undo(game: Game, override: bool = False) -> Change:
     """Take back the moderator's last ruling. What was pinned later stays."""
     with amending(game.path) as amendment:
         before = _pinned(game, amendment)
@@ -47,7 +52,28 @@ def undo(game: Game) -> Change:
         for index in reversed(range(heads[-1], end)):
             amendment.remove("events", index)
         after = replace(before, file=amendment.file)
+        if not override and not isinstance(written[heads[-1]], events.Posted | events.Day):
+            guard_posted(before, after)
     return _change(before, after, [event for event in written[heads[-1] : end] if not event.automatic])
+
+
+def guard_posted(before: Game, after: Game) -> None:
+    """Refuse a change that would alter what the thread has been told."""
+    now = {_facts(after.state, news) for news in after.state.news}
+    for news in before.state.news:
+        where = news.told or news.place
+        public = where.post and (news.told or news.kind == "dawn")
+        if public and news.kind != "replacement" and _facts(before.state, news) not in now:
+            raise IllegalRuling(f"That would change what post {where.number} told the thread, so it stands. {OVERRIDE}")
+
+
+def _facts(state: State, news: News) -> Hashable:
+    named = [news.flips, [news.subject] if news.subject else []]
+    named += state.setup.dawn_facts(news).values() if news.kind == "dawn" else []
+    seats = tuple(frozenset(state.seats.index(seat) for seat in each if seat in state.seats) for each in named)
+    night = state.setup.nights.get(news.day - 1) if isinstance(state.setup, Wheel) and news.kind == "dawn" else None
+    results = tuple(result.text for result in night.outcome.results) if night else ()
+    return news.kind, news.day, news.location, news.side, seats, results
 
 
 def pin(game: Game) -> Game:

@@ -14,18 +14,20 @@ from assistant.render.secret import reveal_view
 from assistant.rules.records import News
 from assistant.rules.roles import WHEEL
 from assistant.rules.state import State
+from assistant.rules.telling import dawn_detail
 
 
-def marker_of(news: News) -> Marker:
+def marker_of(state: State, news: News) -> Marker:
     named = news.subject and news.kind in ("elimination", "minigame", "death", "replacement")
     subject = news.names[-1] if news.names else news.subject.name if news.subject and named else ""
-    marker = Marker(news.kind, news.day, location=news.location or "", subject=subject)
+    detail = dawn_detail(state, news) if news.kind == "dawn" else ""
+    marker = Marker(news.kind, news.day, location=news.location or "", subject=subject, detail=detail)
     return Marker.from_words(marker.words) or marker
 
 
 def tell(game: Game, news: News) -> Draft:
     """The draft that tells this news, and no other secret."""
-    state, marker = game.state, marker_of(news)
+    state, marker = game.state, marker_of(game.state, news)
     telling = state.news if news.kind == "end" else [news]
     view = game_view(state, telling)
     players = dict(zip(state.seats, view.players, strict=True))
@@ -40,7 +42,8 @@ def tell(game: Game, news: News) -> Draft:
         variables |= dict(zip(("old", "new"), news.names, strict=True))
     if news.kind == "end":
         variables |= {"reveal": reveal_view(state), "by_the_rules": state.setup.winner() == news.side}
-    title = marker.label[0].upper() + marker.label[1:]
+    label = replace(marker, detail="").label  # A title may be seen where the draft is kept out of sight.
+    title = label[0].upper() + label[1:]
     return public_draft(game, "minigame" if news.kind == "award" else news.kind, title, marker, **variables)
 
 

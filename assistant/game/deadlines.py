@@ -37,7 +37,11 @@ def set_deadline(game: Game, typed: str, post: Post | None = None, next_day: boo
             f"{moment_text(moment)} has passed. If you mean it, give the post from which it held (--post)."
         )
     ahead = next_day or not game.state.day
-    return _event(game, moment, post, game.state.day + 1 if ahead else None)
+    return (
+        _event(game, moment, post, game.state.day + 1)
+        if ahead
+        else _event(game, moment, post or _first_late_post(game))
+    )
 
 
 def _present(game: Game) -> datetime:

@@ -38,7 +38,7 @@ def night_of(game: Game, number: int | None = None) -> tuple[int, Night]:
         return state.day, setup.tonight
     number = number or max(setup.nights, default=0)
     if number not in setup.nights:
-        raise IllegalRuling(f"It is {state.phase}, and that night has not begun. Enter its actions when it has.")
+        raise IllegalRuling("That night has not begun. Enter its actions when it has.")
     return number, setup.nights[number]
 
 
@@ -113,7 +113,18 @@ def _answer(game: Game, number: int, who: str, verb: str, whom: str) -> tuple[Sl
     living = night_of(game, number)[1].orders.living
     nobody = loose(whom).strip(".") in ("nobody", "noone") and not game.state.roster.named(whom)
     if verb in _PASSES or nobody:
-        return Slot(None) if verb in _KILLS or "kill" in whom.lower() else find_slot(game, number, who), None, None
+        slot = Slot(None) if verb in _KILLS or "kill" in whom.lower() else find_slot(game, number, who)
+        kill = night_of(game, number)[1].orders.answers.get(Slot(None))
+        if (
+            kill
+            and not slot.seat
+            and verb in _PASSES
+            and game.state.names.match(who, living).seat not in (None, kill.actor)
+        ):
+            raise IllegalRuling(
+                f'{kill.actor.name} performs the kill, so {who} has nothing to pass. To drop it: "no kill".'
+            )
+        return slot, None, None
     if verb in _KILLS and loose(who) in ("mafia", "themafia", "scum"):
         raise IllegalRuling(
             'Say which of the mafia performs the kill, as in "Pike kills Quill": it can be seen and blocked.'

@@ -1,6 +1,7 @@
 """What a moderator types, as the events that say it. `amending.rule` checks and writes them."""
 
 from assistant.game.agenda import due
+from assistant.game.amending import OVERRIDE
 from assistant.game.draft import Draft
 from assistant.game.game import Game
 from assistant.game.places import at, find_player, find_target, now
@@ -43,7 +44,7 @@ def _voters_of(game: Game, day: int) -> list[Seat]:
 
 def _require_override(override: bool, why: str) -> None:
     if not override:
-        raise IllegalRuling(f"{why}, so it stands. To change it all the same, override it (--override).")
+        raise IllegalRuling(f"{why}, so it stands. {OVERRIDE}")
 
 
 def guard_night(game: Game, night: int, override: bool) -> None:
@@ -99,28 +100,38 @@ def take_edit(game: Game, post: Post) -> list[Event]:
 
 
 def replace_player(game: Game, player: str, by: str, post: Post | None = None) -> list[Event]:
-    """By default from now, or from the newcomer's first post if they have been quicker than the moderator."""
+    """By default from now, or from a vote of the newcomer's that is flagged today for want of a seat."""
     seat, by = find_player(game, player), _name(by)
     last = max((own.number for own in game.state.posts_by[seat]), default=-1)
     theirs = [each for each in game.thread.posts if same_key(each.author) == same_key(by)]
-    post = post or next((each for each in theirs if each.number > last), None)
+    today = (flag for flag in game.state.flags if flag.kind == "stranger" and flag.day >= game.state.day)
+    early = (flag.place for flag in today if same_key(flag.player) == same_key(by) and flag.place.number > last)
+    ended = game.state.outcome_of(game.state.day)
+    post = post or next((place.post for place in early if not (ended and ended.told)), None)
     return [events.Replace(**at(game, post), player=seat.name, by=theirs[-1].author if theirs else by)]
 
 
 def mark_posted(game: Game, draft: Draft | None = None, post: Post | None = None) -> list[Event]:
-    """One draft has been posted or sent. With none given: all that are due, but for one that starts or ends a day."""
-    drafts = [draft] if draft else [each for each in due(game).drafts if not each.acts]
+    """One draft has been posted or sent. With none given: the one that the game waits for."""
+    drafts = [draft] if draft else _told_by_default(due(game).drafts)
     ruling: list[Event] = []
     for each in drafts:
         if each.to:
             ruling.append(events.Sent(message=each.key))
         elif each.marker:
             ruling.append(events.Posted(**at(game, post), draft=each.marker.words))
-    if not ruling:
-        raise IllegalRuling(
-            "Nothing is waiting to be marked. A draft that starts or ends a day must be named (--draft)."
-        )
     return ruling
+
+
+def _told_by_default(drafts: list[Draft]) -> list[Draft]:
+    """Marking a draft makes its secrets public, and may start a day, so anything but a clear case must be named."""
+    needed = [draft for draft in drafts if not draft.optional]
+    if not drafts:
+        raise IllegalRuling("No draft is waiting to be posted.")
+    if len(needed) > 1 or any(draft.acts for draft in needed):
+        titles = "".join(f"\n  {number}. {draft.title}" for number, draft in enumerate(drafts, 1))
+        raise IllegalRuling(f"Say which draft you told (--draft N), and in which post (--post):{titles}")
+    return drafts
 
 
 def set_note(game: Game, text: str) -> list[Event]:

@@ -1,13 +1,16 @@
 """Changing a game's settings without opening its file."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from assistant.forums import is_url
+from assistant.game.amending import guard_posted
+from assistant.game.source import open_game
 from assistant.gamefile.amend import amending
 from assistant.gamefile.problems import suggestion
 from assistant.gamefile.statements import rows, split
-from assistant.model.errors import InputError
+from assistant.model.errors import InputError, MafiamodError
 from assistant.model.gamefile import Colours, GameFile, Rules
 
 _OWN_TABLES = ("format", "setup", "rules", "colours", "alerts", "players", "events")
@@ -48,14 +51,30 @@ def is_switch(setting: str) -> bool:
     return setting == "daytalk" or (setting in Rules.model_fields and Rules.model_fields[setting].annotation is bool)
 
 
-def change_settings(path: Path, typed: dict[str, str]) -> GameFile:
+def change_settings(path: Path, typed: dict[str, str], override: bool = False) -> GameFile:
     """Set each to a value as typed; an empty one goes back to the default. It needs no thread, so it can mend one."""
     with amending(path) as amendment:
         for name, text in typed.items():
             setting = setting_called(name)
             value = thread_from(path, text) if setting == "thread" else _parsed(setting, text.strip())
             amendment.set(*SETTINGS[setting], value)
-        return amendment.file
+        try:
+            file = amendment.file
+        except InputError as error:  # It would name a line that the user never saw.
+            raise InputError(
+                f"{path} is unchanged: {str(error).partition(': ')[2].replace(', in quotes,', ',')}"
+            ) from None
+        if not override and any(SETTINGS[setting_called(name)][0] == "rules" for name in typed):
+            _guard(path, file)
+        return file
+
+
+def _guard(path: Path, file: GameFile) -> None:
+    try:
+        before = open_game(path, offline=True)
+    except MafiamodError:  # A game that does not open has nothing to compare, and this change may be what mends it.
+        return
+    guard_posted(before, replace(before, file=file))
 
 
 def set_roles(path: Path, roles: list[str]) -> GameFile:

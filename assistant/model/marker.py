@@ -9,7 +9,7 @@ from dataclasses import dataclass
 _FORMS = {
     "opening": "opening post",
     "confirmations": "confirmations",
-    "dawn": "start of Day {day}",
+    "dawn": "start of Day {day}{detail}",
     "signups": "signup list {day}.{number}",
     "count": "vote count {day}.{number}",
     "correction": "correction of count {day}.{number}",
@@ -30,8 +30,9 @@ _FIELDS = {
     "number": r"(?P<number>\d{1,5})",
     "location": "(?P<location>Gate|Wall|Keep)",
     "subject": "(?P<subject>.+)",
+    "detail": "(?:, (?P<detail>.+))?",
 }
-_LINE = re.compile(r"\(mafiamod: (?P<label>.{1,300}?)(?:, as of post (?P<post>\d{1,9}))?\)")
+_LINE = re.compile(r"\(mafiamod: (?P<label>.{1,3000}?)(?:, as of post (?P<post>\d{1,9}))?\)")
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,12 @@ class Marker:
     subject: str = ""
     """A player's name."""
     as_of: int | None = None
+    detail: str = ""
+    """What a dawn tells, so that one drafted before the night was changed is noticed: `Pike dead`."""
 
     @property
     def label(self) -> str:
-        return _FORMS[self.kind].format_map(vars(self))
+        return _FORMS[self.kind].format_map({**vars(self), "detail": self.detail and f", {self.detail}"})
 
     @property
     def words(self) -> str:
@@ -76,6 +79,7 @@ class Marker:
                     number=int(part.get("number", 0)),
                     location=part.get("location", ""),
                     subject=part.get("subject", ""),
+                    detail=part.get("detail") or "",
                     as_of=int(whole["post"]) if whole["post"] else None,
                 )
         return None

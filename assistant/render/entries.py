@@ -24,7 +24,7 @@ _DETAILS = {
     "signup": [("forced", " (the last place)")],
     "majority": [("location", " at the {location}"), ("check", " (to be checked)")],
     "flip": [("role", ": {role}")],
-    "win": [("side", ": the {side} wins")],
+    "win": [("side", ": the winner is the {side}")],
     "flag": [("text", ' ("{text}")')],
 }
 SECRET_TYPES = ("minigame", "flip", "result", "win", "refused", "phase")

@@ -37,7 +37,7 @@ _FATES = {
 
 def game_view(state: State, telling: Collection[News] = ()) -> GameView:
     """`telling` is the news that the draft being written is about to make public."""
-    told = {news for news in state.news if news.told or news in telling}
+    told = {news for news in state.news if (news.told or news in telling) and not news.after_win}
     won = state.won if state.won in told else None
     players = {seat: _player(state, seat, told) for seat in state.seats}
     signups = state.setup if isinstance(state.setup, Guardians) and state.day < 2 else None

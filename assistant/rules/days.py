@@ -126,5 +126,8 @@ def check_win(state: State) -> bool:
 
 
 def win(state: State, side: Side | None) -> None:
+    if state.night_deaths:  # No day will start, but the night's dead must still be told.
+        state.add_news(News("dawn", state.day + 1, state.here, flips=state.night_deaths))
+        state.night_deaths = []
     state.record("win", side=side)
     state.won = state.add_news(News("end", state.day, state.here, side=side))

@@ -69,7 +69,10 @@ def living(state: State, name: str) -> Seat:
 
 def _require_day(state: State) -> None:
     if not state.is_day:
-        raise IllegalRuling(f"That needs an open day, and it is {state.phase}. Start Day {state.day + 1} first.")
+        raise IllegalRuling(
+            f"That needs an open day, and there is none at post {state.here.number}. "
+            f"Give a post from an open day (--post), or start Day {state.day + 1} first."
+        )
 
 
 def _already_so(state: State, fix: Fix) -> bool:

@@ -3,11 +3,12 @@
 from assistant.model.events import Day
 from assistant.model.marker import Marker
 from assistant.model.post import Post
-from assistant.model.seat import NO_ELIMINATION
+from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.model.text import listed, same_key
 from assistant.reading.announcements import announces_day, read_markers
 from assistant.rules import days
 from assistant.rules.records import News, Pasted
-from assistant.rules.state import State
+from assistant.rules.state import Fix, State
 
 COUNTS = ("count", "signups", "correction")
 _OUTCOMES = ("elimination", "dusk", "locations", "minigame", "award")
@@ -22,8 +23,7 @@ def read_moderator(state: State, post: Post) -> None:
     if not markers and _awaits(state, coming) and announces_day(post.last_html, coming):
         days.start_day(state, coming)
     elif not markers and state.is_day and _is_unruled(state, coming) and announces_day(post.last_html, coming):
-        # Otherwise the new day's votes would be added to the old day's without a word.
-        state.flag("dawn", post.author, f"seems to start Day {coming}, but Day {state.day} has not ended here")
+        _flag_early_dawn(state, coming)
     state.twilight = False
 
 
@@ -42,24 +42,67 @@ def tell(state: State, marker: Marker) -> None:
     subject = state.roster.named(marker.subject)
     if marker.kind in _OUTCOMES:
         _tell_outcome(state, marker)
-    elif marker.kind in ("dawn", *COUNTS) and _awaits(state, marker.day):
-        days.start_day(state, marker.day)
+    elif marker.kind == "dawn":
+        _tell_dawn(state, marker)
+    elif marker.kind in COUNTS and (marker.as_of or 0) <= state.here.number:  # Not one edited into an older post.
+        _start(state, marker.day)
     elif marker.kind == "prod" and subject:
         post = state.here.post
         state.prods[subject].append((state.here, days.known_time(state, post) if post else None))
-    elif marker.kind == "end" and not state.won:
+    elif marker.kind == "death" and (subject is None or subject in state.living):
+        _differs(state, marker, "tells a death that the game file does not have; enter it")
+    elif marker.kind == "end" and state.won:
+        tell_all(state)
+    elif marker.kind == "end":
         _differs(state, marker, "the game is not over; declare the winner")
     for news in state.news:
-        if marker.kind == "end" and state.won:
-            news.told = news.told or state.here
-        elif marker.kind in ("majority", "minigame-majority") and news.ballot:
+        if marker.kind in ("majority", "minigame-majority") and news.ballot:
             news.acknowledged |= marker.location == news.location or marker.day == news.day
-        elif marker.kind == news.kind and marker.kind not in _OUTCOMES and _is_about(news, marker, state):
+        elif marker.kind == news.kind and news.kind in ("death", "replacement") and news.subject is subject:
             news.told = news.told or state.here
 
 
-def _is_about(news: News, marker: Marker, state: State) -> bool:
-    return news.day == marker.day if news.kind == "dawn" else news.subject is state.roster.named(marker.subject)
+def _start(state: State, day: int) -> None:
+    if _awaits(state, day):
+        days.start_day(state, day)
+    elif day > state.day and not state.won and _is_unruled(state, day):
+        _flag_early_dawn(state, day)
+
+
+def _flag_early_dawn(state: State, day: int) -> None:
+    """Otherwise the new day's votes would be added to the old day's without a word."""
+    state.flag("dawn", _author(state), f"seems to start Day {day}, but here it is still {state.phase}")
+
+
+def _tell_dawn(state: State, marker: Marker) -> None:
+    _start(state, marker.day)
+    dawn = next((news for news in state.news if news.kind == "dawn" and news.day == marker.day), None)
+    if dawn and _names_them(marker.detail, state.setup.dawn_facts(dawn)):
+        dawn.told = dawn.told or state.here
+    elif dawn:
+        _differs(state, marker, "this dawn does not match the night in the game file; mend one of the two")
+
+
+def dawn_detail(state: State, dawn: News) -> str:
+    """In alphabetical order, which tells neither a cause of death nor which of two is mafia."""
+    facts = state.setup.dawn_facts(dawn).items()
+    return "; ".join(f"{listed(sorted((s.name for s in seats), key=str.casefold))} {word}" for word, seats in facts)
+
+
+def _names_them(detail: str, facts: dict[str, list[Seat]]) -> bool:
+    """Whether a dawn's last line says just this, under the name of any holder of each seat."""
+    rest = same_key(detail)
+    for word, seats in facts.items():
+        names, found, rest = rest.rpartition(f" {word}")
+        keys = [(same_key(name), seat) for seat in seats for name in (seat.name, *seat.former)]
+        missing = set(seats)
+        for key, seat in sorted(keys, key=lambda each: -len(each[0])):
+            if seat in missing and key in names:
+                names = names.replace(key, "", 1)
+                missing.remove(seat)
+        if missing or not found or names.replace(" and ", "").strip(" ,;"):
+            return False
+    return not rest
 
 
 def _tell_outcome(state: State, marker: Marker) -> None:
@@ -77,13 +120,23 @@ def _tell_outcome(state: State, marker: Marker) -> None:
     )
     if news and news.kind == marker.kind and news.subject is choice:
         news.told = news.told or state.here
-    elif not any(fix.day == day and not fix.automatic for fix in state.fixes):
+    elif not any(fix.day == day and _overrides(state, fix) for fix in state.fixes):
         _differs(state, marker, "the thread and the game file now give another outcome; rule on it")
 
 
-def _differs(state: State, marker: Marker, reason: str) -> None:
+def _overrides(state: State, fix: Fix) -> bool:
+    """Whether the moderator gave this ruling with the present post already in the thread."""
     post = state.here.post
-    state.flag("moderator", post.author if post else state.file.moderators[0], reason, str(marker))
+    here = fix.post_id == post.id if post and fix.post_id else fix.post == state.here.number and not fix.after_id
+    return not fix.automatic and (here or fix.post > state.here.number)
+
+
+def _differs(state: State, marker: Marker, reason: str) -> None:
+    state.flag("moderator", _author(state), reason, str(marker))
+
+
+def _author(state: State) -> str:
+    return state.here.post.author if state.here.post else state.file.moderators[0]
 
 
 def tell_all(state: State) -> None:

@@ -72,6 +72,7 @@ def test_a_post_is_named_by_number_or_link(desk, typed):
         (("kill", "Nobody Known"), "Choose from Marigold"),
         (("replace", "Pike", "Marigold"), "already has a seat"),
         (("day", "1", "--post", "1", "--bogus"), "No such option"),
+        (("day",), "Day 1 is still open"),
         (("vote", "1"), "or --unvote"),
         (("swap", "Pike", "Marigold"), "this is a standard game"),
         (("action", "Pike", "kills", "Marigold"), "Only the wheel"),
@@ -99,7 +100,8 @@ def test_a_posted_outcome_stands_until_it_is_overridden(desk):
 
 def test_a_majority_is_overruled_before_it_is_posted(desk):
     run = desk(Table().dawn().vote("Pike", *FIVE[:3]))
-    run("night")
+    assert "--override" in run.refuses("night")
+    run("night", "--override")
     assert "Nobody is eliminated" in run("due").out
 
 
@@ -211,3 +213,29 @@ def test_a_death_told_only_in_the_thread_is_pointed_out_with_the_count(desk):
     assert "mafiamod kill" in run("status").out
     run("kill", "Marigold", "--post", "6")
     assert ("With 7 alive" in run("count").out, run("count").err) == (True, "")
+
+
+def test_neither_undo_nor_a_setting_changes_a_posted_night_unasked(desk):
+    run = desk(Table("wheel", wheel_roles(1)).dawn().now("night").now("posted").post(MOD, "Time."))
+    for words in ("Marigold blocks Foxglove", "Foxglove jails Marigold", "Quill passes", "Marigold kills Wallaby"):
+        run("action", words)
+    assert "nothing to pass" in run.refuses("action", "Pike passes")
+    assert "Wallaby died" in run.paste_due()
+    assert "--override" in run.refuses("undo")
+    assert "--override" in run.refuses("set", "roleblocker_beats_jailkeeper", "false")
+    run("set", "count_plain_votes", "yes")
+    run("undo", "--override")
+    assert "does not match the night" in run("status").out
+
+
+def test_a_replacement_is_not_backdated_over_what_was_settled(desk):
+    run = desk(Table(players=NINE).dawn().vote("Marigold", "Newcomer").vote("Pike", "Cinnabar"))
+    run("accept", "1")
+    assert "votes for" not in run("replace", "Pike", "Newcomer").out
+    run("kill", "Cinnabar")
+    assert "Cinnabar replaces Wallaby" in run("replace", "Wallaby", "Cinnabar").out
+
+
+def test_posted_asks_which_where_two_drafts_are_due(desk):
+    run = desk(Table().dawn().now("replace", player="Cinnabar", by="Wallaby").vote("Pike", *FIVE[:3]))
+    assert "3. End of Day 1, Pike eliminated" in run.refuses("posted")

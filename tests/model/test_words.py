@@ -10,6 +10,7 @@ LINES = {
     "(mafiamod: opening post)": Marker("opening"),
     "(mafiamod: confirmations)": Marker("confirmations"),
     "(mafiamod: start of Day 2)": Marker("dawn", 2),
+    "(mafiamod: start of Day 2, Ash and Pike dead)": Marker("dawn", 2, detail="Ash and Pike dead"),
     "(mafiamod: signup list 1.2, as of post 9)": Marker("signups", 1, 2, as_of=9),
     "(mafiamod: vote count 2.3, as of post 120)": Marker("count", 2, 3, as_of=120),
     "(mafiamod: correction of count 2.3, as of post 125)": Marker("correction", 2, 3, as_of=125),

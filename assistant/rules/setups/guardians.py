@@ -153,6 +153,11 @@ class Guardians(Standard):
             return f"Day 2 cannot start: it needs a legal {'confirmed townie' if self.swap else 'swap'}"
         return ""
 
+    def dawn_facts(self, dawn: News) -> dict[str, list[Seat]]:
+        if dawn.day > 1 and self.swap and self.confirmed:
+            return {"swapped": list(self.swap), "confirmed": [self.confirmed]}
+        return {}
+
     def forbids_talk(self, seat: Seat) -> bool:
         return seat is not self.confirmed
 

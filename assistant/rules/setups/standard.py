@@ -79,6 +79,10 @@ class Standard:
     def end_night(self, day: int) -> None:
         """Resolve what happens before that day."""
 
+    def dawn_facts(self, dawn: News) -> dict[str, list[Seat]]:
+        """Whom a dawn's post names, under the word for what happened to them."""
+        return {"dead": dawn.flips} if dawn.flips else {}
+
     def winner(self) -> Side | None:
         return None
 
