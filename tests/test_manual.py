@@ -38,7 +38,7 @@ def check_syntax(line):
 
 
 def run_console(block, forum):
-    ran = None
+    assert block.startswith("$ "), "A console block shows a session. Commands that are not run go in a plain block."
     for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
         ran = mafiamod(*shlex.split(command.replace(THREAD, forum.url))[1:])
         assert ran.code == 0, (command, ran.err)

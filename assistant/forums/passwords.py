@@ -27,6 +27,11 @@ def variable_for(url: str) -> str:
     return "MAFIAMOD_PASSWORD_" + re.sub(r"[^A-Z0-9]", "_", host_name(url).upper())
 
 
+def keep_for_this_run(url: str, name: str, password: str | None) -> None:
+    """As if it had been typed at the prompt. None forgets it."""
+    _typed[site(url), name] = password or ""
+
+
 class Account:
     def __init__(self, name: str, password: str | None, ask: bool) -> None:
         self.name = name

@@ -4,11 +4,11 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.forums import is_url, passwords
-from assistant.forums.addresses import host_name, site
+from assistant.forums import is_url
+from assistant.forums.addresses import host_name
 from assistant.forums.errors import Refusal
 from assistant.forums.live import read_live
-from assistant.forums.passwords import variable_for
+from assistant.forums.passwords import keep_for_this_run, variable_for
 from assistant.game.record import link_of
 from assistant.game.recorder import client_for
 from assistant.game.settings import change_settings
@@ -46,7 +46,7 @@ def log_in(path: Path, file: GameFile, name: str, password: str | None, clock: C
         return Outcome(False, False, variable_for(link))
     read_as(name)
     change_settings(path, {"login": name})
-    passwords._typed[site(link), name] = password or ""  # Without a keyring, this process at least goes on reading.
+    keep_for_this_run(link, name, password)  # Without a keyring, this process at least goes on reading.
     kept = False
     # The keyring is optional, and each of its backends fails in a way of its own where there is no desktop.
     with suppress(Exception):
@@ -60,7 +60,7 @@ def log_in(path: Path, file: GameFile, name: str, password: str | None, clock: C
 
 def forget(path: Path, file: GameFile, name: str) -> None:
     host = host_of(path, file)
-    passwords._typed.pop((site(link_of(file)), name), None)
+    keep_for_this_run(link_of(file), name, None)
     with suppress(Exception):
         import keyring
 

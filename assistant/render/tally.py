@@ -91,7 +91,8 @@ def tally_view(state: State) -> TallyView:
 
 
 def _doubts(state: State, dawn: int) -> list[DoubtView]:
-    flags = [f for f in state.flags if f.kind in _PUBLIC_FLAGS and f.day == state.day and f.place.number >= dawn]
+    flags = state.flags + [flag for flag in state.accepted_flags if not flag.counted]
+    flags = [f for f in flags if f.kind in _PUBLIC_FLAGS and f.day == state.day and f.place.number >= dawn]
     flags += [guess for ballot in state.ballots for guess in state.guesses(ballot)]
     return [
         # Words that were edited away may have been removed for a reason, so they are not published again.

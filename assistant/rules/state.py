@@ -47,6 +47,8 @@ class State:
 
         self.log: list[Entry] = []
         self.flags: list[Flag] = []
+        self.accepted_flags: list[Flag] = []
+        """No longer the moderator's business, but a player still wants to know why a vote does not count."""
         self.moves: list[Move] = []
         self.news: list[News] = []
         self.pasted: list[Pasted] = []
@@ -90,11 +92,12 @@ class State:
         A "dawn" flag stays out of the log, since by the rules that post means nothing.
         """
         post = self.here.post
-        if post and self.accepted.get(post.id, -1) >= (len(post.versions) - 1 if kind == "edit" else 0):
-            return
         seat, name = (who, who.name) if isinstance(who, Seat) else (None, who)
         day = self.day if self.is_day else self.day + 1
         flag = Flag(self.here, kind, name, seat, reason, text, day, after_win=bool(self.won), **more)
+        if post and self.accepted.get(post.id, -1) >= (len(post.versions) - 1 if kind == "edit" else 0):
+            self.accepted_flags.append(flag)
+            return
         self.flags.append(flag)
         candidates = [candidate.name for candidate in flag.candidates]
         if kind != "dawn":

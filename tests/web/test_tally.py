@@ -156,3 +156,8 @@ def test_publish_refuses_a_folder_with_secrets(tmp_path, name, data, words):
 def test_publish_refuses_the_game_s_own_folder_and_a_file(tmp_path):
     path = day_one().save(tmp_path)
     assert [mafiamod("publish", path, folder).code for folder in (tmp_path, path)] == [2, 2]
+
+
+def test_a_vote_that_the_moderator_left_uncounted_keeps_its_reason(tmp_path):
+    tally = Desk(tmp_path, day_one().event("accept", post=5).event("accept", post=6)).tally.get("/game/tally.json").json
+    assert [(doubt["post"]["number"], doubt["reason"]) for doubt in tally["doubts"]] == [(5, "names nobody")]
