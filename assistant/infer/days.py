@@ -11,6 +11,8 @@ from assistant.infer.statements import ENDINGS
 from assistant.model.post import Post
 
 _ENOUGH = 5
+_RECENT_NOTICES = 50
+"""A night has fewer of the moderators' posts than this."""
 _NIGHT = timedelta(hours=16)
 """A silence after a day's end that is long enough to have been a night."""
 _LONG_SILENCE = timedelta(hours=36)
@@ -83,7 +85,7 @@ def _signs(lives: Lives, day: Day, notice: Notice) -> list[str]:
         return [quoting(notice.post, str(notice.drafts[-1][0]))] if (notice.day or 0) > day.number else []
     if notice.number > lives.end:
         return []
-    dusk = dusk_of(lives, [each for each in day.notices if each.post is not day.start], notice)
+    dusk = dusk_of(lives, [each for each in day.notices[-_RECENT_NOTICES:] if each.post is not day.start], notice)
     counts = [each for each in day.notices if each.votes and (not dusk or each.number <= dusk.number)]
     silence = _silence(lives, notice, dusk)
     is_quiet = silence >= (_NIGHT if dusk else _LONG_SILENCE)

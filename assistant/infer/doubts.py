@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from assistant.infer.course import Course
 from assistant.infer.notices import Notice, lines_of
@@ -106,10 +107,19 @@ def _unconfirmed(course: Course, state: State) -> Iterator[str]:
     if stated and stated.alive != len(_alive_at(state, stated.number)):
         ours = len(_alive_at(state, stated.number))
         yield f"Post {stated.number} has {stated.alive} alive, and we have {ours}. {_GIVE_DEATHS}"
-    elif not stated and len(course.days) > 1:
-        night = course.days[-2].notices[-2:] + day.notices[:3]
-        told = any(n.says("no-death") or any(said.kind != "eliminate" for said in lives.deaths_in(n)) for n in night)
-        if not told:
-            yield f"No post says who died before Day {day.number}, or lists the living since. {_GIVE_DEATHS}"
+    elif not stated and (night := _untold_night(course)):
+        yield f"No post says who died before Day {night}, or lists the living since. {_GIVE_DEATHS}"
     if not day.is_sure:
         yield f"No post announces Day {day.number}. It was taken to start at post {day.start.number} (`mafiamod day`)."
+
+
+def _untold_night(course: Course) -> int | None:
+    """The day after the latest night whose deaths were neither told nor shown by a later count."""
+    for before, day in reversed(list(pairwise(course.days))):
+        if any(notice.alive or (notice.votes and notice.is_full) for notice in day.notices):
+            return None
+        night = before.notices[-2:] + day.notices[:3]
+        deaths = (said for notice in night for said in course.lives.deaths_in(notice) if said.kind != "eliminate")
+        if not any(deaths) and not any(notice.says("no-death") for notice in night):
+            return day.number
+    return None

@@ -16,7 +16,8 @@ from assistant.reading.names import Names
 from assistant.rules.telling import COUNTS
 
 MAX_NOTICE_LINES = 400
-"""Only this many lines of a moderator's post are read."""
+MAX_LINE_CHARACTERS = 5_000
+"""Only this many lines of a moderator's post are read, and this much of each."""
 
 _WORDS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen""".split()  # noqa: SIM905
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
@@ -71,8 +72,8 @@ class Notice:
         return next((each for each in self.drafts if each[0].kind in kinds), None)
 
 
-def lines_of(post: Post) -> list[str]:
-    return plain_lines(post.last_html, spoilers=True)[:MAX_NOTICE_LINES]
+def lines_of(post: Post, spoilers: bool = True) -> list[str]:
+    return [line[:MAX_LINE_CHARACTERS] for line in plain_lines(post.last_html, spoilers=spoilers)[:MAX_NOTICE_LINES]]
 
 
 def read_notice(post: Post, names: Names, present: Collection[Seat], counts: bool = True) -> Notice:
@@ -84,7 +85,7 @@ def read_notice(post: Post, names: Names, present: Collection[Seat], counts: boo
         notice.said += draft_statements(marker, lines, loose, names, present)
         notice.day = marker.day if marker.kind in ("dawn", *COUNTS) else notice.day
     if not notice.drafts:
-        own = plain_lines(post.last_html)[:MAX_NOTICE_LINES]
+        own = lines_of(post, spoilers=False)
         notice.said = read_statements(own, names, present)
         notice.mentions = {_value(found) for line in own for found in _DAY.finditer(line)}
         notice.day = next((n for n in sorted(notice.mentions)[-3:] if n and announces_day(post.last_html, n)), None)

@@ -8,8 +8,8 @@ from assistant.model.seat import NO_ELIMINATION, Seat, Side
 from assistant.reading.names import Names
 from assistant.reading.words import COMMON, words_of
 
-MAX_LINE_CHARACTERS = 2_000
-"""Only this much of a line is searched."""
+MAX_SENTENCE_CHARACTERS = 400
+"""Only this much of a sentence is searched."""
 
 Death = Literal["eliminate", "kill", "night-kill", "flip"]
 Turn = Literal["no-elimination", "majority", "dusk", "still-night", "no-death", "dawn", "morning", "reset", "win"]
@@ -130,13 +130,14 @@ def read_statements(lines: list[str], names: Names, present: Collection[Seat]) -
     """`present` are those who are likeliest to be meant by a name that fits several."""
     found: list[Said] = []
     for line in lines:
-        pieces = names.split(_NAME.sub("", line[:MAX_LINE_CHARACTERS]), present)
+        pieces = names.split(_NAME.sub("", line), present)
         seats = [piece for piece in pieces if isinstance(piece, Seat)]
         masked = "".join(chr(_FIRST + seats.index(p)) if isinstance(p, Seat) else p for p in pieces)
+        is_row = _ROW.match(masked[:MAX_SENTENCE_CHARACTERS])
         for part in _SENTENCE_END.split(_SPEECH.sub("", masked) if len(masked) > 60 else masked):
-            sentence = _Sentence(part, seats)
+            sentence = _Sentence(part[:MAX_SENTENCE_CHARACTERS], seats)
             found += _replacements(sentence, names, present)
-            if not _ROW.match(masked) and not part.endswith("?"):
+            if not is_row and not part.endswith("?"):
                 found += _deaths(sentence, names, present)
                 found += _phrases(sentence)
     return found

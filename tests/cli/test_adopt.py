@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from tests.games import NINE, mafiamod
+from assistant.demo.forum import FakeForum
+from tests.games import MOD, NINE, mafiamod
 from tests.infer.threads import SEVEN, HandRun, day_one, hammered
 
 
@@ -87,3 +88,14 @@ def test_adopt_writes_the_evidence_and_lists_disagreements(tmp_path, monkeypatch
     assert "Wallaby" in mafiamod("count", "games/ours.toml").out
     again = mafiamod("adopt", "posts.jsonl", "--out", "games/ours.toml")
     assert again.code == 2 and "already exists" in again.err
+
+
+def test_a_link_is_counted_and_adopted(tmp_path):
+    with FakeForum("phpbb") as forum:
+        forum.post(MOD, "Players\n[list=1]" + "".join(f"[*]{name}\n" for name in SEVEN) + "[/list]\nDay 1 begins.")
+        for voter in ("Marigold", "Foxglove", "Cinnabar"):
+            link = forum.link(forum.post(voter, "[b]Vote: Pike[/b]"))
+        direct = mafiamod("count", link)
+        assert direct.out.startswith("[size=150]") and "With 7 alive" in direct.out
+        assert mafiamod("adopt", link, "--out", tmp_path / "game.toml").code == 0
+        assert mafiamod("count", tmp_path / "game.toml").out == direct.out

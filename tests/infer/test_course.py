@@ -76,6 +76,12 @@ def test_a_night_that_no_post_accounts_for_is_a_doubt():
     assert "has 5 alive, and we have 6" in night().mod("Day 2 begins, with 5 alive.").adopted().doubts[0]
 
 
+def test_that_doubt_lasts_until_the_living_are_listed():
+    thread = night().dawn(2).vote("Marigold", "Cinnabar").mod("Marigold was lynched.").mod("Day 3 begins. Nobody died.")
+    assert "before Day 2" in thread.adopted().doubts[0]
+    assert thread.tally(without("Pike", "Marigold")).adopted().doubts == []
+
+
 def test_a_death_in_the_story_is_none():
     thread = day_one().mod("Cinnabar nearly laughed. Cinnabar dies of shame.")
     for _ in range(3):

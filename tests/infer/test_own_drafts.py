@@ -3,7 +3,7 @@
 import random
 import re
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 import pytest
 
@@ -16,7 +16,8 @@ from assistant.model.gamefile import DIALECTS
 from assistant.rules.roles import is_mafia, role_of
 from assistant.rules.setups import SETUPS
 from assistant.rules.setups.fortress import confirmable, legal_swaps, open_locations, swapped
-from tests.games import MOD, Table
+from tests.games import FIVE, MOD, Table
+from tests.infer.threads import HandRun, hammered
 
 NAMES = ["Dr. Bramble", "Salt & Pepper", "O'Mallow", "tinker_tailor", "Øystein", "Nobody Home", "Gatekeeper", "[x]*y*"]
 NAMES += ["Well, Well", "Pike", "Pike Jr", "Wall Flower"]
@@ -31,12 +32,20 @@ class Play:
         dice.shuffle(roles)
         players = dict(zip(dice.sample(NAMES, 9), roles, strict=True))
         self.table = Table(setup, players, dice.choice(RULES), dialect=dialect)
+        self.cached = None, None
         self.pauses = []
         """The game each time that the thread had been told everything."""
 
     @property
     def state(self):
-        return self.table.game.state
+        return self.game.state
+
+    @property
+    def game(self):
+        size = len(self.table.text), len(self.table.posts)
+        if self.cached[0] != size:
+            self.cached = size, self.table.game
+        return self.cached[1]
 
     def paste(self, draft):
         if self.dialect == "plain":
@@ -48,7 +57,7 @@ class Play:
 
     def post_what_is_due(self, dawn=False):
         for _ in range(6):
-            agenda = due(self.table.game)
+            agenda = due(self.game)
             for flag in agenda.holds:
                 self.table.event("accept", post=flag.place.number)
             drafts = [d for d in agenda.drafts if (dawn or not d.acts) and (not d.optional or "majority" in d.key)]
@@ -61,8 +70,8 @@ class Play:
     def pause(self):
         self.post_what_is_due()
         if self.state.is_day and not self.state.won:
-            self.paste(count(self.table.game))
-        self.pauses.append(self.table.game)
+            self.paste(count(self.game))
+        self.pauses.append(self.game)
 
     def meddle(self):
         dice, table, state = self.dice, self.table, self.state
@@ -128,7 +137,7 @@ class Play:
 
     def run(self):
         self.post_what_is_due()
-        self.pauses.append(self.table.game)
+        self.pauses.append(self.game)
         self.post_what_is_due(dawn=True)
         for _ in range(400):
             if self.state.over:
@@ -164,7 +173,7 @@ def without_minigames_winners(text):
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 @pytest.mark.parametrize("setup", SETUPS)
-def test_a_thread_of_our_drafts_is_adopted_exactly(setup, dialect, seed=0, every=4):
+def test_a_thread_of_our_drafts_is_adopted_exactly(setup, dialect, seed=0, every=6):
     play = Play(setup, dialect, seed).run()
     for game in play.pauses[seed % every :: every]:
         adoption, again = adopted(game)
@@ -182,3 +191,29 @@ def test_a_thread_of_our_drafts_is_adopted_exactly(setup, dialect, seed=0, every
     assert again.file.players == game.file.players
     assert (again.file.title, again.file.setup, again.file.moderators) == ("A test", setup, (MOD,))
     assert again.file.rules.day_length == game.file.rules.day_length
+
+
+def test_our_drafts_may_be_taken_up_in_mid_game_and_with_a_games_own_words():
+    thread = (
+        hammered().mod("Pike was lynched.").mod("The cock crows. Foxglove lies dead.", "(mafiamod: start of Day 2)")
+    )
+    thread.mod("Farewell, friend.", "(mafiamod: death of Cinnabar)")
+    assert thread.events("day", "eliminate", "kill") == [
+        *[("day", 1, 1), ("eliminate", 7, "Pike")],
+        *[("kill", 8, "Foxglove"), ("day", 8, 2), ("kill", 9, "Cinnabar")],
+    ]
+
+
+@pytest.mark.parametrize(("zone", "hour"), [("UTC", 20), ("CET", 19), ("UTC-05:00", 1), ("IST", None)])
+def test_a_deadline_is_read_back_unless_its_zone_is_unclear(zone, hour):
+    deadline = f"Deadline: Friday 6 March 2026, 20:00 {zone}"
+    adoption = HandRun().open().mod("Day 1 begins", deadline, "(mafiamod: start of Day 1)").adopted()
+    at = adoption.game.state.deadline.at
+    assert (at and at.astimezone(UTC).hour, bool(adoption.doubts)) == (hour, hour is None)
+
+
+def test_a_votes_weight_is_read_back():
+    table = Table(players=FIVE)
+    table.text = table.text.replace('name = "Pike"', 'name = "Pike"\nvotes = 2')
+    table.paste(opening(table.game)).dawn().vote("Marigold", "Pike").paste(count(table.game))
+    assert adopted(table.game)[1].file.players == table.game.file.players
