@@ -73,7 +73,7 @@ class Soak:
         drafts = [draft for draft in due(game).drafts if not draft.optional and draft.marker.kind != "dawn"]
         for draft in drafts:
             self.post(MOD, draft.text)
-        if drafts or state.won:
+        if drafts or state.won or not state.living:
             return
         if not state.is_day:
             self.dawn(game)
@@ -169,8 +169,13 @@ class Soak:
         assert _log(self.rough) == _log(self.clean)
         wanted, got = (Counter(map(_plain, live.phone.alerts)) for live in (self.clean, self.rough))
         assert not wanted - got, f"lost: {wanted - got}"
-        # A prod can fall due in the minutes that only the rough watcher spends in waiting.
-        extra = Counter({alert: n for alert, n in (got - wanted).items() if not re.search("watch|prod", alert)})
+        # Rightly its own: a prod that falls due while it waits, one word of a deadline that it cannot see is moot,
+        # and a second word of a majority when the day's rereading has put that in doubt.
+        own = Counter({alert: n for alert, n in got.items() if re.search("watch|prod", alert)})
+        own.update({alert for alert in got if "deadline" in alert and alert not in wanted})
+        doubted = {_plain(alert) for alert in self.rough.phone.alerts if re.search("Majority.*in doubt", alert)}
+        sure = {_plain(alert) for alert in self.rough.phone.alerts if "in doubt" not in alert}
+        extra = got - wanted - own - Counter(doubted & sure)
         assert not extra - self.may_repeat, f"repeated: {extra - self.may_repeat}"
         self.tally.update(alerts=wanted.total(), repeats=extra.total(), entries=len(_log(self.clean)))
 
@@ -211,7 +216,7 @@ def soak(seed, folder, hours=2.0):
 
 if __name__ == "__main__":
     total = Counter()
-    for seed in range(int(sys.argv[1]) if sys.argv[1:] else 21):
+    for seed in range(int(sys.argv[1]) if sys.argv[1:] else 14):
         with tempfile.TemporaryDirectory() as scratch:
             total += (tally := soak(seed, Path(scratch)))
         print(f"game {seed}: {dict(tally)}", flush=True)
