@@ -1,5 +1,7 @@
 """Arguments in, text out. Each command's file is imported only when it runs, so that `count` starts at once."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -67,6 +69,7 @@ def mafiamod() -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # The collection at exit frees nothing of use, and takes a tenth of a short run.
     for stream in (sys.stdout, sys.stderr):
         # A pipe or a file gets UTF-8 whatever the locale, so that no name is lost; a console shows what it can.
         if reconfigure := getattr(stream, "reconfigure", None):
