@@ -31,7 +31,8 @@ def join_renamed(people: People) -> dict[Seat, str]:
 def _agreement(people: People, name: Seat, counts: list[Notice], account: Seat) -> int:
     """The counts that have this name on the account's latest vote, less those that have it on another."""
     votes = people.votes_of(account)
-    if any(account in count.votes for count in counts):
+    succeeds = any(said.who is account and said.by is name for notice in people.notices for said in notice.said)
+    if succeeds or any(account in count.votes for count in counts):
         return 0
     score = 0
     for count in counts:

@@ -117,6 +117,13 @@ def test_an_account_that_was_renamed_is_known_by_its_votes():
     assert adoption.game.state.moves[-1].target.name == "Heron"
 
 
+def test_a_silent_newcomer_on_the_old_holders_vote_is_no_renamed_account():
+    thread = (
+        HandRun().open().dawn().talk("Cinnabar", "Cinnabar").vote("Pike", "Cinnabar").mod("Heron replaces Cinnabar.")
+    )
+    assert "Heron" in thread.tally([*without("Cinnabar"), "Heron"], Pike=["Heron"]).living()
+
+
 def test_a_voter_with_no_seat_is_a_doubt():
     assert "No seat was found for Wallaby" in day_one().vote("Pike", "Wallaby").adopted().doubts[0]
 
