@@ -1,7 +1,6 @@
 """Seeded games are run with nothing but our drafts, pasted through each forum's markup, and adopted back."""
 
 import random
-import re
 from dataclasses import replace
 from datetime import UTC, timedelta
 
@@ -166,11 +165,6 @@ def essence(state):
     return sorted(str([e.type, *map(e.keys.get, keys)]) for e in state.log if e.type in kinds)
 
 
-def without_minigames_winners(text):
-    """Until every role is known, the rules name no minigame's winner."""
-    return re.sub(r"The \w+ goes to .*\n", "", text)
-
-
 @pytest.mark.parametrize("dialect", DIALECTS)
 @pytest.mark.parametrize("setup", SETUPS)
 def test_a_thread_of_our_drafts_is_adopted_exactly(setup, dialect, seed=0, every=6):
@@ -178,7 +172,7 @@ def test_a_thread_of_our_drafts_is_adopted_exactly(setup, dialect, seed=0, every
     for game in play.pauses[seed % every :: every]:
         adoption, again = adopted(game)
         assert adoption.doubts == []
-        assert without_minigames_winners(count(again).text) == without_minigames_winners(count(game).text)
+        assert count(again).text == count(game).text
         assert [draft.title for draft in due(again).drafts if not draft.acts and not draft.optional] == []
     if (seed + DIALECTS.index(dialect)) % 2:  # The opening post, drafted again to show the end.
         play.paste(opening(play.table.game))

@@ -166,19 +166,23 @@ class Guardians(Standard):
 
     def settle(self, news: News) -> None:
         state = self.state
-        if news.subject and state.roles_known:
+        if news.subject and news.subject.role:
             news.side = "town" if is_mafia(news.subject) != (news.location == "Keep") else "mafia"
-        if news.side:
+        if self._is_certain(news):
             state.record("minigame", location=news.location, winner=news.side)
         for seat in news.ballot.voters if news.ballot else []:
             days.flip(state, seat)
             news.flips.append(seat)
         days.check_win(state)
 
+    def _is_certain(self, news: News) -> bool:
+        """Without every role, a minigame's winner may be shown in a count, but only an award is logged or wins."""
+        return bool(news.location and news.side) and (self.state.roles_known or news.kind == "award")
+
     def winner(self) -> Side | None:
         if self.forced and self.state.roles_known and len(mafia_locations(self.signups)) == 1:
             return "town"
-        sides = [news.side for news in self.state.news if news.location and news.side]
+        sides = [news.side for news in self.state.news if news.side and self._is_certain(news)]
         return next((side for side in sides if sides.count(side) > 1), None)
 
     def location_fixed_by(self, fix: Fix) -> Location | None:
