@@ -29,6 +29,7 @@ _NEXT = re.compile(r"""rel=["']?next\b""")
 _TITLE = re.compile(r"<title[^<>]{0,200}+>([^<]{0,1000})")
 _SHOWN_NUMBER = re.compile(r"\s*+[#№]\s?([0-9][0-9,. ]{0,10})\s*+")
 _FURNITURE = re.compile(r'class="(?:signature|message-signature|moderatorbar|back2top|postfoot|postbit|postcontainer)')
+_PAGE_START = re.compile(r"<(?:!doctype|html|head|body)\b", re.IGNORECASE)
 _PAGE_END = re.compile(r"</(?:body|html)\s*+>", re.IGNORECASE)
 
 
@@ -202,11 +203,13 @@ def page_title(html: str) -> str | None:
 
 
 def require_whole(doc: Document) -> None:
-    """A page must reach its closing tags, unless a minifier has removed all that HTML lets it."""
+    """A page must reach its closing tags, unless it never opened them or a minifier has removed all that it may."""
     text = doc.text
     if _PAGE_END.search(text, max(len(text) - 300, 0)) or _PAGE_END.search(text):
         return
     if "</head>" not in text and "</li>" not in text and "<li" in text and text.rstrip().endswith(">"):
+        return
+    if not _PAGE_START.search(text) and text.count("<div") == text.count("</div") > 0 and text.rstrip().endswith(">"):
         return
     cure = "Try again." if doc.live else "Let it load to its end in the browser, and save it again."
     raise CutOff(f"{doc.name}: the page is cut off before its end, so posts may be missing. {cure}")

@@ -34,6 +34,8 @@ class Document:
     """When it was fetched, in the forum's zone if the user gave one. None for a saved page."""
     status: int = 200
     retry_after: float | None = None
+    asked: int = 0
+    """The position at which it was asked to start. It places a page that does not say where it stands."""
 
     @property
     def live(self) -> bool:

@@ -27,6 +27,10 @@ def variable_for(url: str) -> str:
     return "MAFIAMOD_PASSWORD_" + re.sub(r"[^A-Z0-9]", "_", host_name(url).upper())
 
 
+def keyring_service(url: str) -> str:
+    return f"mafiamod:{host_name(url)}"
+
+
 def keep_for_this_run(url: str, name: str, password: str | None) -> None:
     """As if it had been typed at the prompt. None forgets it."""
     _typed[site(url), name] = password or ""
@@ -51,7 +55,7 @@ class Account:
         if not password:
             raise LoginFailed(
                 f"{url}: there is no password for {self.name}. Set the environment variable {variable_for(url)}, "
-                f'or store it with `keyring set mafiamod:{host_name(url)} "{self.name}"`, or run in a terminal.'
+                f'or store it with `keyring set {keyring_service(url)} "{self.name}"`, or run in a terminal.'
             )
         path, mark = self._memory(url, password)
         with suppress(OSError):
@@ -84,7 +88,7 @@ class Account:
         with suppress(Exception):
             import keyring
 
-            return keyring.get_password(f"mafiamod:{host_name(url)}", self.name)
+            return keyring.get_password(keyring_service(url), self.name)
         return None
 
     def _from_terminal(self, url: str) -> str | None:

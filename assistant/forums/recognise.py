@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from assistant.forums.engines import ENGINES
 from assistant.forums.errors import TemporaryError
+from assistant.forums.onward import note_next_page
 from assistant.forums.page import Document, Page
 from assistant.model.errors import ThreadError
 
@@ -17,7 +18,8 @@ def read_page(doc: Document) -> Page:
         # The head usually tells, which spares searching the whole page for the signs of the others.
         head = doc.text[:_HEAD]
         for engine in sorted(ENGINES.values(), key=lambda engine: not engine.knows(head)):
-            if engine.knows(doc.text) and (page := engine.read(doc)):
+            if (engine.knows(doc.text) or engine.locate(doc.url or "")) and (page := engine.read(doc)):
+                note_next_page(page, doc)
                 if fault := _fault(page):
                     cure = "Try again; if it lasts, try" if doc.live else "Save it again, in"
                     kind = TemporaryError if doc.live else ThreadError

@@ -39,7 +39,7 @@ def read_source(
 
         with nullcontext(client) if client else closing(Client()) as reader:
             return read_live(source.strip(_WRAPPING), reader, progress=progress).thread
-    path = _find(source, base or Path())
+    path = find_path(source, base or Path())
     if path.is_dir() or not _is_posts_file(path):
         from assistant.forums import saved
 
@@ -51,7 +51,7 @@ def _is_posts_file(path: Path) -> bool:
     return bool(_POSTS_FILE.search(path.name)) or kind_of(path) == "posts"
 
 
-def _find(source: str, base: Path) -> Path:
+def find_path(source: str, base: Path) -> Path:
     """The file meant, also where the path was typed on another system or pasted with its quotes."""
     bare = source.strip(_WRAPPING)
     if bare.lower().startswith("file://"):

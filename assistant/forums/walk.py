@@ -1,6 +1,7 @@
 """From page to page without losing a post, while others post and delete."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from assistant.forums.client import Client
@@ -74,12 +75,14 @@ class Walk:
                 return page
             page = None
         raise Refusal(
-            f"{self.place.url}: no page gives the post at position {position}, though the thread goes on. If the "
-            f"account shows the newest posts first or in threads, turn that off. {SAVE_THE_PAGES}"
+            f"{self.place.url}: no page gives the post at position {position}, though the thread goes on: the forum "
+            "answers with another page than the one asked for. If the account shows the newest posts first or in "
+            f"threads, turn that off. {SAVE_THE_PAGES}"
         )
 
     def _fetch(self, position: int) -> Page:
-        return self._note(self._ask(self._engine.address(self.place, position), read_page))
+        url, offset = self._engine.address(self.place, position), self.place.offset(position)
+        return self._note(self._ask(url, lambda doc: read_page(replace(doc, asked=offset) if doc.url == url else doc)))
 
     def _ask(self, url: str, parse: Callable[[Document], T]) -> T:
         self._requests += 1

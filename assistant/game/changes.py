@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from assistant.forums.source import _find, is_url
+from assistant.forums.source import find_path, is_url
 from assistant.gamefile.load import loads, read_bytes
 from assistant.model.errors import MafiamodError
 from assistant.model.gamefile import GameFile
@@ -51,7 +51,7 @@ def posts_fingerprint(path: Path, file: GameFile) -> Hashable:
         return None
     if is_url(file.thread):
         return _head(path, file).revision
-    source = _find(file.thread, path.parent)
+    source = find_path(file.thread, path.parent)
     # Only what can be a page: our own store and locks may lie in the same folder, and change with every poll.
     names = [name for name in _names_in(source) if not name.startswith(".") and ".sqlite" not in name]
     files = [source / name for name in names if (source / name).is_file()] if source.is_dir() else [source]

@@ -8,7 +8,7 @@ from assistant.forums import is_url
 from assistant.forums.addresses import host_name
 from assistant.forums.errors import Refusal
 from assistant.forums.live import read_live
-from assistant.forums.passwords import keep_for_this_run, variable_for
+from assistant.forums.passwords import keep_for_this_run, keyring_service, variable_for
 from assistant.game.record import link_of
 from assistant.game.recorder import client_for
 from assistant.game.settings import change_settings
@@ -27,14 +27,18 @@ class Outcome(NamedTuple):
 
 
 def host_of(path: Path, file: GameFile) -> str:
+    return host_name(_link(path, file))
+
+
+def _link(path: Path, file: GameFile) -> str:
     if not (file.thread and is_url(file.thread)):
         raise InputError(f"{path}: The game's thread is not on the web. Give its link first, with `mafiamod set`.")
-    return host_name(link_of(file))
+    return link_of(file)
 
 
 def log_in(path: Path, file: GameFile, name: str, password: str | None, clock: Clock | None = None) -> Outcome:
     """Try the password once, or with none the usual places. Only one that works is kept."""
-    link, host = link_of(file), host_of(path, file)
+    link = _link(path, file)
 
     def read_as(login: str | None) -> None:
         reader = file.model_copy(update={"login": login, "cookies": None})
@@ -53,16 +57,16 @@ def log_in(path: Path, file: GameFile, name: str, password: str | None, clock: C
         import keyring
 
         if password:
-            keyring.set_password(f"mafiamod:{host}", name, password)
-            kept = keyring.get_password(f"mafiamod:{host}", name) == password
+            keyring.set_password(keyring_service(link), name, password)
+            kept = keyring.get_password(keyring_service(link), name) == password
     return Outcome(True, kept, variable_for(link))
 
 
 def forget(path: Path, file: GameFile, name: str) -> None:
-    host = host_of(path, file)
-    keep_for_this_run(link_of(file), name, None)
+    link = _link(path, file)
+    keep_for_this_run(link, name, None)
     with suppress(Exception):
         import keyring
 
-        keyring.delete_password(f"mafiamod:{host}", name)
+        keyring.delete_password(keyring_service(link), name)
     change_settings(path, {"login": ""})

@@ -64,6 +64,8 @@ def _page(doc: Document, topic: dict[str, Any]) -> Page | None:
         url,
         _text(topic.get("title") or "") or None,
     )
+    if not stream and topic.get("posts_count") == len(posts):
+        stream = [post.id for post in posts]
     page.order = [str(int(key)) for key in stream or ()]
     page.total = len(page.order) or None
     return page

@@ -17,7 +17,8 @@ LARGEST_PAGE = 200
 SMALLEST_STEP = 25
 """MafiaScum starts a page anywhere, so a poll need not fetch the 200 posts before the newest."""
 
-_MARK, _OLD_MARK = markup.id_mark("p"), markup.id_mark("p", "name")
+_MARK = markup.id_mark("p")
+_OTHER_MARKS = (markup.id_mark("p", "name"), markup.id_mark("post_content"))
 _BODY = (finder("//div[@class][has(content)][1]"), finder("//*[has(content)][1]"), finder("//*[has(postbody)][1]"))
 _AFTER_BODY = finder(".//div[@class='signature' and starts-with(@id, 'sig') or @class='back2top']")
 _NAMED = "*[has(username) or has(username-coloured) or has(postauthor)][normalize-space()]"
@@ -40,6 +41,7 @@ _FIRST_NUMBER = finder("//span[@class='post-number-bolded'][1]")
 _ADDED_NUMBER = finder("//text()[contains(., '#')][starts-with(normalize-space(), '#')][1]/..")
 
 _A_NUMBER = re.compile(r"#[0-9]")
+_BARE_NAME = re.compile(r"(?:(?:Post ?)?by )?([^»:]{1,60}?)(?: ?».*)?")
 _SCRIPT = re.compile(r"[^?#]*/viewtopic\.php")
 _BOARD_LINK = re.compile(r"""href=["']([^"'?<>]{0,500}?)(?:viewtopic|ucp|viewforum)\.php""")
 _HEADING = re.compile(r"<h[12][^<>]{0,200}+>\s*+(<a\s[^<>]{0,2000}+>)([^<]{1,500})")
@@ -75,8 +77,9 @@ def address(place: Place, position: int) -> str:
 
 def read(doc: Document) -> Page | None:
     top, pieces = markup.cut(doc, _MARK, repeats=True, abridge=_from_byline)
-    if not pieces:
-        top, pieces = markup.cut(doc, _OLD_MARK)
+    for mark in _OTHER_MARKS:
+        if not pieces:
+            top, pieces = markup.cut(doc, mark)
     bodies = [first(piece.tree, *_BODY) for piece in pieces]
     if all(body is None for body in bodies):
         return None
@@ -136,9 +139,10 @@ def _row(doc: Document, piece: Piece, body: Element | None, engine: str, script:
     name = next(names, None)
     if name is None:
         name = first(piece.tree, *_IN_PROFILE)
-    if name is None:
+    author = text_of(name) if name is not None else _bare_name(piece.tree)
+    if not author:
         raise markup.unreadable(doc, piece.id, "author")
-    author, link = text_of(name), next(name.iter("a"), name).get("href", "")
+    link = "" if name is None else next(name.iter("a"), name).get("href", "")
     clock = next((time for part in (*bylines, piece.tree) for time in part.iter("time")), None)
     time = read_stamp(clock.get("datetime")) if clock is not None else None
     shown = first(piece.tree, _FIRST_NUMBER if engine == "mafiascum" else _ADDED_NUMBER)
@@ -146,6 +150,12 @@ def _row(doc: Document, piece: Piece, body: Element | None, engine: str, script:
     url = f"{script}?p={piece.id}#p{piece.id}" if script else None
     post = Post(-1 if number is None else number, piece.id, author, time, html, number_in(link, "u"), url, engine)
     return _Row(post, "" if time else " ".join(map(text_of, bylines)).replace(author, " ", 1).rpartition("»")[2])
+
+
+def _bare_name(tree: Element) -> str:
+    """Where a theme gives the name no markup of its own: `by NAME » DATE`, or the name alone."""
+    found = _BARE_NAME.fullmatch(text_of(first(tree, *_BYLINE[:2])))
+    return found[1] if found else ""
 
 
 def _dated(rows: list[_Row], doc: Document) -> list[Post]:
@@ -209,6 +219,8 @@ def _read_pager(page: Page, doc: Document, top: str, own_links: list[str]) -> in
     for link in own_links:
         if start := number_in(link, "start"):
             return int(start)
+    if not shown and doc.asked:
+        return min(doc.asked, max(page.total - len(page.posts), 0)) if page.total else doc.asked
     if current > 1 and not page.size and page.total:
         return max(page.total - len(page.posts), 0)
     return (current - 1) * (page.size or len(page.posts))
@@ -224,7 +236,7 @@ def _drop_repeated_opening(page: Page, start: int, piece: Piece) -> None:
 ENGINE = Engine(
     name="phpbb",
     label="phpBB",
-    signs=('id="phpbb"', "viewtopic.php", "ucp.php"),
+    signs=('id="phpbb"', "viewtopic.php", "ucp.php", '<p class="author"', 'class="postprofile"'),
     locate=locate,
     address=address,
     read=read,

@@ -146,7 +146,8 @@ def _place(
             f'{doc.name}: the posts run backwards. Turn off "most recent posts at the top" in your profile.'
         )
     else:
-        numbers = list(range(offset or 0, (offset or 0) + len(posts)))
+        offset = doc.asked if offset is None else offset
+        numbers = list(range(offset, offset + len(posts)))
     if offset and len(numbers) > 1 and numbers[:2] == [0, offset] and offset > 1:
         del posts[0], numbers[0], times[0]  # A mod repeats the opening post on every page.
     page.posts = [post._replace(number=n, time=time) for post, n, time in zip(posts, numbers, times, strict=True)]
@@ -164,7 +165,15 @@ def _place(
 ENGINE = Engine(
     name="smf",
     label="SMF",
-    signs=("smf_scripturl", "smf_theme_url", "?topic=", "/topic,", "Simple Machines", 'class="postheader"'),
+    signs=(
+        "smf_scripturl",
+        "smf_theme_url",
+        "?topic=",
+        "/topic,",
+        "Simple Machines",
+        'class="postheader"',
+        'class="post_wrapper"',
+    ),
     locate=locate,
     address=address,
     read=read,

@@ -136,7 +136,7 @@ def _place(page: Page, doc: Document, top: str) -> None:
         [int(re.sub(r"\D", "", n)) for n in found]
         for found in ([stats.groups()] if stats else []) + _PAGE_LINK.findall(top)
     ]
-    start = ranges[0][0] if stats else 1
+    start = ranges[0][0] if stats else doc.asked + 1
     numbered = [post for post in page.posts if post.number]
     if numbered and len(numbered) < len(page.posts):
         page.warnings.append(f"{doc.name}: a post with no number was taken for an advert, and left out.")

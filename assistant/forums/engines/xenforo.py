@@ -6,6 +6,7 @@ from html import unescape
 from assistant.forums import markup
 from assistant.forums.dates import read_stamp
 from assistant.forums.markup import Piece, finder, first, text_of
+from assistant.forums.onward import page_number
 from assistant.forums.page import Document, Engine, Page, Place
 from assistant.model.post import Post
 
@@ -84,8 +85,7 @@ def _post(doc: Document, piece: Piece, url: str | None) -> Post:
 
 def _place(page: Page, doc: Document, top: str) -> None:
     pager = [(int(label.replace(",", "") or 1), "--current" in kind) for kind, label in _PAGER.findall(doc.text)]
-    in_address = _PAGE.search(doc.canonical)
-    current = next((label for label, here in pager if here), int(in_address[1]) if in_address else 1)
+    current = next((label for label, here in pager if here), page_number(doc) or 1)
     last = max([current + markup.has_next_link(top), *(label for label, _ in pager)])
     posts = page.posts
     if current > 1 and len(posts) > 1 and posts[0].number <= 1 < posts[1].number:
@@ -93,9 +93,9 @@ def _place(page: Page, doc: Document, top: str) -> None:
     if current == 1 and not posts[0].number:
         posts[0] = posts[0]._replace(number=1)
     if not all(post.number for post in posts):
-        if current == last > 1:
+        if current == last > 1 and not doc.asked:
             raise markup.unreadable(doc, posts[0].id, "number")
-        posts = [post._replace(number=n) for n, post in enumerate(posts, (current - 1) * len(posts) + 1)]
+        posts = [post._replace(number=n) for n, post in enumerate(posts, (doc.asked or (current - 1) * len(posts)) + 1)]
     page.posts = sorted(posts, key=lambda post: post.number)
     page.nested = page.posts != posts or "nested-level" in doc.text
     page.first = page.posts[0].number - 1
@@ -106,7 +106,7 @@ def _place(page: Page, doc: Document, top: str) -> None:
 ENGINE = Engine(
     name="xenforo",
     label="XenForo",
-    signs=('id="XF"', "data-xf-init", "bbWrapper"),
+    signs=('id="XF"', "data-xf-init", "bbWrapper", 'data-content="post-'),
     locate=locate,
     address=address,
     read=read,
