@@ -124,13 +124,15 @@ def _hammer(state: State, news: News) -> str | None:
 
 
 def _near_majorities(view: GameView) -> Iterator[Notice]:
+    seats = {player.name: place for place, player in enumerate(view.players)}
     for ballot in view.ballots:
         for wagon in ballot.wagons:
             if wagon.to_go == 1 and ballot.threshold and not ballot.closed and wagon.voters:
                 # A wagon that falls back to E-1 is no news; one that reaches it by a new vote is.
                 post, where = wagon.voters[-1].post, f" at the {ballot.location}" if ballot.location else ""
                 text = f"{wagon.target} is one vote from a majority{where}."
-                yield Notice(f"e-1 {view.day} {wagon.target} {post.id or post.number}", "e-1", text, post)
+                key = f"e-1 {view.day} {seats.get(wagon.target)} {post.id or post.number}"
+                yield Notice(key, "e-1", text, post)
 
 
 def _flags(state: State, view: GameView) -> Iterator[Notice]:

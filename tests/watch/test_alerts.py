@@ -223,3 +223,10 @@ def test_a_dawn_in_the_moderators_own_words_still_brings_the_hammer_but_no_locat
     wall = [seat.name for seat, where in layout.items() if where == "Wall"]
     table.dawn(2).vote(wall[0], *wall[1:])
     assert [text for topic, _, text in texts(table) if topic == "majority"] == [f"Majority for {wall[0]} on Day 2."]
+
+
+def test_a_replacement_does_not_repeat_that_its_seat_is_one_vote_short():
+    table = Table().dawn().vote("Pike", "Marigold", "Foxglove")
+    before = [key for topic, key, _ in texts(table) if topic == "e-1"]
+    table.now("replace", player="Pike", by="Newcomer")
+    assert [key for topic, key, _ in texts(table) if topic == "e-1"] == before != []
