@@ -8,6 +8,8 @@ import requests
 from assistant.demo.forum import FakeForum
 from assistant.game.agenda import due
 from assistant.gamefile.load import load
+from assistant.model.events import EVENT_TYPES
+from assistant.web.desk.wording import ruling_words
 from tests.games import FIVE, MOD, NINE, Table, guardians_roles, mafiamod, wheel_roles
 from tests.web.desks import SHOWN, Desk
 
@@ -216,3 +218,63 @@ def test_serve_opens_the_browser_on_making_a_game(monkeypatch):
     ran = mafiamod("serve", "--port", 0, "--tally-port", 0)
     assert (ran.code, "?token=" in ran.out, "Make the game" in pages[0]) == (0, True, True)
     assert mafiamod("serve", "missing.toml").code == 2
+
+
+@pytest.fixture
+def dawn_posted(tmp_path):
+    """The night's kill rests on the last ruling, and on a house rule."""
+    table = Table("wheel", wheel_roles(1)).dawn().now("night").now("posted").post(MOD, "Time.")
+    desk = Desk(tmp_path, table)
+    for words in ("Marigold blocks Foxglove", "Foxglove jails Marigold", "Quill passes", "Marigold kills Wallaby"):
+        assert mafiamod("action", desk.path, words).code == 0
+    table.paste(due(desk.game).drafts[0]).save(tmp_path)
+    return desk
+
+
+@pytest.mark.parametrize(
+    ("page", "button", "typed"),
+    [(f"rulings{SHOWN}", "Undo the last", {}), ("settings", "Save", {"roleblocker_beats_jailkeeper": "no"})],
+)
+def test_what_would_change_a_posted_night_is_refused_with_a_way_on(dawn_posted, page, button, typed):
+    desk = dawn_posted
+    before = types(desk), desk.game.file.rules
+    address, fields = desk.form(page, button)
+    refusal = desk.client.post(address, data=fields | typed).location
+    assert "would change what post" in desk.text(refusal) and "--override" not in desk.text(refusal)
+    assert (types(desk), desk.game.file.rules) == before
+    assert "Change it all the same" not in desk.press(refusal, "Change it all the same")
+    assert (types(desk), desk.game.file.rules) != before
+
+
+def test_another_refusal_offers_no_override(desk):
+    assert "all the same" not in desk.press("settings", "Save", day_length="soon")
+
+
+@pytest.mark.parametrize(
+    ("moderators", "words"),
+    [(["Nobody"], "Check the moderators on the Settings page"), ([MOD, "Pike"], "a player and also a moderator")],
+)
+def test_a_doubt_about_the_names_is_shown(tmp_path, moderators, words):
+    desk = Desk(tmp_path, Table(moderators=moderators).dawn())
+    assert (desk.text().count(words), "`" in desk.text()) == (1, False)
+    assert "Nothing needs you" not in desk.text("/")
+
+
+@pytest.mark.parametrize("kind", EVENT_TYPES.values())
+def test_every_ruling_has_a_sentence(kind):
+    needed = {key: f"<{key}>" for key, field in kind.model_fields.items() if field.is_required()}
+    words = ruling_words(kind.model_construct(**needed))
+    assert "None" not in words
+    assert all(value in words for key, value in needed.items() if key not in ("action", "version"))
+
+
+def test_the_rulings_are_listed_as_sentences(dawn_posted):
+    assert "Night 1: Marigold uses the kill on Wallaby" in dawn_posted.text(f"rulings{SHOWN}")
+
+
+def test_a_game_that_cannot_be_opened_says_once_why_and_where_to_mend_it(desk):
+    (desk.path.parent / "posts.jsonl").unlink()
+    text = desk.press("", "Read the thread now")
+    assert (text.count("no such file"), "Open the settings" in text) == (1, True)
+    desk.path.write_text("title =")
+    assert "in a text editor" in desk.text(SHOWN)

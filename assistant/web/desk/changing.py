@@ -1,5 +1,7 @@
 """The desk's one route for changing a game: it checks that the page was current, acts, and says what happened."""
 
+from dataclasses import replace
+
 from flask import Blueprint, abort, jsonify, redirect, request, url_for
 from pydantic import ValidationError
 from werkzeug.wrappers import Response
@@ -8,13 +10,14 @@ from assistant.game import amending
 from assistant.game.game import Game
 from assistant.game.rereading import awaits_reread
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
-from assistant.render.entries import describe, describe_event
+from assistant.render.entries import describe
 from assistant.render.preview import preview
 from assistant.web.desk.actions import ACTIONS, draft_id, find_draft
 from assistant.web.desk.office import Notice, Stale, in_desk_words, office
 from assistant.web.desk.settings import CHANGES
 from assistant.web.desk.showing import PAGES, find, secrets_shown
 from assistant.web.desk.todo import every_draft, is_sealed
+from assistant.web.desk.wording import ruling_words
 from assistant.web.shelf import Shelved
 
 MOST_CHANGES = 25
@@ -69,7 +72,7 @@ def _ruled(shelved: Shelved, action: str) -> Notice:
             ruling = None if action == "undo" else ACTIONS[action].ruling(game, request.form)
         except ValidationError as error:
             raise InputError(f"That cannot be entered: {error.errors()[0]['msg']}.") from None
-        change = amending.undo(game) if ruling is None else amending.rule(game, ruling)
+        change = amending.undo(game, "override" in request.form) if ruling is None else amending.rule(game, ruling)
     if awaits_reread(change.game):
         office().read(shelved.path)
     if ruling is None:
@@ -94,7 +97,7 @@ def _report(change: amending.Change, verb: str) -> list[str]:
     lines += [(entry.post, f"Now: #{entry.post} {describe(entry)}") for entry in change.new]
     told = [line for _, line in sorted(lines, key=lambda each: each[0])]
     more = [f"And {len(told) - MOST_CHANGES} more, which the log has."] * (len(told) > MOST_CHANGES)
-    return [*(f"{verb}: {describe_event(event)}" for event in change.events), *told[:MOST_CHANGES], *more]
+    return [*(f"{verb}: {ruling_words(event)}" for event in change.events), *told[:MOST_CHANGES], *more]
 
 
 def _refusal(shelved: Shelved, action: str, error: MafiamodError) -> Notice:
@@ -103,6 +106,7 @@ def _refusal(shelved: Shelved, action: str, error: MafiamodError) -> Notice:
     telling = (action in ACTIONS and ACTIONS[action].secret) or action == "roles" or trouble is not None
     telling |= isinstance(error, IllegalRuling) and game is not None and is_sealed(game)
     typed = {key: value for key, value in request.form.items() if key not in _NEVER_KEPT}
+    notice = Notice(words, True, action=action, typed=typed, overridable=amending.OVERRIDE in str(error))
     if telling and not isinstance(error, Stale):
-        return Notice("That was refused, and nothing was changed.", True, [words], action=action, typed=typed)
-    return Notice(words, True, action=action, typed=typed)
+        return replace(notice, words="That was refused, and nothing was changed.", secret=[words])
+    return notice

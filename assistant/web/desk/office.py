@@ -10,6 +10,7 @@ from pathlib import Path
 
 from flask import current_app
 
+from assistant.game.amending import OVERRIDE
 from assistant.game.game import Game
 from assistant.model.errors import InputError
 from assistant.watch.watcher import Watcher
@@ -19,6 +20,8 @@ MOST_NOTICES = 200
 PATIENCE_SECONDS = 8
 """A page waits this long for the forum. A longer reading goes on behind it."""
 _CURES = {
+    re.escape(OVERRIDE): "If you change it all the same, tell the players.",
+    r"the setting `moderators`": "the moderators on the Settings page",
     r'put login = "Your Name" in the game file': "log in on the Settings page",
     r"Set the environment variable .* or run in a terminal": "Log in again on the Settings page",
     r" \(--[a-z-]+\)": "",
@@ -59,6 +62,8 @@ class Notice:
     action: str = ""
     typed: Mapping[str, str] = field(default_factory=dict)
     """What a refused form held, so that it need not be typed again."""
+    overridable: bool = False
+    """It was refused only because it changes what has been posted."""
 
 
 @dataclass

@@ -68,7 +68,7 @@ def _settings(shelved: Shelved, form: Form) -> Notice:
     changed = {key: form[key] for key in SETTINGS if key in form and form[key] != form.get(f"was {key}")}
     if not changed:
         return Notice("Nothing was changed.")
-    change_settings(shelved.path, changed)
+    change_settings(shelved.path, changed, "override" in form)
     if changed.keys() & {"thread", "timezone", "cookies"}:
         office().read(shelved.path)
     return Notice("The settings are saved.")
@@ -84,7 +84,7 @@ def _read(shelved: Shelved, form: Form) -> Notice:
     if not office().read(shelved.path):
         return Notice("The thread is being read. This page shows the new posts as soon as they are in.")
     failed = office().watcher.health(shelved.path).error is not None
-    return Notice("That did not work. The reason is above." if failed else "The thread has been read.", failed)
+    return Notice("That did not work. This page says why." if failed else "The thread has been read.", failed)
 
 
 def _log_in(shelved: Shelved, form: Form) -> Notice:

@@ -21,7 +21,7 @@ from assistant.gamefile.load import load
 from assistant.model.errors import MafiamodError
 from assistant.model.post import Post
 from assistant.reading.markup import text_lines
-from assistant.render.entries import describe, describe_event
+from assistant.render.entries import describe
 from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.tally import public_state, tally_view
@@ -32,6 +32,7 @@ from assistant.web.desk.actions import choice_id, draft_id
 from assistant.web.desk.guard import csrf
 from assistant.web.desk.office import in_desk_words, office
 from assistant.web.desk.todo import is_sealed, on_request, todo
+from assistant.web.desk.wording import ruling_words
 from assistant.web.pages import render_page
 from assistant.web.replies import html
 from assistant.web.shelf import Shelved
@@ -84,7 +85,7 @@ def _facts(shelved: Shelved) -> dict[str, Any]:
         "tally": tally_view(public_state(game.state, game.thread.posts)) if game else None,
         "read_at": game and game.thread.read_at,
         "unread": isinstance(trouble, NothingStored),
-        "trouble": trouble,
+        "trouble": trouble and in_desk_words(trouble),
         "health": health._replace(error=health.error and in_desk_words(health.error)),
         "tally_url": f"{office().tally}{shelved.name}/",
     }
@@ -136,6 +137,7 @@ def _words_of(post: Post) -> list[str]:
 _HELPERS = {
     **{each.__name__: each for each in (draft_id, choice_id, post_view, reference, describe, legal_swaps, confirmable)},
     "words_of": _words_of,
+    "in_desk_words": in_desk_words,
     "prod": prod,
     "change_view": counts.change_view,
 }
@@ -170,7 +172,7 @@ def _rulings(game: Game, shown: bool) -> dict[str, Any]:
         found = explain(game, find_post(game, typed)) if typed and not sealed else None
     except MafiamodError as error:
         problem = str(error)
-    own = [describe_event(event) for event in game.file.events if not event.automatic]
+    own = [ruling_words(event) for event in game.file.events if not event.automatic]
     return {
         "sealed": sealed,
         "drafts": drafts,

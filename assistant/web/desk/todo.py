@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 
 from assistant.game import announcing, counts
 from assistant.game.activity import Activity, Question, activity, open_questions, prod
-from assistant.game.agenda import Agenda, deadline_passed, due
+from assistant.game.agenda import Agenda, cautions, deadline_passed, due
 from assistant.game.audit import Audit, audits
 from assistant.game.draft import Draft
 from assistant.game.flags import open_flags
 from assistant.game.game import Game
 from assistant.game.messages import Message
 from assistant.game.suggestions import Suggestion, suggestions
+from assistant.gamefile import checks
 from assistant.model.text import counted
 from assistant.rules.records import Flag
 
@@ -29,6 +30,8 @@ class Todo:
     differing: list[Audit] = field(default_factory=list)
     """The last hand-made count, if the thread disagrees with it."""
     skipped: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+    """Why the count may be wrong although no post is flagged."""
 
     @property
     def summary(self) -> list[str]:
@@ -40,6 +43,7 @@ class Todo:
             "{}": (len(self.questions), "question"),
             "{} due": (len(self.prods), "prod"),
             "{} skipped": (len(self.skipped), "ruling"),
+            "{} to read": (len(self.cautions), "warning"),
         }
         words = [form.format(counted(number, noun)) for form, (number, noun) in numbers.items() if number]
         return words + ["Waiting for you"] * bool(self.agenda.waiting) + [self.sealed] * bool(self.sealed)
@@ -80,6 +84,7 @@ def todo(game: Game, shown: bool) -> Todo:
         prods=[row for row in activity(game) if row.prod_due],
         differing=[audit for audit in last if audit.differences and not audit.ours],
         skipped=[entry.keys["text"] for entry in state.log if entry.type == "refused"],
+        cautions=[words for words in (*checks.cautions(game.file), *cautions(game)) if words not in agenda.waiting],
     )
 
 
