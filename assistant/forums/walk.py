@@ -39,6 +39,7 @@ class Walk:
         self._client = client
         self._progress = progress or (lambda done, total: None)
         self._requests = 0
+        self._end: int | None = None
         self._thread_id: str | None = None
 
     def read(self, start: int, stop: int | None, page: Page | None) -> tuple[int, list[Post], Page]:
@@ -82,7 +83,13 @@ class Walk:
 
     def _fetch(self, position: int) -> Page:
         url, offset = self._engine.address(self.place, position), self.place.offset(position)
-        return self._note(self._ask(url, lambda doc: read_page(replace(doc, asked=offset) if doc.url == url else doc)))
+        page = self._ask(url, lambda doc: read_page(replace(doc, asked=offset) if doc.url == url else doc))
+        if page.total == page.end <= offset and not page.newest_first:
+            # Its total and the forum's answer both say that this is the last page, whatever its links offer.
+            self._end = page.end
+        if page.total == page.end == self._end:
+            page.last = page.end - 1
+        return self._note(page)
 
     def _ask(self, url: str, parse: Callable[[Document], T]) -> T:
         self._requests += 1

@@ -8,6 +8,7 @@ import responses
 from assistant.forums import read_source
 from assistant.forums.client import Client
 from assistant.forums.live import read_live
+from assistant.model.errors import ThreadError
 from tests.forums.helpers import who
 
 HOME, SIZE = "http://127.0.0.1:9/", 5
@@ -72,3 +73,17 @@ def test_a_saved_page_that_links_to_a_next_one_is_not_taken_for_the_whole_thread
     post = THEMES[3][1].format(id=100, name="Pike", body="Hello")
     (tmp_path / "page.html").write_text(PAGERS["foot"].format(posts=post, next=link(SMF, 1)))
     assert "later pages are missing" in read_source(str(tmp_path / "page.html")).warnings[0]
+
+
+@pytest.mark.parametrize(("shown", "total"), [(3, 3), (SIZE, SIZE), (SIZE, SIZE + 1)])
+@responses.activate
+def test_a_link_to_a_page_that_is_not_given_is_passed_over_only_if_the_total_agrees(clock, shown, total):
+    posts = "".join(THEMES[0][1].format(id=100 + n, name="Pike", body="Hello") for n in range(shown))
+    pager = f'{total} posts <ul><li class="active"><span>1</span></li><li><a href="{link(PHPBB, SIZE)}">2</a></li></ul>'
+    responses.get(f"{HOME}robots.txt", status=404)
+    responses.get(f"{HOME}viewtopic.php", f'<html><div class="pagination">{pager}</div>{posts}</html>')
+    if total == shown:
+        assert len(read_source(HOME + PHPBB, client=Client(clock)).posts) == shown
+    else:
+        with pytest.raises(ThreadError, match="another page than the one asked for"):
+            read_source(HOME + PHPBB, client=Client(clock))
