@@ -33,9 +33,12 @@ def progress() -> Iterator[Progress]:
     """A bar on a terminal, and elsewhere a line for each further page. A thread of one page shows neither."""
     with ExitStack() as stack:
         bars: list[tuple[Any, Any]] = []
+        begun = False
 
         def update(read: int, total: int | None) -> None:
-            if not bars and total is not None and read >= total:
+            nonlocal begun
+            begun = begun or total is None or read < total
+            if not begun:
                 return
             if not sys.stderr.isatty():
                 say(f"Read {read} of {total} posts" if total else f"Read {read} posts")

@@ -27,8 +27,6 @@ _DETAILS = {
     "win": [("side", ": the winner is the {side}")],
     "flag": [("text", ' ("{text}")')],
 }
-SECRET_TYPES = ("minigame", "flip", "result", "win", "refused", "phase")
-"""Entries that may tell what the thread does not know yet. A night that begins tells that the game goes on."""
 
 
 def describe(entry: Entry) -> str:

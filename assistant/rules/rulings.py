@@ -77,9 +77,10 @@ def _require_day(state: State) -> None:
 
 def _already_so(state: State, fix: Fix) -> bool:
     """A fixed outcome does nothing more if it was reached earlier, or if a later ruling fixes another."""
-    if not fix.day:
-        return False
     location = state.setup.location_fixed_by(fix)
+    if not fix.day:  # It may itself be what was pinned, and a pin comes first at its post.
+        pin, news = state.fix_for(state.day, location), state.outcome_of(state.day, location)
+        return bool(pin and pin.automatic and news and news.subject is voting.choice_of(state, fix))
     if state.fix_for(fix.day, location) not in (fix, None):
         return True
     news = state.outcome_of(fix.day, location)

@@ -95,7 +95,7 @@ def cast(
     if fix and choice_of(state, fix) not in (*ballot.voters, NO_ELIMINATION):
         fix = None  # It names a dead player, and will be refused.
     if fix is None or choice_of(state, fix) is target:
-        days.reach_majority(state, ballot, target, ruled=fix is not None)
+        days.reach_majority(state, ballot, target, ruled=bool(fix and not fix.automatic))
     elif not had_majority:
         state.flag("conduct", voter, f"a majority for {target.name}, overruled by the moderator", counted=True)
 
