@@ -62,7 +62,7 @@ def memory(folder: Path, games: int, posts: int) -> None:
             live.vote("Pike", *NINE)
         wait(watch, lambda: all(any("End of Day" in name for name in live.draft_names()) for live in lives))
         wait(watch, lambda: all(live.phone.alerts for live in lives))
-        status = Path(f"/proc/{watch.pid}/status").read_text()
+        status = Path(f"/proc/{watch.pid}/status").read_text("ascii", errors="replace")
     peak, now = (int(re.search(rf"{key}:\s*(\d+)", status)[1]) * 1024 / 1e6 for key in ("VmHWM", "VmRSS"))
     print(f"{games} games of {posts:,} posts: {peak:.0f} MB at the peak, {now:.0f} MB at the end")
     print(f"  (target: 20 games in {MEMORY_TARGET} MB)")

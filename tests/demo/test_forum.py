@@ -5,7 +5,7 @@ import pytest
 import requests
 
 from assistant.demo.forum import ENGINES, FakeForum
-from assistant.demo.forum_markup import to_html
+from assistant.demo.forum.markup import to_html
 from assistant.forums import read_source
 
 NOW = datetime(2026, 3, 2, 12, tzinfo=UTC)

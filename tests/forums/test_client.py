@@ -11,7 +11,7 @@ import pytest
 import responses
 
 from assistant.demo.forum import ENGINES
-from assistant.demo.forum_board import Reply
+from assistant.demo.forum.board import Reply
 from assistant.forums import transport
 from assistant.forums.client import ATTEMPTS, Client
 from assistant.forums.errors import BotCheck, Refusal, TemporaryError

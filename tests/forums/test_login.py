@@ -7,7 +7,7 @@ import pytest
 import requests
 
 from assistant.demo.forum import ENGINES
-from assistant.demo.forum_board import Reply
+from assistant.demo.forum.board import Reply
 from assistant.forums import passwords
 from assistant.forums.client import Client
 from assistant.forums.errors import BotCheck, LoginFailed, LoginRequired, TemporaryError

@@ -6,7 +6,7 @@ from datetime import UTC, timedelta
 
 import pytest
 
-from assistant.demo.forum_markup import to_html
+from assistant.demo.forum.markup import to_html
 from assistant.game import count, due
 from assistant.game.adopting import work_out
 from assistant.game.announcing import opening

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from assistant.demo.forum_markup import to_html
+from assistant.demo.forum.markup import to_html
 from assistant.game import count, due
 from assistant.game.activity import prod
 from assistant.game.announcing import confirmations, opening

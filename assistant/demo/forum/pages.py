@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-from assistant.demo.forum_board import TOPIC, Board, FakePost, Reply
-from assistant.demo.forum_markup import to_html
-from assistant.demo.forum_sites import SITES, View
+from assistant.demo.forum.board import TOPIC, Board, FakePost, Reply
+from assistant.demo.forum.markup import to_html
+from assistant.demo.forum.sites import SITES, View
 
 Notice = Literal["missing", "members", "closed", "login", "wrong", "captcha", "early", "home"]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import bbcode
 
-from assistant.demo.forum_tags import TAGS, VERBATIM
+from assistant.demo.forum.tags import TAGS, VERBATIM
 
 # Stand-ins from Unicode's private use area, for characters that a parser must not see.
 _APOSTROPHE, _BRACKET, _LESS = "\uf8f0", "\uf8f1", "\uf8f2"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from assistant.demo.forum_board import TOPIC, Board
+from assistant.demo.forum.board import TOPIC, Board
 
 
 class View(NamedTuple):

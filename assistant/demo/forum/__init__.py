@@ -8,11 +8,11 @@ from itertools import count
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from assistant.demo.forum_board import Board, FakePost, Reply, Request
-from assistant.demo.forum_login import COOKIE, answer_login, new_session, session_key
-from assistant.demo.forum_pages import link_to, notice_page, thread_page
-from assistant.demo.forum_server import DROP, HANG, Server
-from assistant.demo.forum_sites import SITES, View
+from assistant.demo.forum.board import Board, FakePost, Reply, Request
+from assistant.demo.forum.login import COOKIE, answer_login, new_session, session_key
+from assistant.demo.forum.pages import link_to, notice_page, thread_page
+from assistant.demo.forum.server import DROP, HANG, Server
+from assistant.demo.forum.sites import SITES, View
 from assistant.model.clock import Clock
 
 ENGINES = tuple(SITES)

@@ -4,8 +4,8 @@ import re
 import secrets
 from datetime import timedelta
 
-from assistant.demo.forum_board import Board, Reply, Request, Session
-from assistant.demo.forum_pages import Notice, notice_page
+from assistant.demo.forum.board import Board, Reply, Request, Session
+from assistant.demo.forum.pages import Notice, notice_page
 
 COOKIE = "forum_session"
 WRONG_BEFORE_CAPTCHA = 3

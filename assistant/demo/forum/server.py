@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler
 from typing import Any
 from urllib.parse import parse_qsl
 
-from assistant.demo.forum_board import Reply, Request
+from assistant.demo.forum.board import Reply, Request
 from assistant.model.clock import Clock
 
 HANG = Reply(-1)
