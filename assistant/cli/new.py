@@ -77,7 +77,7 @@ def new(
             source = read_source(signups, progress=update)
         joined, room = read_signups(source, moderators), seats_of(setup) or seats
         found = Signups(joined[: room and room - len(players)], joined[room - len(players) :] if room else [])
-        dialect = dialect or (None if thread else source.engine)
+        dialect = dialect or (None if thread else source.dialect)
     if by_questions and not (thread or dialect):
         dialect = click.prompt(
             "The forum's software", "phpbb", type=click.Choice(DIALECTS, case_sensitive=False), err=True

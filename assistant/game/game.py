@@ -38,4 +38,4 @@ class Game:
 
     @property
     def dialect(self) -> str:
-        return self.file.dialect or self.thread.engine or "plain"
+        return self.file.dialect or self.thread.dialect or "plain"

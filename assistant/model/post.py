@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
+ENGINES = ("mafiascum", "phpbb", "smf", "xenforo", "vbulletin", "discourse")
+
 
 class Post(NamedTuple):
     """One post. A tuple, because a long thread makes tens of thousands of them."""
@@ -19,7 +21,7 @@ class Post(NamedTuple):
     author_id: str | None = None
     url: str | None = None
     engine: str | None = None
-    """`mafiascum`, `phpbb`, `smf`, `xenforo`, `vbulletin` or `discourse`."""
+    """One of `ENGINES`, unless a posts file says otherwise."""
     edits: tuple[str, ...] = ()
     """Each later body that the store has seen, oldest first."""
     deleted: bool = False
@@ -48,3 +50,8 @@ class Thread:
     """When the forum last answered. None for saved pages and posts files."""
     warnings: tuple[str, ...] = ()
     """What the user should know about this reading, such as that the saved pages stop before the thread does."""
+
+    @property
+    def dialect(self) -> str | None:
+        """The markup of its forum, if we know it. A posts file may name any engine, such as "phpBB 3"."""
+        return next((engine for engine in ENGINES if (self.engine or "").lower().startswith(engine)), None)

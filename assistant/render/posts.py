@@ -42,7 +42,9 @@ class _Loader(BaseLoader):
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Any]:
         path = self.find(template)
         data = path.read_bytes()
-        return decode(data), str(path), lambda: self.find(template) == path and path.read_bytes() == data
+        # A space after a tag, which nobody can see, would keep its line from being trimmed.
+        text = "\n".join(line.rstrip() for line in decode(data).split("\n"))
+        return text, str(path), lambda: self.find(template) == path and path.read_bytes() == data
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):

@@ -169,3 +169,15 @@ def test_a_games_own_template_still_gets_the_last_line(tmp_path):
 def test_a_faulty_template_is_refused_with_its_file(tmp_path, text):
     with pytest.raises(InputError, match=r"count\.j2.*Mend it"):
         count(with_template(tmp_path, "\n" + text)).write()
+
+
+def test_spaces_at_the_end_of_a_templates_lines_change_nothing(tmp_path):
+    game = with_template(tmp_path, "One \n{% if game.day %} \nTwo \n{% endif %} \nThree")
+    assert count(game).text.startswith("One\nTwo\nThree\n")
+
+
+@pytest.mark.parametrize(("engine", "dialect"), [("phpBB 3", "phpbb"), ("smf21", "smf"), ("nodebb", "plain")])
+def test_a_posts_file_may_name_any_engine(engine, dialect):
+    game = Table().dawn().game
+    named = replace(game, thread=replace(game.thread, engine=engine))
+    assert count(named).text == count(game).write(dialect=dialect)

@@ -64,7 +64,7 @@ def _deal(form: Form) -> tuple[Path, Notice]:
         joined = read_signups(thread, moderators)
         room = seats_of(form["setup"]) or len(joined)
         signups = Signups(joined[:room], joined[room:])
-        settings["dialect"] = settings["dialect"] or ("" if settings["thread"] else thread.engine or "")
+        settings["dialect"] = settings["dialect"] or ("" if settings["thread"] else thread.dialect or "")
     else:
         signups = read_list(pasted)
     path = _free_path(settings["title"])
