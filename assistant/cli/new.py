@@ -10,7 +10,7 @@ from assistant.forums import is_url, read_source
 from assistant.game.game import Game
 from assistant.game.new import new_game, seats_of
 from assistant.game.settings import thread_from
-from assistant.game.signups import Signups, read_list, read_signups
+from assistant.game.signups import read_list, read_signups
 from assistant.model.errors import InputError
 from assistant.model.gamefile import DIALECTS
 from assistant.model.post import Thread
@@ -75,8 +75,8 @@ def new(
     if signups:
         with progress() as update:
             source = read_source(signups, progress=update)
-        joined, room = read_signups(source, moderators), seats_of(setup) or seats
-        found = Signups(joined[: room and room - len(players)], joined[room - len(players) :] if room else [])
+        room = seats_of(setup) or seats
+        found = read_signups(source, [*moderators, *players], room and max(room - len(players), 0))
         dialect = dialect or (None if thread else source.dialect)
     if by_questions and not (thread or dialect):
         dialect = click.prompt(

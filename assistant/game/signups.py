@@ -54,8 +54,8 @@ def _names(lines: list[str]) -> list[str]:
     return [name[1:-1] if len(name) > 2 and name[0] == name[-1] == '"' else name for name in names if name]
 
 
-def read_signups(thread: Thread, moderators: Sequence[str]) -> list[str]:
-    """Those who are in, in the order in which they joined."""
+def read_signups(thread: Thread, moderators: Sequence[str], seats: int | None) -> Signups:
+    """Those who are in, in the order in which they joined. Whoever comes after the last seat is a replacement."""
     joined: dict[str, str] = {}
     hosts = {same_key(name) for name in moderators}
     for post in thread.posts:
@@ -65,4 +65,5 @@ def read_signups(thread: Thread, moderators: Sequence[str]) -> list[str]:
             joined.setdefault(key, post.author)
         elif word == "out":
             joined.pop(key, None)
-    return list(joined.values())
+    names = list(joined.values())
+    return Signups(names, []) if seats is None else Signups(names[:seats], names[seats:])

@@ -10,7 +10,7 @@ from werkzeug.wrappers import Response
 from assistant.forums import is_url, read_source
 from assistant.game import adopting
 from assistant.game.new import new_game, seats_of
-from assistant.game.signups import Signups, read_list, read_signups
+from assistant.game.signups import read_list, read_signups
 from assistant.gamefile.write import create
 from assistant.model.errors import InputError, MafiamodError
 from assistant.web.desk.office import Notice, in_desk_words, office
@@ -61,9 +61,7 @@ def _deal(form: Form) -> tuple[Path, Notice]:
     settings = {key: form.get(key, "").strip() for key in ("title", "thread", "dialect")}
     if is_url(pasted):
         thread = read_source(pasted)
-        joined = read_signups(thread, moderators)
-        room = seats_of(form["setup"]) or len(joined)
-        signups = Signups(joined[:room], joined[room:])
+        signups = read_signups(thread, moderators, seats_of(form["setup"]))
         settings["dialect"] = settings["dialect"] or ("" if settings["thread"] else thread.dialect or "")
     else:
         signups = read_list(pasted)
