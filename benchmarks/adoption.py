@@ -45,7 +45,7 @@ def seats_by_label(state, labels):
 def matches(state, seats, count):
     """Whether every listed voter stood where the count says, at some time within the slack."""
     at = count["post"]
-    dawns = [news.place.number for news in state.news if news.kind == "dawn"]
+    dawns = [dawn.place.number for dawn in state.dawns]
     for voter, target in count["votes"].items():
         if voter not in seats or (target not in (None, "No Elimination") and target not in seats):
             return False
@@ -77,7 +77,7 @@ def score_whole(labels, thread, tally, miss):
         return miss("refused")
     file, state = adoption.game.file, adoption.game.state
     tally["slowest"] = max(tally["slowest"], time.process_time() - began)
-    tally["skipped events"] += sum(entry.type == "refused" for entry in state.log)
+    tally["skipped events"] += len(state.refusals)
     if set(map(same_key, file.moderators)) & set(map(same_key, labels["moderators"])):
         tally["moderator"] += 1
     else:

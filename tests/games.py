@@ -11,6 +11,7 @@ from unittest import mock
 
 from assistant.cli import main
 from assistant.forums import dump_post
+from assistant.game.agenda import due
 from assistant.game.game import Game
 from assistant.gamefile.load import loads
 from assistant.gamefile.statements import rows
@@ -98,6 +99,12 @@ class Table:
         if not path.exists():
             path.write_text(self.text, encoding="utf-8")
         return path
+
+
+def paste_all(table):
+    for draft in due(table.game).drafts:
+        table.paste(draft)
+    return table
 
 
 class Ran(NamedTuple):

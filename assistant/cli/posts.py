@@ -21,4 +21,4 @@ def posts(source: str) -> None:
         thread = read_source(source, progress=update)
     for warning in thread.warnings:
         say(warning)
-    sys.stdout.writelines(dump_post(post).rstrip("\n") + "\n" for post in thread.posts)
+    sys.stdout.writelines(f"{dump_post(post)}\n" for post in thread.posts)

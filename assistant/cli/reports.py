@@ -12,10 +12,8 @@ from assistant.game.game import Game
 from assistant.game.places import reference
 from assistant.model.events import Event
 from assistant.model.text import counted
-from assistant.render.entries import describe, describe_event
+from assistant.render.entries import describe_event
 from assistant.rules.records import Flag
-
-MOST_CHANGES = 25
 
 
 def command_line(game: Game, name: str, *arguments: str) -> str:
@@ -52,7 +50,7 @@ def flag_lines(game: Game, flag: Flag, every_choice: bool = False) -> list[str]:
 def warn_of_doubts(game: Game) -> None:
     """A count is never printed as if all was well while something wants the moderator's eye."""
     flags = len(open_flags(game))
-    refused = sum(entry.type == "refused" for entry in game.state.log)
+    refused = len(game.state.refusals)
     troubles = [f"{counted(flags, 'post')} to check"] * bool(flags) + [counted(refused, "skipped event")] * bool(
         refused
     )
@@ -88,12 +86,11 @@ def give(game: Game, ruling: Sequence[Event]) -> Game:
 def report(change: Change, verb: str) -> None:
     for event in change.events:
         show(f"{verb}: {describe_event(event)}")
-    lines = [(entry.post, f"  no longer: #{entry.post} {describe(entry)}") for entry in change.gone]
-    lines += [(entry.post, f"  now:       #{entry.post} {describe(entry)}") for entry in change.new]
-    for _, line in sorted(lines, key=lambda each: each[0])[:MOST_CHANGES]:
+    lines, more = change.lines("  no longer: ", "  now:       ")
+    for line in lines:
         show(line)
-    if len(lines) > MOST_CHANGES:
-        show(f"  and {len(lines) - MOST_CHANGES} more: {command_line(change.game, 'log')}")
+    if more:
+        show(f"  and {more} more: {command_line(change.game, 'log')}")
     agenda = due(change.game)
     if ready := [draft.title for draft in agenda.drafts if not draft.optional]:
         show(f"Due: {'; '.join(ready)}. See: {command_line(change.game, 'due')}")

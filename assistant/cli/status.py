@@ -30,7 +30,7 @@ def status(game: Game) -> None:
         show(f"Deadline: {deadline.text}{' (passed)' if deadline_passed(game) else left}")
     flags = [line for flag in open_flags(game) for line in flag_lines(game, flag)]
     _section("To check", flags + suggestion_lines(game) + _differing_counts(game))
-    _section("Skipped", [describe(entry) for entry in state.log if entry.type == "refused"])
+    _section("Skipped", [describe(entry) for entry in state.refusals])
     _section("Next", _next(game) or ["Nothing is due."])
 
 

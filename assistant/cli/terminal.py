@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from assistant.game.game import Progress
+from assistant.model.post import Progress
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 

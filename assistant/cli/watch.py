@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from assistant.cli.common import GAME
-from assistant.cli.terminal import can_ask, say, show
+from assistant.cli.terminal import can_ask, say, show, wait_for_ctrl_c
 from assistant.game.game import Game
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError, MafiamodError
@@ -47,9 +47,7 @@ def watch(games: tuple[Path, ...], once: bool, every: float, site: Path | None, 
     _introduce(files)
     watcher.start()
     try:
-        with suppress(KeyboardInterrupt):
-            while True:
-                time.sleep(60)
+        wait_for_ctrl_c()
     finally:
         watcher.stop()
 
@@ -77,12 +75,12 @@ def _good_files(games: tuple[Path, ...]) -> dict[Path, GameFile]:
 
 def _ask_passwords(files: list[GameFile]) -> None:
     """Now, while somebody is there. The process remembers what is typed."""
-    from assistant.forums import is_url
     from assistant.forums.passwords import Account
+    from assistant.game.changes import is_live
     from assistant.game.record import link_of
 
     for file in files:
-        if file.login and file.thread and is_url(file.thread):
+        if file.login and is_live(file):
             with suppress(MafiamodError):  # The first poll reports it.
                 Account(file.login, None, ask=True).password(link_of(file))
 

@@ -1,7 +1,6 @@
 """A thread on the web, whole or from some position on."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -13,7 +12,7 @@ from assistant.forums.page import Document, Engine, Page, Place
 from assistant.forums.recognise import read_page
 from assistant.forums.walk import Shifted, Walk
 from assistant.model.errors import ThreadError
-from assistant.model.post import Post, Thread
+from assistant.model.post import Post, Progress, Thread
 
 READINGS = 3
 """How often a reading starts over because posts were deleted under it."""
@@ -49,7 +48,7 @@ def read_live(
     *,
     start: int = 0,
     stop: int | None = None,
-    progress: Callable[[int, int | None], None] | None = None,
+    progress: Progress | None = None,
 ) -> Reading:
     """The posts from the page that holds position `start` to the end, or to the page that holds `stop - 1`.
 

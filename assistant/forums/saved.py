@@ -1,7 +1,6 @@
 """Pages that a browser saved: one file, or a folder of them."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 from assistant.forums.charset import decode_page
@@ -12,7 +11,7 @@ from assistant.forums.merge import Named, merge
 from assistant.forums.page import Document, Page
 from assistant.forums.recognise import read_page
 from assistant.model.errors import ThreadError
-from assistant.model.post import Thread
+from assistant.model.post import Progress, Thread
 
 _PAGE_NAME = re.compile(r"\.(x?html?|mht(ml)?)(\.gz|\.xz)?$", re.IGNORECASE)
 
@@ -21,7 +20,7 @@ def read_file(path: Path) -> Thread:
     return merge([(path.name, _page(path))], str(path))
 
 
-def read_folder(folder: Path, progress: Callable[[int, int | None], None] | None = None) -> Thread:
+def read_folder(folder: Path, progress: Progress | None = None) -> Thread:
     pages: list[Named] = []
     refusals: list[Refusal] = []
     seen: set[str] = set()

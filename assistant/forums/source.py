@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Callable
 from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,21 +11,18 @@ from assistant.forums.files import kind_of, read_bytes
 from assistant.forums.limits import MAX_POSTS_FILE_BYTES
 from assistant.forums.postsfile import read_posts
 from assistant.model.errors import ThreadError
-from assistant.model.post import Thread
+from assistant.model.post import Progress, Thread
+from assistant.model.text import unwrapped
 
 if TYPE_CHECKING:
     from assistant.forums.client import Client
 
-Progress = Callable[[int, int | None], None]
-"""Told the posts read so far, and the thread's total where it is known."""
-
-_WRAPPING = " \t\r\n\"'<>“”"
 _POSTS_FILE = re.compile(r"\.(jsonl|ndjson)(\.|$)", re.IGNORECASE)
 
 
 def is_url(source: str) -> bool:
     """Whether the source is on the web, and not a path."""
-    return source.strip(_WRAPPING).lower().startswith(("http://", "https://"))
+    return unwrapped(source).lower().startswith(("http://", "https://"))
 
 
 def read_source(
@@ -38,7 +34,7 @@ def read_source(
         from assistant.forums.live import read_live
 
         with nullcontext(client) if client else closing(Client()) as reader:
-            return read_live(source.strip(_WRAPPING), reader, progress=progress).thread
+            return read_live(unwrapped(source), reader, progress=progress).thread
     path = find_path(source, base or Path())
     if path.is_dir() or not _is_posts_file(path):
         from assistant.forums import saved
@@ -53,7 +49,7 @@ def _is_posts_file(path: Path) -> bool:
 
 def find_path(source: str, base: Path) -> Path:
     """The file meant, also where the path was typed on another system or pasted with its quotes."""
-    bare = source.strip(_WRAPPING)
+    bare = unwrapped(source)
     if bare.lower().startswith("file://"):
         bare = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(bare[len("file://") :]))
     for spelling in (source, bare, bare.replace("\\", "/")):

@@ -10,7 +10,7 @@ from assistant.forums.errors import SAVE_THE_PAGES, NotAThread, Refusal
 from assistant.forums.limits import MAX_PAGES
 from assistant.forums.page import Document, Engine, Page, Place
 from assistant.forums.recognise import read_page
-from assistant.model.post import Post
+from assistant.model.post import Post, Progress
 
 T = TypeVar("T")
 
@@ -30,9 +30,7 @@ class Walk:
     still in the same position at the end, nothing before it has moved.
     """
 
-    def __init__(
-        self, engine: Engine, place: Place, client: Client, progress: Callable[[int, int | None], None] | None
-    ) -> None:
+    def __init__(self, engine: Engine, place: Place, client: Client, progress: Progress | None) -> None:
         self.place = place
         self.warnings: dict[str, None] = {}
         self._engine = engine

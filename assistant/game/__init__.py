@@ -1,4 +1,4 @@
-"""The Python API. The names here are the ones that later releases keep; `docs/python.md` describes them."""
+"""The Python API. The names here are the ones that later releases keep; `docs/programs.md` describes them."""
 
 from typing import Any
 

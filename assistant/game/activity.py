@@ -20,8 +20,6 @@ from assistant.model.text import in_words, same_key
 from assistant.reading.talk import mod_questions, says_away
 from assistant.render.public import game_view, post_view
 from assistant.rules.days import known_time
-from assistant.rules.records import News
-from assistant.rules.state import State
 
 RECENT_POSTS = 3
 _ASKS_FOR_COUNT = re.compile(r"(?i)\b(vote ?count|vc|tally)\b")
@@ -55,13 +53,9 @@ def activity(game: Game) -> list[Activity]:
     return [_activity(game, seat) for seat in state.seats if seat not in gone]
 
 
-def _dawns(state: State) -> list[News]:
-    return [news for news in state.news if news.kind == "dawn" and news.day <= state.day]
-
-
 def _activity(game: Game, seat: Seat) -> Activity:
     state, moment = game.state, game.clock.now()
-    posts, dawn = state.posts_by[seat], _dawns(state)[-1:]
+    posts, dawn = state.posts_by[seat], state.day_starts[-1:]
     last = posts[-1] if posts else None
     seen = known_time(state, last) if last else None
     away = state.away.get(seat)
@@ -123,7 +117,7 @@ def open_questions(game: Game) -> list[Question]:
     state = game.state
     if state.over:
         return []
-    first = ([0, 0] + [dawn.place.number for dawn in _dawns(state)])[-2]
+    first = ([0, 0] + [dawn.place.number for dawn in state.day_starts])[-2]
     asked = [
         Question(post, seat.name, " ".join(lines))
         for seat, posts in state.posts_by.items()

@@ -7,14 +7,14 @@ from pathlib import Path
 from assistant.forums import is_url, read_source
 from assistant.game.audit import audits
 from assistant.game.counts import change_view
-from assistant.game.game import Game, Progress
+from assistant.game.game import Game
 from assistant.game.settings import thread_from
 from assistant.gamefile.checks import setup_called
 from assistant.gamefile.write import create, dumps
 from assistant.infer.guess import guess
 from assistant.model.errors import InputError
 from assistant.model.fields import MAX_NAME
-from assistant.model.post import Thread
+from assistant.model.post import Progress, Thread
 from assistant.model.text import counted, listed
 from assistant.rules.state import State
 
@@ -83,8 +83,7 @@ def work_out(
     findings.keys["thread"] = _address(source, thread, out)
     doubts = [findings.missing] * bool(findings.missing) + findings.doubts + _against_last_count(state)
     file = findings.file()
-    game = Game(out, file, thread)
-    vars(game)["state"] = state  # A long thread is not replayed once more for its address.
+    game = Game(out, file, thread).with_state(state)  # A long thread is not replayed once more for its address.
     state.file = file
     heading = "\n".join([_HEADING, *(f"UNSURE: {doubt}" for doubt in doubts)])
     return Adoption(game, _assumed(state), doubts, findings.missing, dumps(file, findings.comments() | {"": heading}))
@@ -121,7 +120,7 @@ def _assumed(state: State) -> list[str]:
     file = state.file
     replaced = [f"{seat.name} for {seat.former[-1]}" for seat in state.living if seat.former]
     out = [seat.name for seat in state.seats if seat not in state.living]
-    dawn = next((news for news in reversed(state.news) if news.kind == "dawn" and news.day == state.day), None)
+    dawn = state.dawn_of(state.day)
     phase = "The game is over" if state.won else f"It is {state.phase}" if state.day else "Day 1 has not begun"
     since = f"; Day {state.day} began at post {dawn.place.number}" if dawn else ""
     return [

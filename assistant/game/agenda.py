@@ -59,8 +59,7 @@ def due(game: Game) -> Agenda:
 
 def cautions(game: Game) -> list[str]:
     """Why the count may be wrong although no post is flagged."""
-    dawns = [news.day for news in game.state.news if news.kind == "dawn" and not news.told]
-    unheard = any(_unheard(game, day - 1) for day in dawns)
+    unheard = any(_unheard(game, dawn.day - 1) for dawn in game.state.dawns if not dawn.told)
     missing = "The last night's actions are not all in, so the count may still list a dead player. Enter them."
     return _unseen_moderators(game) + [missing] * unheard
 
@@ -145,9 +144,8 @@ def _dawn(game: Game, agenda: Agenda) -> None:
         agenda.waiting.append(f"Day 2 waits for the mafia's {'confirmed townie' if chosen else 'swap'}.{late}")
         return
     dawn = game.supposing(events.Day(**now(game), number=state.day + 1))
-    for news in dawn.state.news:
-        if news.kind == "dawn" and news.day > state.day:
-            news.told = None
+    if news := dawn.state.dawn_of(state.day + 1):
+        news.told = None
     waits = len(agenda.waiting)
     _news(dawn, agenda, game)
     if len(agenda.waiting) == waits:

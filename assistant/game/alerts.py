@@ -10,6 +10,7 @@ from assistant.gamefile.problems import suggestion
 from assistant.model.errors import InputError
 from assistant.model.fields import loose
 from assistant.model.gamefile import TOPICS, USUAL_TOPICS, GameFile, Topic
+from assistant.model.text import unwrapped
 
 _HARMLESS = re.compile(r"https?://[\w.-]+(?=/)|[a-z][a-z0-9]{0,20}:/(?=/)", re.IGNORECASE)
 UNKNOWN_ADDRESS = (
@@ -52,7 +53,7 @@ def add_destination(path: Path, url: str, topics: Iterable[str] = ()) -> Destina
     """An address that is there already gets these topics instead."""
     from apprise import Apprise
 
-    url, chosen = url.strip(" \t\r\n\"'<>“”"), topics_from(topics)
+    url, chosen = unwrapped(url), topics_from(topics)
     if not Apprise().add(url):
         raise InputError(UNKNOWN_ADDRESS)
     with amending(path) as amendment:

@@ -15,6 +15,7 @@ from assistant.rules.records import News
 from assistant.rules.setups.wheel import Wheel
 from assistant.rules.state import State
 
+MOST_CHANGES = 25
 OVERRIDE = "To change it all the same, override it (--override)."
 
 
@@ -27,6 +28,12 @@ class Change:
     gone: list[Entry]
     new: list[Entry]
 
+    def lines(self, gone: str, new: str) -> tuple[list[str], int]:
+        """The first differences in the thread's order, each after its label, and how many more there are."""
+        both = [(gone, entry) for entry in self.gone] + [(new, entry) for entry in self.new]
+        first = sorted(both, key=lambda each: each[1].post)[:MOST_CHANGES]
+        return [f"{label}#{entry.post} {describe(entry)}" for label, entry in first], len(both) - len(first)
+
 
 def rule(game: Game, ruling: Sequence[events.Event]) -> Change:
     """Write events as one ruling, or raise `IllegalRuling` and write nothing."""
@@ -35,7 +42,8 @@ def rule(game: Game, ruling: Sequence[events.Event]) -> Change:
         for index, event in enumerate(ruling):
             amendment.add_event(event.model_copy(update={"same_ruling": index > 0}))
         after = replace(before, file=amendment.file)
-        _refuse_illegal(before, after)
+        if why := why_illegal(before, after):
+            raise IllegalRuling(why)
         after = _pinned(after, amendment, same_ruling=True)
     return _change(before, after, list(ruling))
 
@@ -93,15 +101,16 @@ def _pinned(game: Game, amendment: Amendment, same_ruling: bool = False) -> Game
     return replace(game, file=amendment.file) if pins else game
 
 
-def _refuse_illegal(before: Game, after: Game) -> None:
-    for entry in after.state.log:
-        if entry.type == "refused" and entry.keys["event"] > len(before.file.events):
-            raise IllegalRuling(entry.keys["text"])
-    for event in after.file.events[len(before.file.events) :]:
-        if isinstance(event, events.Day) and not any(
-            n.kind == "dawn" and n.day == event.number for n in after.state.news
-        ):
-            raise IllegalRuling(f"{after.state.setup.obstacle_to(event.number) or 'That day cannot start there'}.")
+def why_illegal(before: Game, after: Game) -> str:
+    """Why the rules do not take the events that `after` adds; empty if they do."""
+    state, known = after.state, len(before.file.events)
+    for entry in state.refusals:
+        if entry.keys["event"] > known:
+            return str(entry.keys["text"])
+    for event in after.file.events[known:]:
+        if isinstance(event, events.Day) and not state.dawn_of(event.number):
+            return f"{state.setup.obstacle_to(event.number) or 'That day cannot start there'}."
+    return ""
 
 
 def _change(before: Game, after: Game, ruling: list[events.Event]) -> Change:

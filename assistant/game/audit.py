@@ -47,7 +47,7 @@ class Audit:
 
 def audits(state: State, day: int | None = None) -> list[Audit]:
     """Every count in the moderators' posts, or those since one day began."""
-    dawns = [news for news in state.news if news.kind == "dawn" and news.day <= state.day]
+    dawns = state.day_starts
     markers = {p.place.post.id: p.marker for p in state.pasted if p.place.post and p.marker.kind in COUNTS}
     others = {p.place.post.id for p in state.pasted if p.place.post} - markers.keys()
     found: list[Audit] = []

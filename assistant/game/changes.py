@@ -22,6 +22,11 @@ SETTLED_SECONDS = 2.5
 """File times are coarse, on FAT to two seconds: a file written more lately could change and keep its time."""
 
 
+def is_live(file: GameFile) -> bool:
+    """Whether the game's thread is on the web, and so has a store."""
+    return bool(file.thread and is_url(file.thread))
+
+
 def fingerprint(path: str | Path) -> Hashable:
     """Changes when the game file or its posts do, and not for a poll that finds nothing. It never raises."""
     data = b""
@@ -36,7 +41,7 @@ def last_read(path: str | Path) -> datetime | None:
     """When the game's forum last answered. None for saved pages, and where that cannot be told."""
     with suppress(MafiamodError):
         file = file_of(read_bytes(path := Path(path)), path)
-        if file.thread and is_url(file.thread):
+        if is_live(file):
             return _head(path, file).read_at
     return None
 
@@ -49,7 +54,7 @@ def file_of(data: bytes, path: Path) -> GameFile:
 def posts_fingerprint(path: Path, file: GameFile) -> Hashable:
     if not file.thread:
         return None
-    if is_url(file.thread):
+    if is_live(file):
         return _head(path, file).revision
     source = find_path(file.thread, path.parent)
     # Only what can be a page: our own store and locks may lie in the same folder, and change with every poll.

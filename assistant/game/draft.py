@@ -47,13 +47,12 @@ def writer(
     rules = {key: in_words(value) if isinstance(value, timedelta) else value for key, value in file.rules}
     rules["daytalk"] = has_daytalk(file)
     common = {"rules": rules, "thread": LinkView(safe_url(game.thread.url))}
-    folder = game.path.parent / file.templates.replace("\\", "/") if file.templates else None
 
     def write(flavour: str, dialect: str | None) -> str:
         from assistant.render.posts import render
 
         known = {**common, **variables, "flavour": flavour.strip()}
-        return render(f"{template}.j2", known, marker, dialect or game.dialect, file.colours, folder)
+        return render(f"{template}.j2", known, marker, dialect or game.dialect, file.colours, game.templates)
 
     return write
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from assistant.forums import dump_post
 from assistant.game.game import Game
-from assistant.game.places import at
+from assistant.game.places import at, now
 from assistant.gamefile.write import dumps
 from assistant.model import events
 from assistant.model.errors import InputError, StorageError
@@ -67,12 +67,12 @@ def for_players(game: Game) -> Export:
 
 def _public_events(game: Game, state: State, horizon: int | None) -> Iterator[events.Event]:
     """Not those that wait for a later post, nor those that were refused: either may tell what is to come."""
-    refused = {entry.keys["event"] for entry in state.log if entry.type == "refused"}
+    refused = {entry.keys["event"] for entry in state.refusals}
     dead = {seat for seat, seen in zip(state.seats, game_view(state).players, strict=True) if not seen.alive}
     died_by_day = {news.subject for news in state.news if news.kind == "death"} & dead
     awarded = {news.location for news in state.news if news.kind == "award" and news.told}
     posts = game.thread.posts
-    last = max(posts[-1].number + 1 if posts else 0, game.file.start) if horizon is None else horizon
+    last = now(game)["post"] if horizon is None else horizon
     for _, place, position, event in sorted(place_events(game.file.events, posts), key=lambda each: each.position):
         told = (isinstance(event, events.Kill) and state.roster[event.player] in died_by_day) or (
             isinstance(event, events.Award) and event.location in awarded
@@ -87,15 +87,15 @@ def _told_secrets(game: Game, state: State) -> Iterator[events.Event]:
     if isinstance(setup, Guardians) and state.day > 1 and setup.swap and setup.confirmed:
         one, other = sorted(seat.name for seat in setup.swap)
         yield from (events.Swap(players=(one, other)), events.Confirm(player=setup.confirmed.name))
-    for dawn in (news for news in state.news if news.kind == "dawn"):
+    for dawn in state.dawns:
         for name in sorted((seat.former or [seat.name])[0] for seat in dawn.flips):
             yield events.Kill(**at(game, dawn.place), player=name)
 
 
 def _days_in_deleted_posts(game: Game, state: State) -> Iterator[events.Event]:
     given = {event.number for event in game.file.events if isinstance(event, events.Day)}
-    for news in state.news:
-        if news.kind == "dawn" and news.day not in given and news.place.post and news.place.post.deleted:
+    for news in state.dawns:
+        if news.day not in given and news.place.post and news.place.post.deleted:
             yield events.Day(**at(game, news.place), number=news.day)
 
 

@@ -127,12 +127,13 @@ def _readings(game: Game, flag: Flag, seat: Seat, post: Post) -> list[Choice]:
     ballot = next((each for each in state.ballots if seat in each.voters and each.day == flag.day), None)
     legal = [*ballot.voters, *([] if ballot.location else [NO_ELIMINATION])] if ballot else []
     nickname, found = rulings.typed_name(game, post), []
+    nickname = nickname if nickname and _is_new_name(game, nickname) else None
     for target in sorted(legal, key=lambda target: target not in flag.candidates):
         likely = target in flag.candidates
         vote = events.Vote(**at(game, post), player=seat.name, target=target.name)
         if not (likely and flag.kind == "guess"):
             found.append(Choice(f"Count it for {target.name}", [vote], ("vote", ref, target.name), likely))
-        if nickname and target is not NO_ELIMINATION and _is_new_name(game, nickname):
+        if nickname and target is not NO_ELIMINATION:
             label = f'Count it for {target.name}, and remember "{nickname}"'
             alias = events.Alias(**at(game, post), player=target.name, name=nickname)
             found.append(

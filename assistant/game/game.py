@@ -1,7 +1,7 @@
 """One game at one moment: its file and its posts. Everything else is worked out from these two."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
@@ -11,9 +11,6 @@ from assistant.model.gamefile import GameFile
 from assistant.model.post import Thread
 from assistant.rules.replay import replay
 from assistant.rules.state import State
-
-Progress = Callable[[int, int | None], None]
-"""Told the number of posts read so far, and the total if it is known."""
 
 
 @dataclass(frozen=True)
@@ -32,9 +29,25 @@ class Game:
     def state_at(self, post: int | None) -> State:
         return self.state if post is None else replay(self.file, self.thread.posts, post)
 
+    def with_state(self, state: State) -> "Game":
+        """This game, with a replay that is already at hand in place of its own."""
+        game = replace(self)
+        vars(game)["state"] = state
+        return game
+
+    def with_reading(self, read_at: datetime | None, warnings: tuple[str, ...]) -> "Game":
+        """The same posts as read at another time, or with other warnings. Neither is a reason to replay."""
+        game = replace(self, thread=replace(self.thread, read_at=read_at, warnings=warnings))
+        return game.with_state(self.state) if "state" in vars(self) else game
+
     def supposing(self, *events: Event) -> "Game":
         """The game as it would be with these events, which are not written anywhere."""
         return replace(self, file=self.file.model_copy(update={"events": (*self.file.events, *events)}))
+
+    @property
+    def templates(self) -> Path | None:
+        """The folder of the game's own templates."""
+        return self.path.parent / self.file.templates.replace("\\", "/") if self.file.templates else None
 
     @property
     def dialect(self) -> str:

@@ -4,11 +4,11 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.forums import is_url
 from assistant.forums.addresses import host_name
 from assistant.forums.errors import Refusal
 from assistant.forums.live import read_live
 from assistant.forums.passwords import keep_for_this_run, keyring_service, variable_for
+from assistant.game.changes import is_live
 from assistant.game.record import link_of
 from assistant.game.recorder import client_for
 from assistant.game.settings import change_settings
@@ -31,7 +31,7 @@ def host_of(path: Path, file: GameFile) -> str:
 
 
 def _link(path: Path, file: GameFile) -> str:
-    if not (file.thread and is_url(file.thread)):
+    if not is_live(file):
         raise InputError(f"{path}: The game's thread is not on the web. Give its link first, with `mafiamod set`.")
     return link_of(file)
 

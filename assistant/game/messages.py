@@ -22,7 +22,7 @@ def messages_of(game: Game) -> list[Message]:
     """Each seat's role message as it stands now, and every result so far."""
     state, view = game.state, game_view(game.state)
     ticked = {event.message for event in game.file.events if isinstance(event, Sent)}
-    latest_dawn = max((news.day for news in state.news if news.kind == "dawn"), default=0)
+    latest_dawn = max((dawn.day for dawn in state.dawns), default=0)
     found = []
     for seat in state.seats:
         if not seat.role:

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from assistant.game import rereading
-from assistant.game.game import Game, Progress
+from assistant.game.game import Game
 from assistant.game.record import NothingStored, pinned, stored_game, warned
 from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
 from assistant.model.gamefile import GameFile
+from assistant.model.post import Progress
 from assistant.model.text import in_words
 from assistant.render.public import moment_text
 from assistant.store.database import Store, Unwritable

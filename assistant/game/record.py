@@ -1,6 +1,5 @@
 """A game as its store has it, with no request to the forum."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from assistant.forums.addresses import join, without_sessions
@@ -9,6 +8,7 @@ from assistant.game.game import Game
 from assistant.model.clock import Clock
 from assistant.model.errors import MafiamodError, ThreadError
 from assistant.model.gamefile import GameFile
+from assistant.model.text import unwrapped
 from assistant.store.database import Store
 from assistant.store.threads import Head, all_heads, head_of, load_thread
 
@@ -19,7 +19,7 @@ class NothingStored(ThreadError):
 
 def link_of(file: GameFile) -> str:
     """The thread's address, without what was pasted along with it."""
-    link = join("", (file.thread or "").strip(" \t\r\n\"'<>“”"))
+    link = join("", unwrapped(file.thread or ""))
     if not link:
         raise ThreadError("The thread's address cannot be opened. Copy it again from your browser.")
     return without_sessions(link)
@@ -50,7 +50,4 @@ def pinned(game: Game) -> Game:
 
 
 def warned(game: Game, *warnings: str) -> Game:
-    after = replace(game, thread=replace(game.thread, warnings=(*game.thread.warnings, *warnings)))
-    if "state" in vars(game):  # A warning is no reason to replay.
-        vars(after)["state"] = game.state
-    return after
+    return game.with_reading(game.thread.read_at, (*game.thread.warnings, *warnings))

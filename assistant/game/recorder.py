@@ -12,11 +12,11 @@ from assistant.forums.errors import BoardClosed, TemporaryError
 from assistant.forums.hosts import MAX_RETRY_AFTER, MAX_WAIT
 from assistant.forums.live import Reading, read_live
 from assistant.forums.recognise import read_page
-from assistant.game.game import Progress
 from assistant.game.record import link_of, stored_head
 from assistant.model.clock import Clock
 from assistant.model.errors import StorageError, ThreadError
 from assistant.model.gamefile import GameFile
+from assistant.model.post import Progress
 from assistant.model.text import in_words
 from assistant.store.database import Store
 from assistant.store.keeping import Overtaken, keep, keep_first

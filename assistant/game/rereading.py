@@ -35,7 +35,7 @@ def reread_wanted(game: Game) -> Reread | None:
     if not reasons:
         return None
     day = min((news.day for news in untold), default=state.day)
-    began = next((news.place.number for news in state.news if news.kind == "dawn" and news.day == day), 0)
+    began = dawn.place.number if (dawn := state.dawn_of(day)) else 0
     shown = [post.number for post in game.thread.posts if not post.deleted]
     start = sum(number < began for number in shown)
     return Reread(start, len(shown) - start, digest(f"{game.thread.url} {reasons}"))

@@ -12,7 +12,6 @@ from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
-from assistant.rules.records import News
 from assistant.rules.setups.guardians import Guardians
 
 
@@ -49,7 +48,7 @@ def _require_override(override: bool, why: str) -> None:
 
 def guard_night(game: Game, night: int, override: bool) -> None:
     """A night whose day has started is changed only on purpose."""
-    dawn: News | None = next((n for n in game.state.news if n.kind == "dawn" and n.day > night), None)
+    dawn = next((dawn for dawn in game.state.dawns if dawn.day > night), None)
     if dawn and (dawn.told or dawn.place.post):
         _require_override(override, f"Night {night} ended at post {dawn.place.number}")
 

@@ -3,13 +3,13 @@
 from contextlib import closing
 from pathlib import Path
 
-from assistant.forums import is_url, read_source
-from assistant.game.changes import fingerprint, last_read
-from assistant.game.game import Game, Progress
+from assistant.forums import read_source
+from assistant.game.changes import fingerprint, is_live, last_read
+from assistant.game.game import Game
 from assistant.gamefile.load import load
 from assistant.model.clock import Clock
 from assistant.model.gamefile import GameFile
-from assistant.model.post import Thread
+from assistant.model.post import Progress, Thread
 
 __all__ = ["fingerprint", "last_read", "open_game", "saved_game"]
 
@@ -24,7 +24,7 @@ def open_game(
     """
     path, clock = Path(path), clock or Clock()
     file = load(path)
-    if not (file.thread and is_url(file.thread)):
+    if not is_live(file):
         return saved_game(path, file, clock)
     from assistant.game import opening
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from assistant.game import rulings
+from assistant.game.amending import why_illegal
 from assistant.game.game import Game
 from assistant.game.places import at, reference
 from assistant.infer.notices import Notice, read_notice
@@ -58,7 +59,7 @@ def suggestions(game: Game) -> list[Suggestion]:
             text = f"post {post.number} seems to say that {words}"
             found.setdefault(what, Suggestion(f"{post.id}: {what}", text, post, ruling, command))
     wanted = [each for each in found.values() if each.post.id not in state.accepted]
-    return [each for each in wanted[:MAX_SUGGESTIONS] if _is_legal(game, each)]
+    return [each for each in wanted[:MAX_SUGGESTIONS] if not why_illegal(game, game.supposing(*each.events))]
 
 
 def _is_free(state: State, account: str) -> bool:
@@ -69,7 +70,7 @@ def _worth_reading(game: Game) -> list[Post]:
     """Not the opening posts, which are edited to list the dead, nor those before yesterday."""
     state = game.state
     opening = next((post.number for post in game.thread.posts if not state.roster.is_moderator(post.author)), None)
-    dawns = [news.place.number for news in state.news if news.kind == "dawn"]
+    dawns = [news.place.number for news in state.dawns]
     since = dawns[-2] if len(dawns) > 1 else 0
     posts = state.moderator_posts[-MAX_POSTS:] if opening is not None else []
     return [post for post in posts if post.number > max(opening or 0, since) and not post.deleted]
@@ -133,7 +134,7 @@ def _first_name(seat: Seat) -> str:
 
 def _day_at(state: State, post: Post) -> int:
     """The day that a post may end: not the one that it starts."""
-    return max((n.day for n in state.news if n.kind == "dawn" and n.place.number < post.number), default=0)
+    return max((n.day for n in state.dawns if n.place.number < post.number), default=0)
 
 
 def _newcomer(state: State, seat: Seat, said: Said) -> str | None:
@@ -172,13 +173,5 @@ def _starts_day(state: State, notice: Notice) -> bool:
         return True
     is_fresh = bool(notice.votes) and not notice.has_votes
     tells_night = notice.says("night-kill", "no-death") and not notice.says("eliminate", "dusk")
-    is_new = not any(n.kind == "dawn" and n.place.number >= notice.number for n in state.news)
+    is_new = not any(dawn.place.number >= notice.number for dawn in state.dawns)
     return not state.is_day and is_new and bool(notice.says("dawn") or is_fresh or (state.day and tells_night))
-
-
-def _is_legal(game: Game, suggestion: Suggestion) -> bool:
-    state = game.supposing(*suggestion.events).state
-    if any(entry.type == "refused" and entry.keys["event"] > len(game.file.events) for entry in state.log):
-        return False
-    days = [event.number for event in suggestion.events if isinstance(event, events.Day)]
-    return all(any(news.kind == "dawn" and news.day == day for news in state.news) for day in days)

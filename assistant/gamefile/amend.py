@@ -24,11 +24,14 @@ class Amendment:
     def __init__(self, text: str, name: str) -> None:
         self.text = text
         self._name = name
+        self._checked: tuple[str, GameFile] | None = None
 
     @property
     def file(self) -> GameFile:
         """The text as it stands, checked."""
-        return loads(self.text, self._name)
+        if not self._checked or self._checked[0] != self.text:
+            self._checked = self.text, loads(self.text, self._name)
+        return self._checked[1]
 
     def add_event(self, event: Event) -> None:
         self.add("events", event_values(event))
@@ -56,7 +59,7 @@ def amending(path: Path) -> Iterator[Amendment]:
             amendment = Amendment(decode(data), str(path))
             yield amendment
             if amendment.text != decode(data):
-                loads(amendment.text, str(path))
+                _ = amendment.file  # Raises if the result is no game file.
                 if read_bytes(path) != data:
                     raise StorageError(f"{path}: An editor saved the file just now. Nothing was changed; try again.")
                 _replace(real, _encoded_like(data, amendment.text))

@@ -104,8 +104,7 @@ def _unconfirmed(course: Course, state: State) -> Iterator[str]:
     if partial and (names := [who.name for who in partial.votes if not lives.seating.chair_of(who)]):
         yield f"The count in post {partial.number} has {listed(names)}, for whom no seat was found. {_GIVE_PLAYERS}"
     stated = next((notice for notice in reversed(day.notices) if notice.alive), None)
-    if stated and stated.alive != len(_alive_at(state, stated.number)):
-        ours = len(_alive_at(state, stated.number))
+    if stated and stated.alive != (ours := len(_alive_at(state, stated.number))):
         yield f"Post {stated.number} has {stated.alive} alive, and we have {ours}. {_GIVE_DEATHS}"
     elif not stated and (night := _untold_night(course)):
         yield f"No post says who died before Day {night}, or lists the living since. {_GIVE_DEATHS}"

@@ -110,10 +110,10 @@ def _without_illegal(findings: Findings, posts: Sequence[Post]) -> State:
     careful = _CAREFUL_ROUNDS
     while True:
         state = replay(findings.file(), posts)
-        refusals = {entry.keys["event"]: entry.keys["text"] for entry in state.log if entry.type == "refused"}
+        refusals = {entry.keys["event"]: entry.keys["text"] for entry in state.refusals}
         if not refusals:
             return state
-        today = max((news.place.number for news in state.news if news.kind == "dawn"), default=0)
+        today = max((dawn.place.number for dawn in state.dawns), default=0)
         for place in sorted(list(refusals)[: 1 if careful > 0 else None], reverse=True):
             event, why = findings.events.pop(place - 1)
             words = f"{why} But that cannot be: {refusals[place]}"

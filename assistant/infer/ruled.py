@@ -97,7 +97,7 @@ def _rulings(
 
 
 def _day_at(state: State, number: int) -> int:
-    return max((news.day for news in state.news if news.kind == "dawn" and news.place.number <= number), default=0)
+    return max((news.day for news in state.dawns if news.place.number <= number), default=0)
 
 
 def _as_listed(state: State, each: Listed, target: Seat, post: Post, own: list[Move]) -> Iterator[events.PostEvent]:

@@ -1,4 +1,4 @@
-"""The log: all that happened in a game, in order. `docs/log.md` describes each type of entry."""
+"""The log: all that happened in a game, in order. `docs/programs.md` describes each type of entry."""
 
 from typing import Any, NamedTuple
 

@@ -1,10 +1,14 @@
 """A forum post and a thread, the same for every engine."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
 ENGINES = ("mafiascum", "phpbb", "smf", "xenforo", "vbulletin", "discourse")
+
+Progress = Callable[[int, int | None], None]
+"""Told the posts read so far, and the thread's total where it is known."""
 
 
 class Post(NamedTuple):

@@ -14,6 +14,11 @@ def decode(data: bytes) -> str:
     return data.decode(encoding_of(data), errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def unwrapped(pasted: str) -> str:
+    """An address or a path, without the quotes and brackets that were pasted around it."""
+    return pasted.strip(" \t\r\n\"'<>“”")
+
+
 def encoding_of(data: bytes) -> str:
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"

@@ -53,7 +53,7 @@ def game_view(state: State, telling: Collection[News] = ()) -> GameView:
         ballots=[_ballot(state, ballot, told, players) for ballot in state.ballots],
         locations=_locations(signups) if signups else [],
         unplaced=[seat.name for seat in state.seats if seat not in signups.signups] if signups else [],
-        days=[DayView(n.day, post_view(n.place)) for n in state.news if n.kind == "dawn" and n.day <= state.day],
+        days=[DayView(n.day, post_view(n.place)) for n in state.day_starts],
         deadline=None if won else deadline_view(state),
         note=state.note,
         over=won is not None,
@@ -65,7 +65,7 @@ def tally_horizon(state: State) -> int | None:
     """The last post that a page with no moderator in between may show, while a dawn has yet to be told."""
     # A pasted count of the new day lists the living and their places, so those are no secret any more.
     counted = {pasted.marker.day for pasted in state.pasted if pasted.marker.kind in COUNTS}
-    hidden = (n for n in state.news if n.kind == "dawn" and not n.told and (n.day not in counted or n.day > state.day))
+    hidden = (n for n in state.dawns if not n.told and (n.day not in counted or n.day > state.day))
     return next((news.place.number - 1 for news in hidden), None)
 
 
@@ -100,7 +100,7 @@ def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:
     shown = exit in told or state.won in told
     role = role_of(seat) if shown else None
     fate = _FATES[exit.kind].format(day=exit.day, night=exit.day - 1, location=exit.location) if exit else ""
-    if exit and exit.kind == "dawn" and exit is next(news for news in state.news if news.kind == "dawn"):
+    if exit and exit.kind == "dawn" and exit is state.dawns[0]:
         fate = f"out before Day {exit.day}"
     return PlayerView(
         seat.name, exit is None, seat.role if shown else None, role.side if role else None, list(seat.former), fate
@@ -112,7 +112,7 @@ def _ballot(state: State, ballot: Ballot, told: Collection[News], players: dict[
     confirmed = state.setup.confirmed if isinstance(state.setup, Guardians) else None
     choice = news.subject if news else None
     hammer = state.rules.hammer
-    reached = bool(hammer and choice and ballot.weight_on(choice) >= ballot.threshold_for(choice))
+    reached = bool(hammer and choice and ballot.has_majority(choice))
     return BallotView(
         location=ballot.location,
         players=[seat.name for seat in ballot.voters],

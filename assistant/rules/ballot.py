@@ -44,6 +44,9 @@ class Ballot:
     def weight_on(self, target: Seat) -> int:
         return sum(cast.voter.weight for cast in self.wagon(target))
 
+    def has_majority(self, target: Seat) -> bool:
+        return self.weight_on(target) >= self.threshold_for(target)
+
     def would_hammer(self, voter: Seat, target: Seat) -> bool:
         """Whether the target has a majority once this voter is on it."""
         others = sum(cast.voter.weight for cast in self.wagon(target) if cast.voter is not voter)

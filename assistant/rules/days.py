@@ -15,14 +15,12 @@ def start_day(state: State, number: int) -> None:
     if number <= state.day:
         raise IllegalRuling(f"Day {number} cannot start in {state.phase}. The next day is Day {state.day + 1}.")
     if obstacle := state.setup.obstacle_to(number):
-        post = state.here.post
-        state.flag("moderator", post.author if post else state.file.moderators[0], obstacle)
+        state.flag("moderator", state.moderator_here, obstacle)
         return
     if state.is_day:
         end_without_majority(state)
     first = state.day == 0
-    for news in state.news:
-        news.told = news.told or state.here
+    state.tell_all()
     state.setup.end_night(number)
     dawn = state.add_news(News("dawn", number, state.here, flips=state.night_deaths))
     state.night_deaths = []

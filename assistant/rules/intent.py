@@ -66,7 +66,7 @@ def resolve(state: "State", voter: Seat, ballot: Ballot, commands: Sequence[Comm
 def _remark(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> str:
     """Why the post's last command is flagged although it counts: moderators rule on these both ways."""
     command = steps[-1].command
-    standing = ballot.casts[voter].target if voter in ballot.casts else None
+    standing = ballot.target_of(voter)
     if command.miswritten and (standing or command.kind == "vote"):
         return "its closing tag is mistyped"
     if command.kind == "unvote" and command.name and standing and len(steps) == 1:
@@ -120,7 +120,7 @@ def _calling_themselves(state: "State", ballot: Ballot, typed: str) -> list[Seat
 
 def _learn(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> None:
     """Keep the nicknames that this post ties to a seat: "Vote: Fish (Pike)", or "Unvote: Fish" from one on Pike."""
-    standing = ballot.casts[voter].target if voter in ballot.casts else None
+    standing = ballot.target_of(voter)
     for command, match, problem in steps:
         if command.kind == "unvote" and standing and standing is not NO_ELIMINATION and ":" in command.text:
             if command.name and not _was_voted(state, command.name) and not state.names.match(command.name, ()).seat:

@@ -12,6 +12,10 @@ from assistant.rules.ballot import Ballot
 FlagKind = Literal["vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "dawn", "guess"]
 
 
+OUTCOMES = ("elimination", "dusk", "locations", "minigame", "award")
+"""The kinds of news, and of draft, that end a day or a minigame."""
+
+
 class Place(NamedTuple):
     """A point in the thread."""
 
@@ -34,8 +38,6 @@ class Flag:
     """The day whose outcome it bears on: at night, the next."""
     counted: bool = False
     candidates: tuple[Seat, ...] = ()
-    typed: str = ""
-    """The name as the player typed it."""
     after_win: bool = False
     """Kept out of the log. See `State.won`."""
 

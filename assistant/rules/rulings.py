@@ -147,7 +147,7 @@ def _deadline(state: State, event: events.Deadline) -> None:
 
 def _posted(state: State, event: events.Posted) -> None:
     if event.draft is None:
-        telling.tell_all(state)
+        state.tell_all()
     elif marker := Marker.from_words(event.draft):
         telling.tell(state, marker)
     else:

@@ -11,7 +11,7 @@ from assistant.model.post import Post
 from assistant.model.seat import Location, Seat
 from assistant.reading.names import Names
 from assistant.rules.ballot import Ballot
-from assistant.rules.records import Due, Flag, FlagKind, Move, News, Pasted, Place
+from assistant.rules.records import OUTCOMES, Due, Flag, FlagKind, Move, News, Pasted, Place
 from assistant.rules.roster import Roster
 
 if TYPE_CHECKING:
@@ -78,6 +78,31 @@ class State:
         """The game is won, and the thread knows."""
         return bool(self.won and self.won.told)
 
+    @property
+    def dawns(self) -> list[News]:
+        """With the last, where a night ended the game and no day followed."""
+        return [news for news in self.news if news.kind == "dawn"]
+
+    @property
+    def day_starts(self) -> list[News]:
+        return [dawn for dawn in self.dawns if dawn.day <= self.day]
+
+    def dawn_of(self, day: int) -> News | None:
+        return next((dawn for dawn in self.dawns if dawn.day == day), None)
+
+    @property
+    def refusals(self) -> list[Entry]:
+        return [entry for entry in self.log if entry.type == "refused"]
+
+    @property
+    def moderator_here(self) -> str:
+        """Whom to flag for a moderator's act: the present post's author, if there is such a post."""
+        return self.here.post.author if self.here.post else self.file.moderators[0]
+
+    def tell_all(self) -> None:
+        for news in self.news:
+            news.told = news.told or self.here
+
     def record(self, type: str, **keys: Any) -> None:
         if not self.won or type == "refused":
             post = self.here.post
@@ -120,9 +145,8 @@ class State:
         fitting = [fix for fix in self.fixes if fix.day == day and self.setup.location_fixed_by(fix) == location]
         return max(reversed(fitting), key=lambda fix: not fix.automatic, default=None)
 
-    def outcome_of(self, day: int, location: Location | None = None) -> News | None:
-        kinds = ("elimination", "dusk", "locations", "minigame", "award")
-        return next((n for n in self.news if n.kind in kinds and n.day == day and n.location == location), None)
+    def outcome_of(self, day: int, location: str | None = None) -> News | None:
+        return next((n for n in self.news if n.kind in OUTCOMES and n.day == day and n.location == location), None)
 
     def doubts_about(self, ballot: Ballot | None, choice: Seat | None = None) -> list[Flag]:
         """The open flags of this day that bear on a ballot, and the guesses among the votes for `choice` (or all)."""
@@ -143,7 +167,6 @@ class State:
                 ballot.day,
                 counted=True,
                 candidates=(cast.target,),
-                typed=self.steps[cast.post.id][-1].command.name,
             )
             for cast in ballot.casts.values()
             if cast.guess and choice in (None, cast.target)

@@ -7,11 +7,11 @@ from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed, same_key
 from assistant.reading.announcements import announces_day, read_markers
 from assistant.rules import days
-from assistant.rules.records import News, Pasted
+from assistant.rules.records import OUTCOMES, News, Pasted
 from assistant.rules.state import Fix, State
 
 COUNTS = ("count", "signups", "correction")
-_OUTCOMES = ("elimination", "dusk", "locations", "minigame", "award")
+HOLDING_POSTS = ("majority", "minigame-majority")
 
 
 def read_moderator(state: State, post: Post) -> None:
@@ -40,7 +40,7 @@ def tell(state: State, marker: Marker) -> None:
     """One draft is in the thread."""
     state.pasted.append(Pasted(marker, state.here))
     subject = state.roster.named(marker.subject)
-    if marker.kind in _OUTCOMES:
+    if marker.kind in OUTCOMES:
         _tell_outcome(state, marker)
     elif marker.kind == "dawn":
         _tell_dawn(state, marker)
@@ -52,11 +52,11 @@ def tell(state: State, marker: Marker) -> None:
     elif marker.kind == "death" and (subject is None or subject in state.living):
         _differs(state, marker, "tells a death that the game file does not have; enter it")
     elif marker.kind == "end" and state.won:
-        tell_all(state)
+        state.tell_all()
     elif marker.kind == "end":
         _differs(state, marker, "the game is not over; declare the winner")
     for news in state.news:
-        if marker.kind in ("majority", "minigame-majority") and news.ballot:
+        if marker.kind in HOLDING_POSTS and news.ballot:
             news.acknowledged |= marker.location == news.location or marker.day == news.day
         elif marker.kind == news.kind and news.kind in ("death", "replacement") and news.subject is subject:
             news.told = news.told or state.here
@@ -71,12 +71,12 @@ def _start(state: State, day: int) -> None:
 
 def _flag_early_dawn(state: State, day: int) -> None:
     """Otherwise the new day's votes would be added to the old day's without a word."""
-    state.flag("dawn", _author(state), f"seems to start Day {day}, but here it is still {state.phase}")
+    state.flag("dawn", state.moderator_here, f"seems to start Day {day}, but here it is still {state.phase}")
 
 
 def _tell_dawn(state: State, marker: Marker) -> None:
     _start(state, marker.day)
-    dawn = next((news for news in state.news if news.kind == "dawn" and news.day == marker.day), None)
+    dawn = state.dawn_of(marker.day)
     if dawn and _names_them(marker.detail, state.setup.dawn_facts(dawn)):
         dawn.told = dawn.told or state.here
     elif dawn:
@@ -115,9 +115,7 @@ def _tell_outcome(state: State, marker: Marker) -> None:
             days.end_without_majority(state)
         elif choice is not None and choice in ballot.voters:
             days.reach_majority(state, ballot, choice, ruled=True)
-    news = next(
-        (n for n in state.news if n.kind in _OUTCOMES and (n.day, n.location or "") == (day, marker.location)), None
-    )
+    news = state.outcome_of(day, marker.location or None)
     if news and news.kind == marker.kind and news.subject is choice:
         news.told = news.told or state.here
     elif not any(fix.day == day and _overrides(state, fix) for fix in state.fixes):
@@ -132,13 +130,4 @@ def _overrides(state: State, fix: Fix) -> bool:
 
 
 def _differs(state: State, marker: Marker, reason: str) -> None:
-    state.flag("moderator", _author(state), reason, str(marker))
-
-
-def _author(state: State) -> str:
-    return state.here.post.author if state.here.post else state.file.moderators[0]
-
-
-def tell_all(state: State) -> None:
-    for news in state.news:
-        news.told = news.told or state.here
+    state.flag("moderator", state.moderator_here, reason, str(marker))

@@ -45,8 +45,7 @@ def _hammers(state: State, voter: Seat, ballot: Ballot, step: Step) -> bool:
 
 def _flag(state: State, voter: Seat, step: Step, reason: str, counted: bool) -> None:
     candidates = (step.match.seat,) if step.match.seat else step.match.candidates
-    command = step.command
-    state.flag("vote", voter, reason, command.text, counted=counted, candidates=candidates, typed=command.name)
+    state.flag("vote", voter, reason, step.command.text, counted=counted, candidates=candidates)
 
 
 def too_late(state: State, seat: Seat, post: Post, command: Command) -> bool:
@@ -83,7 +82,7 @@ def cast(
             state.moves.append(Move(ballot, state.here, voter, None))
             state.record("unvote", player=voter.name)
         return
-    had_majority = ballot.weight_on(target) >= ballot.threshold_for(target)
+    had_majority = ballot.has_majority(target)
     if moved:
         ballot.withdraw(voter)
     ballot.cast(Cast(voter, target, post, unchecked))

@@ -71,10 +71,9 @@ def for_the_moderator(game: Game, agenda: Agenda) -> Iterator[Line]:
     for suggestion in suggestions(game):
         words = f"{suggestion.text[0].upper()}{suggestion.text[1:]}."
         yield f"suggestion {suggestion.key}", f'{words} For the command that enters it: mafiamod status "{game.path}"'
-    for entry in game.state.log:
-        if entry.type == "refused":  # Why it is illegal may name the mafia.
-            words = f"Event {entry.keys['event']} in the game file is skipped. `mafiamod status` says why."
-            yield f"refused {entry.keys['text']}", words
+    for entry in game.state.refusals:  # Why it is illegal may name the mafia.
+        words = f"Event {entry.keys['event']} in the game file is skipped. `mafiamod status` says why."
+        yield f"refused {entry.keys['text']}", words
     for draft in agenda.drafts:
         # A ruling can change a draft under its old key, but those that name a post differ with every post.
         steady = not draft.optional and not (draft.marker and draft.marker.as_of)

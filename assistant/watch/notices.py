@@ -4,7 +4,6 @@ All of them are worked out every time, and the ledger knows which are new: so a 
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -74,9 +73,7 @@ def _public(game: Game) -> tuple[Game, bool]:
     horizon, spoken = tally_horizon(game.state), game.state.moderator_posts
     if horizon is None or (spoken and spoken[-1].number > horizon):
         return game, horizon is not None
-    before_dawn = replace(game)
-    vars(before_dawn)["state"] = game.state_at(horizon)
-    return before_dawn, False
+    return game.with_state(game.state_at(horizon)), False
 
 
 def _signups(state: State) -> dict[Location, list[int]]:
@@ -118,7 +115,7 @@ def _outcome(game: Game, news: News, veiled: bool) -> Iterator[Notice]:
 def _hammer(state: State, news: News) -> str | None:
     """The vote that made the majority, if votes did. `news.ruled` cannot tell: a posted outcome is ruled too."""
     ballot, choice = news.ballot, news.subject
-    if not (ballot and choice and state.rules.hammer) or ballot.weight_on(choice) < ballot.threshold_for(choice):
+    if not (ballot and choice and state.rules.hammer and ballot.has_majority(choice)):
         return None
     return f"by {ballot.wagon(choice)[-1].post.id}"
 

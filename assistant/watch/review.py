@@ -7,13 +7,12 @@ from typing import NamedTuple
 from assistant.game import rereading
 from assistant.game.agenda import due
 from assistant.game.game import Game
+from assistant.rules.telling import HOLDING_POSTS
 from assistant.store.database import Store
 from assistant.watch import pace
 from assistant.watch.announcing import announce, for_the_moderator, not_yet_said
 from assistant.watch.drafts import withdraw_drafts, write_drafts
 from assistant.watch.notices import outlook
-
-_TELL_NO_OUTCOME = ("majority", "minigame-majority")
 
 
 class Review(NamedTuple):
@@ -43,7 +42,7 @@ def draft(store: Store, game: Game, scope: str, *, reread_due: bool) -> list[str
     try:
         agenda = due(game)
         if reread_due:
-            holding = [each for each in agenda.drafts if each.marker and each.marker.kind in _TELL_NO_OUTCOME]
+            holding = [each for each in agenda.drafts if each.marker and each.marker.kind in HOLDING_POSTS]
             agenda = replace(agenda, drafts=holding)
         if not store.is_in_memory:
             write_drafts(game, agenda)

@@ -10,10 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.forums import is_url
 from assistant.forums.client import Client
-from assistant.game.changes import posts_fingerprint
-from assistant.game.game import Game, Progress
+from assistant.game.changes import is_live, posts_fingerprint
+from assistant.game.game import Game
 from assistant.game.record import NothingStored, link_of, pinned, stored_game, stored_head
 from assistant.game.recorder import Recorder, client_for
 from assistant.game.source import saved_game
@@ -21,6 +20,7 @@ from assistant.gamefile.load import loads, read_bytes
 from assistant.model.clock import Clock
 from assistant.model.errors import InputError, MafiamodError, ThreadError
 from assistant.model.gamefile import GameFile
+from assistant.model.post import Progress
 from assistant.model.text import decode
 from assistant.store.database import Store, Unwritable, digest
 from assistant.store.threads import head_of
@@ -71,7 +71,7 @@ class Watched:
             rested = False
             if file := self._file:
                 with _caught(troubles):
-                    rested = not (self._poll_forum(file) if _is_live(file) else self._poll_files(file))
+                    rested = not (self._poll_forum(file) if is_live(file) else self._poll_files(file))
             if file and rested and not troubles:  # Neither a failure nor a recovery.
                 with _caught(troubles):
                     self._voice.deliver(file)
@@ -166,12 +166,12 @@ class Watched:
         self._reviewed = None
         with turn_at(self.path, "watch") as ours, memory.one_replay():
             if ours:
-                self._review_game(pinned(self._game(file)) if _is_live(file) else self._game(file), read_from)
+                self._review_game(pinned(self._game(file)) if is_live(file) else self._game(file), read_from)
                 self._reviewed = version
 
     def _review_game(self, game: Game, read_from: int | None) -> None:
         file = game.file
-        scope = str(stored_head(self._store, link_of(file)).key) if _is_live(file) else digest(file.thread or "")
+        scope = str(stored_head(self._store, link_of(file)).key) if is_live(file) else digest(file.thread or "")
         self._voice.warn("thread", game.thread.warnings)
         self._review, lines = review.alert(self._store, game, scope, read_from)
         self._say(game, lines)
@@ -179,9 +179,7 @@ class Watched:
 
     def _game(self, file: GameFile) -> Game:
         clock = self._settings.clock
-        return (
-            stored_game(self._store, self.path, file, clock) if _is_live(file) else saved_game(self.path, file, clock)
-        )
+        return stored_game(self._store, self.path, file, clock) if is_live(file) else saved_game(self.path, file, clock)
 
     def _say(self, game: Game, lines: list[str]) -> None:
         for line in lines:
@@ -190,10 +188,6 @@ class Watched:
     def _hand_on(self, file: GameFile) -> None:
         if self._settings.after_poll:
             self._settings.after_poll(self._game(file))
-
-
-def _is_live(file: GameFile) -> bool:
-    return bool(file.thread and is_url(file.thread))
 
 
 def _access(file: GameFile) -> Hashable:

@@ -4,7 +4,6 @@ import re
 import threading
 import time
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -59,7 +58,7 @@ class Shelved:
         game = self._look.game
         if game and mark == self._mark:
             same = game.thread.read_at == read_at
-            return Look(game if same else replace(game, thread=replace(game.thread, read_at=read_at)), None)
+            return Look(game if same else game.with_reading(read_at, game.thread.warnings), None)
         try:
             game = open_game(self.path, offline=True, clock=self._clock)
         except MafiamodError as trouble:

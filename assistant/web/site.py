@@ -3,9 +3,8 @@
 import json
 from datetime import UTC, datetime
 from functools import cached_property
-from pathlib import Path
 
-from assistant.forums import is_url
+from assistant.game.changes import is_live
 from assistant.game.game import Game
 from assistant.render.public import safe_url
 from assistant.render.tally import public_state, tally_view
@@ -26,9 +25,8 @@ class Site:
         self._state = public_state(game.state, game.thread.posts, at)
         self.tally = tally_view(self._state)
         self._facts = {"thread": safe_url(game.thread.url), "at": at}
-        self._hints = {"served": served, "saved": bool(game.file.thread) and not is_url(game.file.thread or "")}
-        own = game.file.templates
-        self.templates: Path | None = game.path.parent / own.replace("\\", "/") if own else None
+        self._hints = {"served": served, "saved": bool(game.file.thread) and not is_live(game.file)}
+        self.templates = game.templates
 
     @cached_property
     def _steps(self) -> list[StepView]:

@@ -7,19 +7,13 @@ from assistant.game import count, due
 from assistant.game.audit import audits
 from assistant.game.flags import choices, open_flags
 from assistant.model.post import Thread
-from tests.games import FIVE, MOD, NINE, START, Table, guardians_roles, wheel_roles
+from tests.games import FIVE, MOD, NINE, START, Table, guardians_roles, paste_all, wheel_roles
 
 THREE = FIVE[:3]
 
 
 def titles(table):
     return [draft.title for draft in due(table.game).drafts]
-
-
-def paste_all(table):
-    for draft in due(table.game).drafts:
-        table.paste(draft)
-    return table
 
 
 def test_the_count_is_numbered_after_ours_and_hand_made_ones():

@@ -4,17 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.game import count, due, open_game
+from assistant.game import count, open_game
 from assistant.game.export import for_players, write_export
 from assistant.gamefile.write import dumps
-from tests.games import MOD, NINE, Table, guardians_roles, mafiamod, wheel_roles
+from tests.games import MOD, NINE, Table, guardians_roles, mafiamod, paste_all, wheel_roles
 from tests.watch.rig import TOKEN, Live
-
-
-def paste_all(table):
-    for draft in due(table.game).drafts:
-        table.paste(draft)
-    return table
 
 
 def exported(table, folder):

@@ -16,6 +16,7 @@ from assistant.watch.watcher import Watcher
 from tests.games import FIVE, MOD, START, Table
 
 TOKEN = "s3cret-t0ken"
+HAMMER = ("Pike", "Marigold", "Foxglove", "Cinnabar")
 
 
 class Phone(ThreadingTCPServer):

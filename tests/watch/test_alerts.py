@@ -8,9 +8,7 @@ from assistant.game.agenda import due
 from assistant.rules.setups.fortress import confirmable, legal_swaps, swapped
 from assistant.watch.notices import outlook
 from tests.games import FIVE, MOD, NINE, Table, guardians_roles, mafiamod, wheel_roles
-from tests.watch.rig import TOKEN, Live, Phone
-
-HAMMER = ("Pike", "Marigold", "Foxglove", "Cinnabar")
+from tests.watch.rig import HAMMER, TOKEN, Live, Phone
 
 
 @pytest.fixture

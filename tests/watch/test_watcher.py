@@ -9,9 +9,7 @@ from assistant.store import database
 from assistant.watch import pace
 from assistant.watch.watcher import Watcher
 from tests.games import MOD, NINE, Table, mafiamod, wheel_roles
-from tests.watch.rig import Live
-
-HAMMER = ("Pike", "Marigold", "Foxglove", "Cinnabar")
+from tests.watch.rig import HAMMER, Live
 
 
 @pytest.fixture

@@ -43,7 +43,8 @@ class Wheel(Standard):
     def end_night(self, day: int) -> None:
         state = self.state
         for number in range(max(state.day, 1), day):
-            outcome = self.nights.setdefault(number, self._work_out(number)).outcome
+            self.nights[number] = self._work_out(number)
+            outcome = self.nights[number].outcome
             self.shots_spent.update(order.actor for order in outcome.orders if order.power.shots)
             if not state.roles_known:
                 outcome.results.clear()

@@ -10,7 +10,6 @@ from assistant.game import amending
 from assistant.game.game import Game
 from assistant.game.rereading import awaits_reread
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
-from assistant.render.entries import describe
 from assistant.render.preview import preview
 from assistant.web.desk.actions import ACTIONS, draft_id, find_draft
 from assistant.web.desk.office import Notice, Stale, in_desk_words, office
@@ -20,7 +19,6 @@ from assistant.web.desk.todo import every_draft, is_sealed
 from assistant.web.desk.wording import ruling_words
 from assistant.web.shelf import Shelved
 
-MOST_CHANGES = 25
 _NEVER_KEPT = ("csrf", "password", "url")
 
 routes = Blueprint("change", __name__)
@@ -93,11 +91,9 @@ def _found_in_thread(shelved: Shelved) -> bool:
 
 
 def _report(change: amending.Change, verb: str) -> list[str]:
-    lines = [(entry.post, f"No longer: #{entry.post} {describe(entry)}") for entry in change.gone]
-    lines += [(entry.post, f"Now: #{entry.post} {describe(entry)}") for entry in change.new]
-    told = [line for _, line in sorted(lines, key=lambda each: each[0])]
-    more = [f"And {len(told) - MOST_CHANGES} more, which the log has."] * (len(told) > MOST_CHANGES)
-    return [*(f"{verb}: {ruling_words(event)}" for event in change.events), *told[:MOST_CHANGES], *more]
+    lines, more = change.lines("No longer: ", "Now: ")
+    rest = [f"And {more} more, which the log has."] if more else []
+    return [*(f"{verb}: {ruling_words(event)}" for event in change.events), *lines, *rest]
 
 
 def _refusal(shelved: Shelved, action: str, error: MafiamodError) -> Notice:

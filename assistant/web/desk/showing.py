@@ -27,6 +27,7 @@ from assistant.render.public import post_view
 from assistant.render.tally import public_state, tally_view
 from assistant.rules.roles import ROLES, role_of
 from assistant.rules.setups.fortress import confirmable, legal_swaps
+from assistant.rules.telling import HOLDING_POSTS
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
 from assistant.web.desk.guard import csrf
@@ -40,7 +41,6 @@ from assistant.web.shelf import Shelved
 PAGES = {"now": "Now", "players": "Players", "rulings": "Rulings", "private": "Private", "settings": "Settings"}
 LONGEST_POST = 3000
 LOG_LINES = 300
-HOLDING_POSTS = ("majority", "minigame-majority")
 
 routes = Blueprint("show", __name__)
 

@@ -83,7 +83,7 @@ def todo(game: Game, shown: bool) -> Todo:
         questions=open_questions(game),
         prods=[row for row in activity(game) if row.prod_due],
         differing=[audit for audit in last if audit.differences and not audit.ours],
-        skipped=[entry.keys["text"] for entry in state.log if entry.type == "refused"],
+        skipped=[entry.keys["text"] for entry in state.refusals],
         cautions=[words for words in (*checks.cautions(game.file), *cautions(game)) if words not in agenda.waiting],
     )
 
