@@ -21,7 +21,10 @@ _TAG = re.compile(r"""(<[a-zA-Z/!](?:[^<>"]++|"[^"<]*+"|")*+>)""")
 _TYPED_TAG = re.compile(rf"(\[/?(?:{'|'.join(TYPED)})(?:[= ][^\[\]]{{0,200}})?\])", re.IGNORECASE)
 _QUOTE_TAG = re.compile(r"<(/?)blockquote[^<>]*>")
 _COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
-_ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff\u00ad]")
+_ZERO_WIDTH = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202d\u2060-\u206f\u3164"
+    "\ufe00-\ufe0e\ufeff\uffa0\U000e0000-\U000e0fff]"
+)
 _HUGE_ENTITY = re.compile(r"&#\d{20,}")
 
 

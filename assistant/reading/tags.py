@@ -7,6 +7,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from assistant.reading.colours import FAINT, is_unseen
+
 # Styles are bits of a plain int: enum.Flag is many times slower, and every tag of a post meets them.
 BOLD = 1
 VOTE_TAG = 2
@@ -22,12 +24,16 @@ FURNITURE = 512
 """The forum's words and not the poster's: a quote's heading, a button, a signature."""
 TAG_START = 1024
 """Of an empty run, which marks where a vote tag opens."""
+COLOURED = 2048
+SET_OFF = 4096
+"""Italic, underlined, highlighted, or in another size or typeface."""
 SILENT = QUOTE | CODE | STRUCK | SPOILER | FURNITURE
 
 _BY_NAME = {
     **dict.fromkeys(["b", "strong", "h1", "h2", "h3", "h4", "h5", "h6"], BOLD),
     **dict.fromkeys(["s", "del", "strike"], STRUCK),
     **dict.fromkeys(["code", "pre", "textarea"], CODE),
+    **dict.fromkeys(["i", "em", "u", "ins", "mark", "big", "font", "tt", "kbd"], SET_OFF),
     **dict.fromkeys(["small", "sub", "sup"], SMALL),
     **dict.fromkeys(["script", "style", "button", "svg", "iframe", "noscript"], FURNITURE),
     "blockquote": QUOTE,
@@ -64,6 +70,8 @@ _BY_CLASS = {
     "unvote": VOTE_TAG,
     "bbcode-b": BOLD,
     "bbcode-s": STRUCK,
+    "bbcode-i": SET_OFF,
+    "bbcode-u": SET_OFF,
 }
 _SPOILER_CLASS = "spoil"
 """Every engine and add-on has its own class for a spoiler, and all of them hold this."""
@@ -71,14 +79,12 @@ _BY_CSS = (
     (re.compile(r"font-weight:(?:bold|[6-9]00)"), BOLD),
     (re.compile(r"text-decoration[a-z-]{0,5}:[a-z]{0,20}line-through"), STRUCK),
     (re.compile(r"(?:^|;)color:([^;!]{1,30})(?:!important)?;background(?:-color)?:\1"), SPOILER),
-    (re.compile(r"display:none|visibility:hidden|opacity:0(?:\.0\d*)?(?:;|$)"), HIDDEN),
-    (re.compile(r"(?:^|;)color:(?:transparent|#[0-9a-f]{6}00|rgba\([\d,]{5,12},0\))"), HIDDEN),
-    # White and nearly white, which the usual themes do not show.
-    (
-        re.compile(r"^(?:display:inline;)?color:(?:white|#[ef]{3}|#(?:[ef][0-9a-f]){3}|rgb\((?:2[2-5]\d,?){3}\));?$"),
-        HIDDEN,
-    ),
+    (re.compile(r"display:none|visibility:(?:hidden|collapse)"), HIDDEN),
+    (re.compile(r"font-style:italic|underline|font-family|font-size|background"), SET_OFF),
 )
+_COLOUR = re.compile(r"(?:^|;)\s*color\s*:([^;!]{1,60})")
+_BACKGROUND = re.compile(r"background(?:-color)?\s*:([^;!]{1,60})")
+_OPACITY = re.compile(r"opacity:(\d{0,4}\.?\d{1,4})(%?)")
 _FONT_SIZE = re.compile(r"font-size:(\d{0,4}\.?\d{1,4})(%|px|pt|r?em|)")
 _USUAL_SIZE = {"%": 100, "px": 14, "pt": 10.5, "em": 1, "rem": 1, "": 14}
 TINY_TEXT = 0.45
@@ -113,10 +119,12 @@ def read_tag(source: str) -> Tag:
         return Tag("", False, True, 0, "")
     name = named[1]
     attributes = {key: "".join(values) for key, *values in _ATTRIBUTE.findall(source)}
-    classes, css = attributes.get("class", ""), "".join(attributes.get("style", "").split())
+    classes, css = attributes.get("class", ""), attributes.get("style", "")
     if "color" in attributes:
-        css = f"color:{attributes['color']}"
-    style = _BY_NAME.get(name, 0) | _style_of_classes(classes) | _style_of_css(css)
+        css = f"color:{attributes['color']};{css}"
+    style = _BY_NAME.get(name, 0) | _style_of_classes(classes) | _style_of_colour(css)
+    css = "".join(css.split())
+    style |= _style_of_css(css)
     if _is_vbulletin_quote(name, classes, css):
         style |= QUOTE
     gap = "\n" if name in _BLOCKS and "display:inline" not in css else " | " if name in ("td", "th") else ""
@@ -130,10 +138,21 @@ def _style_of_classes(classes: str) -> int:
     return style
 
 
+def _style_of_colour(css: str) -> int:
+    colours = _COLOUR.findall(css)
+    if not colours:
+        return 0
+    behind = _BACKGROUND.search(css)
+    is_lost = is_unseen(colours[-1].strip()) and (not behind or is_unseen(behind[1].strip()))
+    return HIDDEN if is_lost else COLOURED
+
+
 def _style_of_css(css: str) -> int:
     if not css:
         return 0
     style = sum({bit for pattern, bit in _BY_CSS if pattern.search(css)})
+    if (opacity := _OPACITY.search(css)) and float(opacity[1]) / (100 if opacity[2] else 1) < FAINT:
+        style |= HIDDEN
     if size := _FONT_SIZE.search(css):
         share = float(size[1]) / _USUAL_SIZE[size[2]]
         style |= HIDDEN if share < TINY_TEXT else SMALL if share < _SMALL_TEXT else 0
