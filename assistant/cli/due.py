@@ -31,11 +31,11 @@ def due(game: Game, number: int | None, flavour: str, copy: bool) -> None:
             show()
         say(f"--- Draft {agenda.drafts.index(draft) + 1} of {len(agenda.drafts)}. {draft.heading}")
         print_draft(draft, copy and draft is main, flavour if draft is main else "")
-    for line in agenda.waiting + [line for flag in agenda.holds for line in flag_lines(game, flag)]:
+    for line in agenda.waiting + agenda.withheld + [line for flag in agenda.holds for line in flag_lines(game, flag)]:
         say(line)
     if agenda.unsent:
         say(f"{counted(len(agenda.unsent), 'private message')} to send: {command_line(game, 'messages')}")
-    if not (drafts or agenda.waiting or agenda.unsent):
+    if not (drafts or agenda.waiting or agenda.unsent or agenda.withheld):
         say("Nothing is due.")
     if not agenda.holds:
         warn_of_doubts(game)

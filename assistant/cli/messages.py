@@ -38,12 +38,19 @@ def messages(game: Game, player: str | None, number: int | None, sent: bool, fla
             raise InputError(f"Name the player, as in: {command_line(game, 'messages', everything[0].seat.name)}")
         for name, own in by_seat.items():
             for place, message in enumerate(own, 1):
-                show(f"[{'x' if message.sent else ' '}] {name}, {place}: {message.draft.title}")
+                held = " (not drafted)" if message.missing else ""
+                show(f"[{'x' if message.sent else ' '}] {name}, {place}: {message.draft.title}{held}")
+        for words in dict.fromkeys(message.missing for message in everything if message.missing):
+            say(words)
         return
     name = find_player(game, player).name
     drafts = [message.draft for message in by_seat[name]]
+    if not drafts:
+        raise InputError(f'{game.path}: {name} has no role, so there is no message. Add role = "..." to the player.')
     unsent = [message.draft for message in by_seat[name] if not message.sent]
     draft = unsent[0] if unsent and number is None else pick(drafts, len(drafts) if number is None else number)
+    if missing := by_seat[name][drafts.index(draft)].missing:
+        raise InputError(missing)
     if sent:
         rule(game, mark_posted(game, draft))
         show(f"Ticked off for {name}: {draft.title}")

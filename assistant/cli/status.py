@@ -62,4 +62,4 @@ def _next(game: Game) -> list[str]:
     lines += [f"Prods are due for {listed(prods)}: {command_line(game, 'prod', prods[0])}"] if prods else []
     if questions := open_questions(game):
         lines.append(f"{counted(len(questions), 'question')} for you: {command_line(game, 'activity')}")
-    return lines + agenda.waiting + night
+    return lines + agenda.waiting + agenda.withheld + night

@@ -31,7 +31,12 @@ class Agenda:
 
     @property
     def unsent(self) -> list[Draft]:
-        return [message.draft for message in self.messages if not message.sent]
+        return [message.draft for message in self.messages if not (message.sent or message.missing)]
+
+    @property
+    def withheld(self) -> list[str]:
+        """What is missing from the messages that cannot be drafted. Unlike `waiting`, these may tell a secret."""
+        return list(dict.fromkeys(message.missing for message in self.messages if message.missing and not message.sent))
 
 
 def due(game: Game) -> Agenda:

@@ -49,7 +49,7 @@ def for_players(game: Game) -> Export:
     to_check: list[int] = []
     posts = [_as_shown(post, state, to_check) for post in shown]
     players = [
-        player.model_copy(update={"role": seen.role})
+        player.model_copy(update={"role": seen.role, "side": seen.side and player.side})
         for player, seen in zip(game.file.players, game_view(state).players, strict=True)
     ]
     if state.over:  # The last post has told every role and every action.

@@ -7,11 +7,13 @@ from pathlib import Path
 from assistant.forums import is_url
 from assistant.game.amending import guard_posted
 from assistant.game.source import open_game
+from assistant.game.ticks import bare_ticks_outdated
 from assistant.gamefile.amend import amending
 from assistant.gamefile.problems import suggestion
 from assistant.gamefile.statements import rows, split
 from assistant.model.errors import InputError, MafiamodError
-from assistant.model.gamefile import Colours, GameFile, Rules
+from assistant.model.gamefile import Colours, GameFile, Player, Rules
+from assistant.reading.sides import side_in
 
 _OWN_TABLES = ("format", "setup", "rules", "colours", "alerts", "players", "events")
 SETTINGS: dict[str, tuple[str, str]] = {
@@ -77,21 +79,32 @@ def _guard(path: Path, file: GameFile) -> None:
     guard_posted(before, replace(before, file=file))
 
 
-def set_roles(path: Path, roles: list[str]) -> GameFile:
+def set_roles(path: Path, roles: list[str], sides: list[str]) -> GameFile:
     """One for each player, in the file's order; an empty one is unknown. Comments stay where they are."""
-    wanted = [" ".join(role.split()) for role in roles]
     with amending(path) as amendment:
+        before = amendment.file
+        wanted = [_role_keys(*each) for each in zip(before.players, roles, sides, strict=False)]
         parts = split(amendment.text.rstrip("\n") + "\n")
-        if sum(part.table[0] == "players" and part.key == "name" for part in parts) != len(wanted):
+        if sum(part.table[0] == "players" and part.key == "name" for part in parts) != len(roles):
             raise InputError(f"{path}: Give one role for each [[players]] table, or write the roles into the file.")
         amendment.text = ""
         for part in parts:
             index = part.table[1] if part.table[0] == "players" else None
-            dropped = index is not None and part.key == "role"
+            dropped = index is not None and part.key in ("role", "side")
             amendment.text += "".join(f"{each}\n" for each in part.comments) if dropped else part.text
             if index is not None and part.key == "name" and wanted[index]:
-                amendment.text += rows({"role": wanted[index]})
+                amendment.text += rows(wanted[index])
+        # A tick that records no facts cannot notice a new role by itself.
+        for index in reversed(bare_ticks_outdated(before, amendment.file)):
+            amendment.remove("events", index)
         return amendment.file
+
+
+def _role_keys(player: Player, role: str, side: str) -> dict[str, str]:
+    """A side that was given for the old role does not overrule the one that the new role names."""
+    role, side = " ".join(role.split()), " ".join(side.split())
+    left_over = role != player.role and side == player.side and side_in(role)
+    return {key: value for key, value in (("role", role), ("side", "" if left_over else side)) if value}
 
 
 def _parsed(setting: str, text: str) -> object:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from assistant.gamefile.problems import Problem, Where, suggestion
 from assistant.model import events
 from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile
 from assistant.model.text import listed, same_key
+from assistant.reading.sides import USUAL_SIDES, is_group, is_traitor, side_called, side_in
 from assistant.rules.roles import role_called
 from assistant.rules.roster import Roster
 from assistant.rules.setups import SETUPS
@@ -25,6 +27,7 @@ def setup_called(typed: str) -> str:
 def checked(file: GameFile) -> GameFile:
     """The file with its setup and roles under their proper names."""
     file = _with_proper_roles(file.model_copy(update={"setup": setup_called(file.setup)}))
+    _check_sides(file)
     _check_names(file)
     _check_events(file)
     return file
@@ -55,6 +58,26 @@ def _with_proper_roles(file: GameFile) -> GameFile:
         words = f"These roles do not fit the setup: {has}. Change them to fit, for example to {needs}."
         raise Problem(["players", index, "role"], words)
     return file.model_copy(update={"players": tuple(players)})
+
+
+def _check_sides(file: GameFile) -> None:
+    for index, player in enumerate(file.players):
+        if player.side and (fault := _fault_of_side(side_called(player.side), player.role, file.setup)):
+            raise Problem(["players", index, "side"], fault)
+
+
+def _fault_of_side(side: str, role: str | None, setup: str) -> str:
+    """A game may have sides of its own, but a slip must not pass for one: it would part a player from their group."""
+    if SETUPS[setup].deals:
+        dealt = role_called(role or "")
+        fits = side == dealt.side if dealt else side in ("town", "mafia")
+        return "" if fits else "In this setup the role decides the side. Remove `side`."
+    if is_traitor(side):
+        return 'A Traitor has the side of their group, such as "mafia". Put the word Traitor in the role.'
+    if side in USUAL_SIDES or is_group(side):
+        return ""
+    near = side_in(side) or next(iter(get_close_matches(side, USUAL_SIDES, cutoff=0.75)), None)
+    return f'There is no side "{side}". Did you mean "{near}"?' if near else ""
 
 
 def _check_names(file: GameFile) -> None:

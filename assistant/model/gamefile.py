@@ -59,6 +59,7 @@ class Rules(Table):
 class Player(Table):
     name: Name
     role: Name | None = None
+    side: Name | None = None
     aliases: Names = ()
     accounts: Names = ()
     votes: int = Field(default=1, ge=0, le=MAX_PLAYERS)

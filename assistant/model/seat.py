@@ -21,6 +21,8 @@ class Seat:
     """Other accounts that post for this seat."""
     former: list[str] = field(default_factory=list)
     """Earlier holders, oldest first."""
+    side: str | None = None
+    """In lower case, such as "town", "mafia a" or "serial killer". None where the game file does not say."""
 
 
 NO_ELIMINATION = Seat("No Elimination", weight=0)

@@ -1,6 +1,7 @@
 """Views to the text of a post, through `templates/posts/` and a game's own templates."""
 
 import traceback
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import lru_cache
 from importlib.resources import files
@@ -74,7 +75,8 @@ def render(
     check_folder(folder)
     environment, escape = sandbox(folder), escaper(dialect)
     try:
-        shared = {"colours": colours.model_dump(), "dialect": dialect}
+        # Every side but the town has the mafia's colour.
+        shared = {"colours": defaultdict(lambda: colours.mafia, colours.model_dump()), "dialect": dialect}
         markup = environment.get_template(f"dialects/{dialect}.j2").make_module(shared)
         text = ""
         for piece in environment.get_template(name).generate(escaped(dict(variables), escape), m=markup, **shared):

@@ -20,7 +20,6 @@ from assistant.render.views import (
 )
 from assistant.rules.ballot import Ballot
 from assistant.rules.records import News, Place
-from assistant.rules.roles import role_of
 from assistant.rules.setups.fortress import CAPACITY, standing_at
 from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
@@ -98,12 +97,11 @@ def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:
     if exit and exit.day > state.day and exit not in told:
         exit = None  # A night that ended the game: no new day has shown who is missing.
     shown = exit in told or state.won in told
-    role = role_of(seat) if shown else None
     fate = _FATES[exit.kind].format(day=exit.day, night=exit.day - 1, location=exit.location) if exit else ""
     if exit and exit.kind == "dawn" and exit is state.dawns[0]:
         fate = f"out before Day {exit.day}"
     return PlayerView(
-        seat.name, exit is None, seat.role if shown else None, role.side if role else None, list(seat.former), fate
+        seat.name, exit is None, seat.role if shown else None, seat.side if shown else None, list(seat.former), fate
     )
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from assistant.model.gamefile import GameFile
 from assistant.model.seat import Seat
+from assistant.reading.sides import is_group, is_traitor
 from assistant.render.public import safe_url
-from assistant.rules.roles import is_mafia, role_of, rolled
+from assistant.rules.roles import role_of, rolled
 from assistant.rules.setups import SETUPS
 from assistant.rules.setups.guardians import Guardians
 from assistant.rules.setups.wheel import Wheel
@@ -37,6 +38,8 @@ class SeatView:
     power_roles: list[str]
     mafia_thread: str | None
     daytalk: bool
+    in_group: bool
+    traitor: bool
 
 
 @dataclass(frozen=True)
@@ -56,28 +59,53 @@ class RevealView:
 
 
 def seat_view(state: State, seat: Seat) -> SeatView:
-    role, mafia = role_of(seat), is_mafia(seat)
-    spent = state.setup.shots_spent[seat] if isinstance(state.setup, Wheel) else 0
-    partners = [PartnerView(s.name, s.role or "") for s in state.seats if mafia and is_mafia(s) and s is not seat]
+    role = role_of(seat)
+    shots = (
+        role.shots - state.setup.shots_spent[seat] if isinstance(state.setup, Wheel) and role and role.shots else None
+    )
+    traitor = is_group(seat.side) and is_traitor(seat.role)
+    in_group = is_group(seat.side) and not traitor
     return SeatView(
         name=seat.name,
         role=seat.role,
-        side=role.side if role else None,
+        side=seat.side,
         replaces=seat.former[-1] if seat.former else None,
-        shots_left=role.shots - spent if role and role.shots else None,
-        results=_results(state, seat),
-        partners=partners,
-        power_roles=_power_roles(state) if mafia else [],
-        mafia_thread=safe_url(state.file.mafia_thread) if mafia else None,
-        daytalk=mafia and has_daytalk(state.file),
+        shots_left=shots,
+        results=[result for result in results_of(state, seat) if not unheard_in(state, result.night)],
+        partners=[PartnerView(partner.name, partner.role or "") for partner in partners_of(state, seat)],
+        power_roles=_power_roles(state) if in_group else [],
+        mafia_thread=safe_url(state.file.mafia_thread)
+        if in_group and seat.side == _side_with_the_thread(state)
+        else None,
+        daytalk=in_group and has_daytalk(state.file),
+        in_group=in_group,
+        traitor=traitor,
     )
+
+
+def partners_of(state: State, seat: Seat) -> list[Seat]:
+    """Those whom a player is told of. A Traitor knows the group, and nobody knows a Traitor."""
+    group = [other for other in state.seats if other.side == seat.side] if is_group(seat.side) else []
+    return [other for other in group if other is not seat and not is_traitor(other.role)]
+
+
+def _side_with_the_thread(state: State) -> str | None:
+    """A game has one `mafia_thread`, which two groups must not share."""
+    groups = {seat.side for seat in state.seats if is_group(seat.side)}
+    return groups.pop() if len(groups) == 1 else "mafia"
 
 
 def has_daytalk(file: GameFile) -> bool:
     return SETUPS[file.setup].daytalk if file.rules.daytalk is None else file.rules.daytalk
 
 
-def _results(state: State, seat: Seat) -> list[ResultView]:
+def unheard_in(state: State, night: int) -> list[str]:
+    """The answers that a night which has ended still lacks. Any of them may change any result."""
+    nights = state.setup.nights if isinstance(state.setup, Wheel) else {}
+    return [str(slot) for slot in nights[night].orders.unheard] if night in nights else []
+
+
+def results_of(state: State, seat: Seat) -> list[ResultView]:
     nights = state.setup.nights if isinstance(state.setup, Wheel) else {}
     return [
         ResultView(number, order.target.name, result.text)

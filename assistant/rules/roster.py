@@ -1,14 +1,28 @@
 """Who is who: accounts and the names in events, to seats."""
 
 from assistant.model.events import Replace
-from assistant.model.gamefile import GameFile
+from assistant.model.gamefile import GameFile, Player
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
+from assistant.reading.sides import side_called, side_in
+from assistant.rules.roles import ROLES
+
+
+def side_of(player: Player, setup: str) -> str | None:
+    """Only on the wheel does a role bring a side that its name does not say."""
+    if player.side:
+        return side_called(player.side)
+    if setup == "wheel" and player.role in ROLES:
+        return ROLES[player.role].side
+    return side_in(player.role or "")
 
 
 class Roster:
     def __init__(self, file: GameFile) -> None:
-        self.seats = [Seat(p.name, p.role, p.votes, list(p.aliases), list(p.accounts)) for p in file.players]
+        self.seats = [
+            Seat(p.name, p.role, p.votes, list(p.aliases), list(p.accounts), side=side_of(p, file.setup))
+            for p in file.players
+        ]
         self._moderators = {same_key(name) for name in file.moderators}
         self._holders: dict[str, Seat] = {}
         for name, seat in [(s.name, s) for s in self.seats] + [(name, s) for s in self.seats for name in s.accounts]:

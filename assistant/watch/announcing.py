@@ -81,6 +81,11 @@ def for_the_moderator(game: Game, agenda: Agenda) -> Iterator[Line]:
         yield f"draft {draft.key} {text if steady else ''}", f"Draft, {draft.heading}\n{text}\n"
     for words in agenda.waiting:
         yield f"waiting {game.state.phase} {words}", words
+    if agenda.withheld:  # What is missing may name a role.
+        yield (
+            f"withheld {game.state.phase}",
+            f'A private message cannot be drafted yet: mafiamod messages "{game.path}"',
+        )
     if unsent := agenda.unsent:
         words = f'{counted(len(unsent), "private message")} to send: mafiamod messages "{game.path}"'
         yield from ((f"message {draft.key}", words) for draft in unsent)

@@ -64,6 +64,8 @@ async function refresh() {
   const reply = await fetch(location.href, {cache: "no-cache"}).catch(() => null);
   document.getElementById("offline").hidden = Boolean(reply?.ok);
   if (!reply?.ok) return;
+  // The desk's secrets have been hidden in another tab.
+  if (reply.redirected && document.querySelector("[data-hide]")) return location.replace(reply.url);
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   document.title = page.title;
   for (const region of document.querySelectorAll("[data-live]")) {

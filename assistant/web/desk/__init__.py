@@ -5,6 +5,7 @@ from flask import Flask, Response
 from assistant.web.desk import changing, making, showing
 from assistant.web.desk.guard import guard
 from assistant.web.desk.office import Office
+from assistant.web.desk.secrecy import settle_secrets
 from assistant.web.replies import new_app
 from assistant.web.site import ASSETS
 
@@ -16,6 +17,7 @@ def desk_app(office: Office) -> Flask:
     app.extensions["office"] = office
     app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
     app.before_request(guard)
+    app.before_request(settle_secrets)
     for part in (showing, changing, making):
         app.register_blueprint(part.routes)
 

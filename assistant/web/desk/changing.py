@@ -13,8 +13,9 @@ from assistant.model.errors import IllegalRuling, InputError, MafiamodError
 from assistant.render.preview import preview
 from assistant.web.desk.actions import ACTIONS, draft_id, find_draft
 from assistant.web.desk.office import Notice, Stale, in_desk_words, office
+from assistant.web.desk.secrecy import SHOW, secrets_shown
 from assistant.web.desk.settings import CHANGES
-from assistant.web.desk.showing import PAGES, find, secrets_shown
+from assistant.web.desk.showing import PAGES, find
 from assistant.web.desk.todo import every_draft, is_sealed
 from assistant.web.desk.wording import ruling_words
 from assistant.web.shelf import Shelved
@@ -34,7 +35,7 @@ def do(name: str, action: str) -> Response:
     except MafiamodError as error:
         notice = _refusal(shelved, action, error)
     page = request.form.get("page", "")
-    shown = "shown" if secrets_shown() else None
+    shown = SHOW if secrets_shown() else None
     return redirect(
         url_for(f"show.{page if page in PAGES else 'now'}", name=name, secrets=shown, said=office().keep(notice)), 303
     )

@@ -77,7 +77,12 @@ class Office:
     token: str = field(default_factory=secrets.token_urlsafe)
     ruling: threading.Lock = field(default_factory=threading.Lock)
     """Held from checking a form's stamp until its ruling is written, so that a double click rules once."""
+    secrets_pass: str = field(default_factory=lambda: secrets.token_hex(4))
+    """In the address of each page that shows secrets."""
     _notices: dict[str, Notice] = field(default_factory=dict)
+
+    def hide_secrets(self) -> None:
+        self.secrets_pass = secrets.token_hex(4)
 
     def digest(self, words: str) -> str:
         """Keyed, so that nobody can try guesses at a secret against an address or a page."""

@@ -76,7 +76,11 @@ def _settings(shelved: Shelved, form: Form) -> Notice:
 
 def _roles(shelved: Shelved, form: Form) -> Notice:
     players = load(shelved.path).players
-    set_roles(shelved.path, [form[f"role of {player.name}"] for player in players])
+    set_roles(
+        shelved.path,
+        [form[f"role of {player.name}"] for player in players],
+        [form.get(f"side of {player.name}", "") for player in players],
+    )
     return Notice("The roles are saved.")
 
 

@@ -21,17 +21,19 @@ from assistant.gamefile.load import load
 from assistant.model.errors import MafiamodError
 from assistant.model.post import Post
 from assistant.reading.markup import text_lines
+from assistant.reading.sides import USUAL_SIDES
 from assistant.render.entries import describe
 from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.tally import public_state, tally_view
-from assistant.rules.roles import ROLES, role_of
+from assistant.rules.roles import ROLES
 from assistant.rules.setups.fortress import confirmable, legal_swaps
 from assistant.rules.telling import HOLDING_POSTS
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
 from assistant.web.desk.guard import csrf
 from assistant.web.desk.office import in_desk_words, office
+from assistant.web.desk.secrecy import HIDE, SHOW, secrets_shown
 from assistant.web.desk.todo import is_sealed, on_request, todo
 from assistant.web.desk.wording import ruling_words
 from assistant.web.pages import render_page
@@ -47,10 +49,6 @@ routes = Blueprint("show", __name__)
 
 def find(name: str) -> Shelved:
     return office().shelf.games.get(name) or abort(404)
-
-
-def secrets_shown() -> bool:
-    return request.values.get("secrets") == "shown"
 
 
 def desk_page(template: str, status: int = 200, /, **variables: Any) -> Response:
@@ -100,8 +98,8 @@ def _game_page(name: str, page: str) -> Response:
         "page": page,
         "pages": PAGES,
         "shown": shown,
-        "link": partial(link, secrets="shown" if shown else None),
-        "toggle": partial(link, secrets=None if shown else "shown")(**here),
+        "link": partial(link, secrets=SHOW if shown else None),
+        "toggle": partial(link, secrets=HIDE if shown else SHOW)(**here),
         "notice": office().notice(request.args.get("said", "")),
         "stamp": office().stamp(game) if game else "",
     }
@@ -191,5 +189,5 @@ def _private(game: Game, shown: bool) -> dict[str, Any]:
         "asked": _asked_for([message.draft for message in messages]),
         "log": game.state.log[::-1][:LOG_LINES] if shown else [],
         "known_roles": list(ROLES),
-        "side_of": lambda seat: role.side if (role := role_of(seat)) else "",
+        "usual_sides": USUAL_SIDES,
     }

@@ -74,6 +74,7 @@ def todo(game: Game, shown: bool) -> Todo:
     if not shown and is_sealed(game, agenda):
         return Todo(sealed=_occasion(game))
     unsent = [message for message in agenda.messages if not message.sent]
+    unsent.sort(key=lambda message: bool(message.missing))
     last = [] if state.over else audits(state, state.day)[-1:]
     return Todo(
         agenda=agenda,

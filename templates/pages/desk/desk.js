@@ -1,4 +1,4 @@
-// Copying a draft, flavour as it is typed, and forms that are sent once.
+// Copying a draft, flavour as it is typed, forms that are sent once, and secrets that Back does not show again.
 "use strict";
 
 const rewritten = new WeakMap();
@@ -56,6 +56,18 @@ document.addEventListener("submit", (event) => {
 addEventListener("pageshow", () => {
   for (const form of document.querySelectorAll("[aria-busy]")) form.removeAttribute("aria-busy");
 });
+
+// The browser may keep a page that is left, and bring it back without asking the server.
+const hide = document.querySelector("[data-hide]")?.href;
+if (hide) {
+  addEventListener("pagehide", () => document.body.replaceChildren());
+  addEventListener("pageshow", ({persisted}) => persisted && location.replace(hide));
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") {
+    document.body.hidden = true;
+    location.replace(hide);
+  }
+}
+
 document.addEventListener("redrawn", ({detail}) => detail === "main" && restoreFlavour());
 restoreFlavour();
 // So that the keyboard carries on from the news, and not from the top of the page.
