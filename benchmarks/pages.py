@@ -14,11 +14,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 import lxml.html
+from w3lib.encoding import html_to_unicode
 
 from assistant.demo.forum import ENGINES, FakeForum
-from assistant.forums.charset import decode_page
-from assistant.forums.page import Document, Page
-from assistant.forums.recognise import read_page
+from assistant.forums.parse.page import Document, Page
+from assistant.forums.recognise.pages import read_page
 from assistant.model.errors import ThreadError
 
 TARGET = 3.0
@@ -27,7 +27,7 @@ POST = "[quote=Quill]I was asleep, and [i]so[/i] was the dog.[/quote]\n" + "That
 
 
 def ours(data: bytes) -> Page:
-    return read_page(Document(decode_page(data), "page"))
+    return read_page(Document(html_to_unicode(None, data)[1], "page"))
 
 
 def bare(data: bytes) -> object:

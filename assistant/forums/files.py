@@ -58,5 +58,4 @@ def is_archive(data: bytes) -> bool:
 
 
 def _opening(data: bytes) -> str:
-    # Cut in the middle of a character, UTF-8 is taken for Windows-1252, and its BOM for three letters.
     return decode(data[:_START]).lstrip("\ufeffï»¿ \t\n")

@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from assistant.forums.source import find_path, is_url
+from assistant.forums.sources.any_source import find_path, is_url
 from assistant.gamefile.load import loads, read_bytes
 from assistant.model.errors import MafiamodError
 from assistant.model.gamefile import GameFile

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from assistant.forums.addresses import host_name
 from assistant.forums.errors import Refusal
-from assistant.forums.live import read_live
 from assistant.forums.passwords import keep_for_this_run, keyring_service, variable_for
+from assistant.forums.sources.live import read_live
 from assistant.game.changes import is_live
 from assistant.game.record import link_of
 from assistant.game.recorder import client_for

@@ -16,7 +16,7 @@ from assistant.render.public import moment_text
 from assistant.store.database import Store, Unwritable
 
 if TYPE_CHECKING:
-    from assistant.forums.client import Client
+    from assistant.forums.http.client import Client
 
 NOT_REREAD = "The day has not been reread for edits since it was decided. Read the thread again before you post a flip."
 

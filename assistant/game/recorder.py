@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from assistant.forums.addresses import site
-from assistant.forums.client import Client
-from assistant.forums.engines import discourse
 from assistant.forums.errors import BoardClosed, TemporaryError
-from assistant.forums.hosts import MAX_RETRY_AFTER, MAX_WAIT
-from assistant.forums.live import Reading, read_live
-from assistant.forums.recognise import read_page
+from assistant.forums.http.client import Client
+from assistant.forums.http.hosts import MAX_RETRY_AFTER, MAX_WAIT
+from assistant.forums.sources.live import Reading, read_live, reread_page
 from assistant.game.record import link_of, stored_head
 from assistant.model.clock import Clock
 from assistant.model.errors import StorageError, ThreadError
@@ -70,7 +69,7 @@ class Recorder:
 
     def _reread_page(self, head: Head, position: int) -> int:
         """Returns the position after that page."""
-        page = self._page_at(head, position)
+        page = reread_page(head.address, self._client, position, partial(shown_ids, self._store, head))
         end = page.first + len(page.posts)
         if _ids(page) == shown_ids(self._store, head, page.first, end):
             with suppress(Overtaken):
@@ -78,14 +77,6 @@ class Recorder:
         else:
             self.refresh(page.first)
         return end
-
-    def _page_at(self, head: Head, position: int) -> Reading:
-        if head.engine != "discourse":
-            return read_live(head.address, self._client, start=position, stop=position + 1)
-        # It gives posts by their ids, and a reading would spend a request on the list of those, which we have.
-        ids = shown_ids(self._store, head, position, position + discourse.BATCH)
-        posts = self._client.read(discourse.batch_address(head.url, ids), read_page).posts
-        return Reading(posts, position, None, head.address, head.url, None, head.engine, self._client.clock.now(), ())
 
     def _begin(self) -> int:
         """A link that is new to us may still lead into a thread that is not."""

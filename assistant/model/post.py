@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-ENGINES = ("mafiascum", "phpbb", "smf", "xenforo", "vbulletin", "discourse")
+from assistant.model.forums import FORUMS
 
 Progress = Callable[[int, int | None], None]
 """Told the posts read so far, and the thread's total where it is known."""
@@ -25,7 +25,7 @@ class Post(NamedTuple):
     author_id: str | None = None
     url: str | None = None
     engine: str | None = None
-    """One of `ENGINES`, unless a posts file says otherwise."""
+    """One of `FORUMS`, unless a posts file says otherwise."""
     edits: tuple[str, ...] = ()
     """Each later body that the store has seen, oldest first."""
     deleted: bool = False
@@ -58,4 +58,4 @@ class Thread:
     @property
     def dialect(self) -> str | None:
         """The markup of its forum, if we know it. A posts file may name any engine, such as "phpBB 3"."""
-        return next((engine for engine in ENGINES if (self.engine or "").lower().startswith(engine)), None)
+        return next((engine for engine in FORUMS if (self.engine or "").lower().startswith(engine)), None)

@@ -12,7 +12,7 @@ from assistant.store.merging import merged
 from assistant.store.threads import Head, checksum, posts_between
 
 if TYPE_CHECKING:
-    from assistant.forums.live import Reading
+    from assistant.forums.sources.live import Reading
 
 
 class Overtaken(Exception):

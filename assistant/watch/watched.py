@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.forums.client import Client
+from assistant.forums.http.client import Client
 from assistant.game.changes import is_live, posts_fingerprint
 from assistant.game.game import Game
 from assistant.game.record import NothingStored, link_of, pinned, stored_game, stored_head

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from assistant.forums.source import read_source
+from assistant.forums.sources.any_source import read_source
 from assistant.reading.markup import plain_lines
 
 SAMPLE = slice(2, None, 8)

@@ -15,7 +15,7 @@ from pathlib import Path
 from unittest import mock
 
 from assistant.demo.forum import ENGINES
-from assistant.forums.client import Client
+from assistant.forums.http.client import Client
 from assistant.game import counts
 from assistant.game.agenda import deadline_passed, due
 from assistant.model.clock import ManualClock

@@ -8,14 +8,14 @@ from itertools import count
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from assistant.demo.forum.board import Board, FakePost, Reply, Request
+from assistant.demo.forum.board import Board, FakePost, Reply, Request, View
 from assistant.demo.forum.login import COOKIE, answer_login, new_session, session_key
-from assistant.demo.forum.pages import link_to, notice_page, thread_page
+from assistant.demo.forum.pages import notice_page, thread_page
 from assistant.demo.forum.server import DROP, HANG, Server
-from assistant.demo.forum.sites import SITES, View
+from assistant.demo.forum.stand_ins import STAND_INS
 from assistant.model.clock import Clock
 
-ENGINES = tuple(SITES)
+ENGINES = tuple(STAND_INS)
 
 Fault = Literal["5xx", "429", "timeout", "drop", "cut-off", "short-body", "expired-login", "closed", "bot-check"]
 """A `cut-off` page ends early and admits nothing; a `short-body` is less than its Content-Length promised."""
@@ -45,8 +45,8 @@ class FakeForum:
         self.requests: list[Request] = []
         self.before_request: Callable[[Request], Reply | None] | None = None
         """May change the thread between two pages, or answer in the forum's place."""
-        self._site = SITES[engine]
-        self._board = Board(engine, title, clock or Clock(), zone, page_size or self._site.page_size)
+        self._site = STAND_INS[engine]
+        self._board = Board(engine, self._site, title, clock or Clock(), zone, page_size or self._site.page_size)
         self._board.accounts = dict(accounts or {})
         self._faults: deque[tuple[Fault | None, int]] = deque()
         self._serials = count(1)
@@ -75,7 +75,7 @@ class FakeForum:
         return list(self._board.posts)
 
     def link(self, post_id: str) -> str:
-        return link_to(self._board, self._find(post_id))
+        return self._board.link(self._find(post_id))
 
     def post(self, author: str, bbcode: str, time: datetime | None = None) -> str:
         """Add a post as it was typed (in Markdown on Discourse), and return its id."""
@@ -126,7 +126,7 @@ class FakeForum:
     def save(self, folder: Path) -> list[Path]:
         """Write every page into a folder, as a browser would."""
         folder.mkdir(parents=True, exist_ok=True)
-        size, suffix, paths = self._board.page_size, ".json" if self.engine == "discourse" else ".html", []
+        size, suffix, paths = self._board.page_size, ".json" if self._site.thread_data else ".html", []
         with self._lock:
             for number, start in enumerate(range(0, len(self._board.posts), size), 1):
                 paths.append(folder / f"page-{number}{suffix}")

@@ -1,12 +1,18 @@
 """The fake forum's one thread and its members: the state, and the words that its parts share."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from assistant.model.clock import Clock
 
 TOPIC = 12
+
+Form = str | tuple[str, str] | Callable[[str, str, Any], str]
+"""A tag as HTML, in which `{0}` is the content; a pair, without and with an `{option}`; or a function."""
+Forms = dict[str, Form]
 
 
 class Request(NamedTuple):
@@ -44,9 +50,41 @@ class Session:
     form_made: datetime | None = None
 
 
+class View(NamedTuple):
+    start: int
+    size: int
+    newest_first: bool = False
+    author_id: int | None = None
+
+
+class StandIn(NamedTuple):
+    """All that is particular to one engine."""
+
+    layout: str
+    """Its file in `fixtures/forum/`."""
+    page_size: int
+    thread: str
+    page: str
+    """With `{start}` or `{page}`."""
+    post: str
+    """With `{id}` or `{serial}`."""
+    view: Callable[["Board", str], View | None]
+    """The posts that an address asks for. None where there is no such topic."""
+    tags: Forms
+    statuses: dict[str, int]
+    """Of the notices that do not come with 200."""
+    login: str | None = None
+    charset: str = "UTF-8"
+    markdown: Callable[[str], str] | None = None
+    thread_data: Callable[["Board", View, str, Callable[[FakePost], str]], Reply | None] | None = None
+    notice_data: Callable[[str, int], Reply] | None = None
+    """For an engine that answers in JSON."""
+
+
 @dataclass
 class Board:
     engine: str
+    site: StandIn
     title: str
     clock: Clock
     zone: tzinfo
@@ -59,3 +97,18 @@ class Board:
 
     def position(self, post_id: str | None) -> int | None:
         return next((at for at in reversed(range(len(self.posts))) if self.posts[at].id == post_id), None)
+
+    def link(self, post: FakePost) -> str:
+        return self.origin + self.site.post.format(id=post.id, serial=post.serial)
+
+
+def number(path: str, pattern: str) -> int | None:
+    found = re.search(rf"{pattern}(-?[0-9]{{1,9}})", path)
+    return int(found[1]) if found else None
+
+
+def post_or(board: Board, post: int | None, topic: int | None, position: int, size: int) -> View | None:
+    """The page that holds this post, or else this position of the topic."""
+    found = None if post is None else board.position(str(post))
+    position = max(min(position if found is None else found, len(board.posts) - 1), 0)
+    return View(position - position % size, size) if found is not None or topic == TOPIC else None

@@ -5,7 +5,7 @@ import secrets
 from datetime import timedelta
 
 from assistant.demo.forum.board import Board, Reply, Request, Session
-from assistant.demo.forum.pages import Notice, notice_page
+from assistant.demo.forum.pages import NoticeKind, notice_page
 
 COOKIE = "forum_session"
 WRONG_BEFORE_CAPTCHA = 3
@@ -31,7 +31,7 @@ def answer_login(board: Board, request: Request, key: str) -> Reply:
     return notice_page(board, notice, member=session.member, sid=key)
 
 
-def _check(board: Board, request: Request, key: str) -> Notice | None:
+def _check(board: Board, request: Request, key: str) -> NoticeKind | None:
     session, form = board.sessions[key], request.form
     name, password = form.get("username") or form.get("user", ""), form.get("password") or form.get("passwrd")
     if form.get("token") != key or not session.form_made or request.at - session.form_made < timedelta(seconds=1):

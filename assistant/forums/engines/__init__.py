@@ -1,13 +1,22 @@
-"""One small file for each forum engine. Adding one is a file and a line here."""
+"""One file for each forum engine, named in `model/forums.py`. No other file knows an engine by name."""
 
-from assistant.forums.engines import discourse, phpbb, smf, vbulletin, xenforo
-from assistant.forums.page import Engine
+import re
+from importlib import import_module
+
+from assistant.forums.parse.page import Engine
+from assistant.model.forums import FORUMS
 
 ENGINES: dict[str, Engine] = {
-    engine.name: engine for engine in (discourse.ENGINE, smf.ENGINE, xenforo.ENGINE, vbulletin.ENGINE, phpbb.ENGINE)
+    forum.engine: import_module(f"{__name__}.{forum.engine}").ENGINE for forum in FORUMS.values()
 }
 
 
 def engine_named(name: str) -> Engine | None:
-    """MafiaScum is phpBB with markup of its own."""
-    return ENGINES.get("phpbb" if name == "mafiascum" else name)
+    return ENGINES[FORUMS[name].engine] if name in FORUMS else None
+
+
+def post_in_link(link: str) -> dict[str, str]:
+    """The `number` or else the `id` that a link gives for a post, where it gives one."""
+    matches = [found for engine in ENGINES.values() for found in re.finditer(engine.post_link, link)]
+    best = max(matches, key=lambda found: (found.lastgroup == "number", found.end()), default=None)
+    return {str(best.lastgroup): best[best.lastindex or 0]} if best else {}

@@ -5,14 +5,11 @@ import re
 from datetime import UTC
 from typing import Any
 
-from assistant.forums.dates import read_stamp
 from assistant.forums.errors import CutOff
-from assistant.forums.page import Document, Engine, Page, Place
+from assistant.forums.parse.dates import read_stamp
+from assistant.forums.parse.page import Batches, Document, Engine, Page, Paging
 from assistant.model.errors import ThreadError
 from assistant.model.post import Post
-
-BATCH = 20
-"""The posts that Discourse gives for one request."""
 
 _TOPIC = re.compile(r"([^?#]*?/t/)(?:(?![0-9]+(?:[/?#.]|$))[^/?#]+/)?([0-9]{1,12})(?:[/?#.]|$)")
 _PAST_THE_END = 99_999_999
@@ -23,9 +20,9 @@ def locate(url: str) -> str | None:
     return found[1] + found[2] if found else None
 
 
-def address(place: Place, position: int) -> str:
+def address(paging: Paging, position: int) -> str:
     """Either answer lists every id: the first with the opening posts, the second with the newest."""
-    return f"{place.url}/{_PAST_THE_END}.json" if position else f"{place.url}.json"
+    return f"{paging.url}/{_PAST_THE_END}.json" if position else f"{paging.url}.json"
 
 
 def batch_address(url: str, ids: list[str]) -> str:
@@ -92,11 +89,13 @@ def _text(value: str) -> str:
 
 ENGINE = Engine(
     name="discourse",
-    label="Discourse",
     signs=('"post_stream"', 'content="Discourse', "data-discourse-setup", '"error_type"'),
     locate=locate,
     address=address,
     read=read,
     notice=".page-not-found .title",
-    wall="",
+    post_link=r"/t/[^/?]+/[0-9]+/(?P<number>[0-9]+)/?(?:\?|$)|/p/(?P<id>[0-9]+)",
+    batches=Batches(20, batch_address),
+    data_suffix=".json?print=true",
+    hides_private=True,
 )

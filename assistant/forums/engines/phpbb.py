@@ -4,12 +4,12 @@ import re
 from html import unescape
 from typing import NamedTuple
 
-from assistant.forums import markup
 from assistant.forums.addresses import number_in
-from assistant.forums.dates import read_stamp, read_times
 from assistant.forums.errors import NotAThread
-from assistant.forums.markup import Element, Piece, finder, first, text_of
-from assistant.forums.page import Document, Engine, LoginForm, Page, Place, href_of
+from assistant.forums.parse import markup
+from assistant.forums.parse.dates import read_stamp, read_times
+from assistant.forums.parse.markup import Element, Piece, finder, first, text_of
+from assistant.forums.parse.page import Document, Engine, LoginForm, Page, Paging, href_of
 from assistant.model.post import Post
 
 LARGEST_PAGE = 200
@@ -70,9 +70,9 @@ def locate(url: str) -> str | None:
     return f"{script[0]}?t={topic}" if script and topic else None
 
 
-def address(place: Place, position: int) -> str:
-    start = f"&start={offset}" if (offset := place.offset(position)) else ""
-    return f"{place.url}{start}&ppp={LARGEST_PAGE}" + ("&st=0&sk=t&sd=a" if place.member else "")
+def address(paging: Paging, position: int) -> str:
+    start = f"&start={offset}" if (offset := paging.offset(position)) else ""
+    return f"{paging.url}{start}&ppp={LARGEST_PAGE}" + ("&st=0&sk=t&sd=a" if paging.member else "")
 
 
 def read(doc: Document) -> Page | None:
@@ -235,13 +235,15 @@ def _drop_repeated_opening(page: Page, start: int, piece: Piece) -> None:
 
 ENGINE = Engine(
     name="phpbb",
-    label="phpBB",
     signs=('id="phpbb"', "viewtopic.php", "ucp.php", '<p class="author"', 'class="postprofile"'),
     locate=locate,
     address=address,
     read=read,
     notice="#message p, form#login .error, form#login .login-title",
+    post_link=r"(?:#p|[?&;]p=)(?P<id>[0-9]+)",
+    next_link="start={start}",
     wall="form#login",
+    logged_in="mode=logout",
     print_view="div.post > div.date",
     login=LoginForm(
         "ucp.php?mode=login", "form#login, form[action*='mode=login']", "username", "password", {"login": "Login"}

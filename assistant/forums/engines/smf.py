@@ -2,14 +2,13 @@
 
 import re
 from datetime import datetime
-from html import unescape
 from itertools import pairwise
 
-from assistant.forums import markup
 from assistant.forums.addresses import number_in
-from assistant.forums.dates import read_times
-from assistant.forums.markup import Element, finder, first, text_of
-from assistant.forums.page import Document, Engine, LoginForm, Page, Place, href_of
+from assistant.forums.parse import markup
+from assistant.forums.parse.dates import read_times
+from assistant.forums.parse.markup import Element, finder, first, text_of
+from assistant.forums.parse.page import Document, Engine, LoginForm, Page, Paging, href_of
 from assistant.model.errors import ThreadError
 from assistant.model.post import Post
 
@@ -49,8 +48,8 @@ def locate(url: str) -> str | None:
     return f"{found[1]}?topic={found[2]}.0" if found else None
 
 
-def address(place: Place, position: int) -> str:
-    return f"{place.url.removesuffix('.0')}.{place.offset(position)}"
+def address(paging: Paging, position: int) -> str:
+    return f"{paging.url.removesuffix('.0')}.{paging.offset(position)}"
 
 
 def read(doc: Document) -> Page | None:
@@ -71,8 +70,7 @@ def read(doc: Document) -> Page | None:
         posts.append(Post(-1, key, author, None, markup.take_body(piece.element, _AFTER_BODY), author_id, link, "smf"))
         headings.append(_heading(before))
         before = piece.tree
-    subject = _SUBJECT.search(top)
-    page = Page("smf", posts, 0, topic, url, unescape(subject[1]) if subject else markup.page_title(top))
+    page = Page("smf", posts, 0, topic, url, markup.page_title(top, _SUBJECT))
     shown = [int(found[1].replace(",", "")) if (found := _NUMBER.search(text)) else None for text in headings]
     times = read_times([_NUMBER.sub("", text) for text in headings], _forum_clock(doc, top))
     _place(page, doc, int(own[2]) if own else None, shown, times, _offsets(doc, top, topic))
@@ -164,7 +162,6 @@ def _place(
 
 ENGINE = Engine(
     name="smf",
-    label="SMF",
     signs=(
         "smf_scripturl",
         "smf_theme_url",
@@ -179,7 +176,10 @@ ENGINE = Engine(
     read=read,
     notice="#fatal_error .padding, #frmLogin :is(.error, .errorbox, .information, .noticebox), "
     "#maintenance_mode .information",
+    post_link=r"msg[=_]?(?P<id>[0-9]+)",
+    next_link=r"topic[=,][0-9]+\.{start}",
     wall="form#frmLogin",
+    logged_in="action=logout",
     print_view=".postheader, link[href*='wireless.css']",
     login=LoginForm("?action=login", "form#frmLogin", "user", "passwrd", {"cookielength": "43200"}),
 )

@@ -2,13 +2,12 @@
 
 import re
 from datetime import timedelta, timezone
-from html import unescape
 
-from assistant.forums import markup
 from assistant.forums.addresses import number_in
-from assistant.forums.dates import read_times
-from assistant.forums.markup import Element, finder, first, text_of
-from assistant.forums.page import Document, Engine, Page, Place
+from assistant.forums.parse import markup
+from assistant.forums.parse.dates import read_times
+from assistant.forums.parse.markup import Element, finder, first, text_of
+from assistant.forums.parse.page import Document, Engine, Page, Paging
 from assistant.model.post import Post
 
 LARGEST_PAGE = 200
@@ -56,9 +55,9 @@ def locate(url: str) -> str | None:
     return found[0] if found else None
 
 
-def address(place: Place, position: int) -> str:
-    number = place.page_number(position)
-    url = place.url + ("" if number == 1 else f"&page={number}" if "?t=" in place.url else f"/page{number}")
+def address(paging: Paging, position: int) -> str:
+    number = paging.page_number(position)
+    url = paging.url + ("" if number == 1 else f"&page={number}" if "?t=" in paging.url else f"/page{number}")
     return f"{url}{'&' if '?' in url else '?'}pp={LARGEST_PAGE}"
 
 
@@ -82,15 +81,8 @@ def read(doc: Document) -> Page | None:
         # An advert dressed as a post may reuse a real post's id, but has no number of its own.
         if key not in posts or (post.number and not posts[key][0].number):
             posts[key] = post, text_of(first(head, *_DATE))
-    title = _TITLE.search(top)
-    page = Page(
-        "vbulletin",
-        _dated(doc, list(posts.values())),
-        0,
-        thread_id,
-        url,
-        unescape(title[1]) if title else markup.page_title(top),
-    )
+    title = markup.page_title(top, _TITLE)
+    page = Page("vbulletin", _dated(doc, list(posts.values())), 0, thread_id, url, title)
     _place(page, doc, top)
     if nameless := next((post for post in page.posts if not post.author), None):
         raise markup.unreadable(doc, nameless.id, "author")
@@ -154,12 +146,13 @@ def _place(page: Page, doc: Document, top: str) -> None:
 
 ENGINE = Engine(
     name="vbulletin",
-    label="vBulletin",
     signs=("vBulletin", "vbulletin", "post_message_"),
     locate=locate,
     address=address,
     read=read,
     notice=".standard_error .blockrow, td.panelsurround .panel",
+    post_link=r"(?:[?&;]p=|post_?)(?P<id>[0-9]+)",
+    logged_in="do=logout",
     wall=":is(.standard_error, td.panelsurround) input[name=vb_login_password]",
     print_view="link[href*='printthread'], li.postbit > .header > .datetime",
 )

@@ -1,13 +1,11 @@
 """XenForo 2."""
 
 import re
-from html import unescape
 
-from assistant.forums import markup
-from assistant.forums.dates import read_stamp
-from assistant.forums.markup import Piece, finder, first, text_of
-from assistant.forums.onward import page_number
-from assistant.forums.page import Document, Engine, Page, Place
+from assistant.forums.parse import markup
+from assistant.forums.parse.dates import read_stamp
+from assistant.forums.parse.markup import Piece, finder, first, text_of
+from assistant.forums.parse.page import Document, Engine, Page, Paging
 from assistant.model.post import Post
 
 _MARKS = (markup.id_mark("js-post-"), markup.id_mark("post-", "data-content"), markup.id_mark("post-"))
@@ -35,9 +33,9 @@ def locate(url: str) -> str | None:
     return f"{found[1]}/" if found else None
 
 
-def address(place: Place, position: int) -> str:
-    number = place.page_number(position)
-    return place.url + (f"page-{number}" if number > 1 else "")
+def address(paging: Paging, position: int) -> str:
+    number = paging.page_number(position)
+    return paging.url + (f"page-{number}" if number > 1 else "")
 
 
 def read(doc: Document) -> Page | None:
@@ -54,15 +52,7 @@ def read(doc: Document) -> Page | None:
     key = _THREAD.match(url or "")
     thread_id = key[2] if key else marked[1] if (marked := _KEY.search(top)) else None
     posts = [_post(doc, piece, url) for piece in pieces]
-    heading = _HEADING.search(top)
-    page = Page(
-        "xenforo",
-        posts,
-        0,
-        thread_id,
-        url,
-        unescape(heading[1]) if heading else markup.page_title(top),
-    )
+    page = Page("xenforo", posts, 0, thread_id, url, markup.page_title(top, _HEADING))
     _place(page, doc, top)
     return page
 
@@ -85,7 +75,7 @@ def _post(doc: Document, piece: Piece, url: str | None) -> Post:
 
 def _place(page: Page, doc: Document, top: str) -> None:
     pager = [(int(label.replace(",", "") or 1), "--current" in kind) for kind, label in _PAGER.findall(doc.text)]
-    current = next((label for label, here in pager if here), page_number(doc) or 1)
+    current = next((label for label, here in pager if here), doc.page_number)
     last = max([current + markup.has_next_link(top), *(label for label, _ in pager)])
     posts = page.posts
     if current > 1 and len(posts) > 1 and posts[0].number <= 1 < posts[1].number:
@@ -105,12 +95,13 @@ def _place(page: Page, doc: Document, top: str) -> None:
 
 ENGINE = Engine(
     name="xenforo",
-    label="XenForo",
     signs=('id="XF"', "data-xf-init", "bbWrapper", 'data-content="post-'),
     locate=locate,
     address=address,
     read=read,
     notice=":is([data-template=error], [data-template=login], [data-template=service_unavailable]) "
     ".p-body-pageContent .blockMessage",
+    post_link=r"(?:post-|/posts/|/post\?id=)(?P<id>[0-9]+)",
+    logged_in='data-logged-in="true"',
     wall="[data-template=login] form",
 )

@@ -6,8 +6,8 @@ import pytest
 import responses
 
 from assistant.forums import read_source
-from assistant.forums.client import Client
-from assistant.forums.live import read_live
+from assistant.forums.http.client import Client
+from assistant.forums.sources.live import read_live
 from assistant.model.errors import ThreadError
 from tests.forums.helpers import who
 

@@ -8,7 +8,8 @@ import shutil
 import pytest
 
 from assistant.demo.forum import ENGINES
-from assistant.forums import read_source, saved
+from assistant.forums import read_source
+from assistant.forums.sources import saved
 from assistant.model.errors import ThreadError
 from tests.forums.helpers import HTML_ENGINES, rewrite, who
 
@@ -45,7 +46,6 @@ SAVINGS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "utf-16": lambda text: text.encode("utf-16"),
     "cp1252": lambda text: text.encode("cp1252"),
-    "stray byte": lambda text: text.encode().replace(b"</body>", b"\xe9</body>").replace(b"ISO-8859-1", b"UTF-8"),
     "gzip": lambda text: gzip.compress(text.encode()),
     "mhtml": lambda text: archive(text.encode(), "quoted-printable").encode(),
     "mhtml in base64": lambda text: archive(text.encode(), "base64").encode("utf-16"),

@@ -9,11 +9,13 @@ from html import unescape
 from typing import NamedTuple
 
 from assistant.forums.addresses import join, on_host, without_sessions
+from assistant.model.forums import FORUMS
 from assistant.model.post import Post
 
 _HREF = re.compile(r"""\shref=(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""")
 _CANONICAL = re.compile(r"""<link\s[^<>]{0,2000}?\bcanonical\b[^<>]{0,2000}+>""")
 _BASE = re.compile(r"<base\s[^<>]{0,2000}+>")
+_PAGE_NUMBER = re.compile(r"[/&?]page[-=]?([0-9]{1,6})")
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d{1,5}\)(\S{1,2000}+)")
 
 
@@ -53,6 +55,12 @@ class Document:
         own = self.url or (saved_from[1] if saved_from else "")
         found = (join(own, link) for link in (own, self.canonical) if link)
         return [self._at_home(address) for address in found if address]
+
+    @property
+    def page_number(self) -> int:
+        """On an engine that counts pages, from the page's own address."""
+        found = next(filter(None, map(_PAGE_NUMBER.search, [self.canonical, *self.addresses])), None)
+        return max(int(found[1]), 1) if found else 1
 
     def resolve(self, link: str) -> str | None:
         """Where one of the board's own links leads."""
@@ -103,7 +111,7 @@ class Page:
         return self.last >= self.end
 
 
-class Place(NamedTuple):
+class Paging(NamedTuple):
     """What is needed to ask for any page of a thread."""
 
     url: str
@@ -132,25 +140,46 @@ class LoginForm(NamedTuple):
     extra: dict[str, str]
 
 
+class Batches(NamedTuple):
+    """How posts are asked for by their ids."""
+
+    size: int
+    address: Callable[[str, list[str]], str]
+
+
 @dataclass(frozen=True)
 class Engine:
     name: str
-    label: str
-    """As its makers write it."""
     signs: tuple[str, ...]
     """Every page of this engine holds one of these, whatever its theme."""
     locate: Callable[[str], str | None]
     """From a link into a thread to the thread's first page, where the link alone tells."""
-    address: Callable[[Place, int], str]
+    address: Callable[[Paging, int], str]
     """Of the page that holds a position."""
     read: Callable[[Document], Page | None]
     """None for a page that holds no posts."""
     notice: str
     """A CSS selector for the words with which it refuses."""
-    wall: str
+    post_link: str
+    """A pattern for a link to one post, with a group `id` or `number`."""
+    wall: str = ""
     """A CSS selector for the form that it shows instead of a thread."""
+    logged_in: str = ""
+    """What only a member's page holds."""
     print_view: str = ""
     login: LoginForm | None = None
+    next_link: str = r"page[-=]?{page}"
+    """A pattern for a link to the next page, from that page's number or from the `{start}` of its posts."""
+    batches: Batches | None = None
+    """For an engine that lists the ids of a thread's posts."""
+    data_suffix: str = ""
+    """Where its ordinary pages hold no posts: what to add to a thread's address to get them."""
+    hides_private: bool = False
+    """It tells a guest that a private thread does not exist."""
+
+    @property
+    def label(self) -> str:
+        return FORUMS[self.name].label
 
     def knows(self, text: str) -> bool:
         return any(sign in text for sign in self.signs)

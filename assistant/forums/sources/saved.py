@@ -7,9 +7,9 @@ from assistant.forums.charset import decode_page
 from assistant.forums.errors import NotAThread, Refusal
 from assistant.forums.files import is_archive, kind_of, read_bytes
 from assistant.forums.limits import MAX_PAGE_BYTES, MAX_PAGES
-from assistant.forums.merge import Named, merge
-from assistant.forums.page import Document, Page
-from assistant.forums.recognise import read_page
+from assistant.forums.parse.page import Document, Page
+from assistant.forums.recognise.pages import read_page
+from assistant.forums.sources.merge import Named, merge
 from assistant.model.errors import ThreadError
 from assistant.model.post import Progress, Thread
 

@@ -1,16 +1,17 @@
 """A thread on the web, whole or from some position on."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
 from assistant.forums.addresses import join
-from assistant.forums.client import Client
 from assistant.forums.engines import ENGINES, engine_named
 from assistant.forums.errors import NotAThread, TemporaryError
-from assistant.forums.page import Document, Engine, Page, Place
-from assistant.forums.recognise import read_page
-from assistant.forums.walk import Shifted, Walk
+from assistant.forums.http.client import Client
+from assistant.forums.parse.page import Document, Engine, Page, Paging
+from assistant.forums.recognise.pages import read_page
+from assistant.forums.sources.walk import Shifted, Walk
 from assistant.model.errors import ThreadError
 from assistant.model.post import Post, Progress, Thread
 
@@ -56,63 +57,74 @@ def read_live(
     post, it takes one request when nothing is new.
     """
     start = max(start, 0)
-    engine, place, page = _begin(url, client, start)
+    engine, paging, page = _begin(url, client, start)
     for _ in range(READINGS):
-        walk = Walk(engine, place, client, progress)
+        walk = Walk(engine, paging, client, progress)
         try:
             first, posts, last = walk.read(start, None if stop is None else max(stop, start + 1), page)
         except Shifted:
-            place, page = walk.place, None
+            paging, page = walk.paging, None
             continue
-        size = f",{walk.place.size}" if walk.place.size else ""
+        size = f",{walk.paging.size}" if walk.paging.size else ""
         total = last.total if last.more or last.order else first + len(posts)
         return Reading(
             posts=posts,
             first=first,
             total=total,
-            address=f"{walk.place.url}#mafiamod={engine.name}{size}",
-            url=walk.place.url,
+            address=f"{walk.paging.url}#mafiamod={engine.name}{size}",
+            url=walk.paging.url,
             title=last.title,
             engine=last.engine,
             read_at=client.clock.now(),
             warnings=tuple(walk.warnings),
         )
-    raise TemporaryError(f"{place.url}: posts kept moving between the pages while they were read. Try again.")
+    raise TemporaryError(f"{paging.url}: posts kept moving between the pages while they were read. Try again.")
 
 
-def _begin(url: str, client: Client, start: int) -> tuple[Engine, Place, Page | None]:
+def reread_page(address: str, client: Client, position: int, known_ids: Callable[[int, int], list[str]]) -> Reading:
+    """The page that holds a position, in one request. `known_ids` gives those that were read between two positions."""
+    engine, paging, _ = _begin(address, client, position)
+    if not engine.batches:
+        return read_live(address, client, start=position, stop=position + 1)
+    ids = known_ids(position, position + engine.batches.size)
+    posts = client.read(engine.batches.address(paging.url, ids), read_page).posts
+    return Reading(posts, position, None, address, paging.url, None, engine.name, client.clock.now(), ())
+
+
+def _begin(url: str, client: Client, start: int) -> tuple[Engine, Paging, Page | None]:
     """The engine and the thread that a link leads to, and a page of it if finding out gave one."""
     bookmark = _BOOKMARK.fullmatch(url)
     link = join("", url.partition("#")[0])
     if not link:
         raise ThreadError("The thread's address cannot be opened. Copy it again from your browser.")
     if bookmark and (engine := engine_named(bookmark[2])):
-        return engine, Place(link, int(bookmark[3] or 0) or None, client.member), None
-    guess, place = _guess(link, client)
-    asked = guess.address(place, start) if guess else link
+        return engine, Paging(link, int(bookmark[3] or 0) or None, client.member), None
+    guess, paging = _guess(link, client)
+    asked = guess.address(paging, start) if guess else link
     found = client.read(asked, _page_or_topic)
-    if isinstance(found, Place):
-        return ENGINES["discourse"], found, None
+    if not isinstance(found, Page):
+        return *found, None
     engine = engine_named(found.engine)
     if not engine or not found.url:
         raise NotAThread(f"{link}: the page does not say which thread it is part of. Give the thread's first page.")
     # A page that was not asked for in the engine's own way may have another size or order than the rest.
-    return engine, place._replace(url=found.url), found if engine is guess else None
+    return engine, paging._replace(url=found.url), found if engine is guess else None
 
 
-def _guess(link: str, client: Client) -> tuple[Engine | None, Place]:
+def _guess(link: str, client: Client) -> tuple[Engine | None, Paging]:
     for engine in ENGINES.values():
         if url := engine.locate(link):
-            return engine, Place(url, member=client.member)
-    return None, Place(link, member=client.member)
+            return engine, Paging(url, member=client.member)
+    return None, Paging(link, member=client.member)
 
 
-def _page_or_topic(doc: Document) -> Page | Place:
-    """Discourse's short links lead to a page with no posts, whose address tells where the JSON is."""
-    discourse = ENGINES["discourse"]
+def _page_or_topic(doc: Document) -> Page | tuple[Engine, Paging]:
+    """A short link may lead to a page with no posts, whose address tells where they are."""
     try:
         return read_page(doc)
     except NotAThread:
-        if discourse.knows(doc.text) and (url := next(filter(None, map(discourse.locate, doc.addresses)), None)):
-            return Place(url)
+        for engine in ENGINES.values():
+            url = next(filter(None, map(engine.locate, doc.addresses)), None)
+            if url and engine.data_suffix and engine.knows(doc.text):
+                return engine, Paging(url)
         raise

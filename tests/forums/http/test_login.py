@@ -9,9 +9,9 @@ import requests
 from assistant.demo.forum import ENGINES
 from assistant.demo.forum.board import Reply
 from assistant.forums import passwords
-from assistant.forums.client import Client
 from assistant.forums.errors import BotCheck, LoginFailed, LoginRequired, TemporaryError
-from assistant.forums.live import read_live
+from assistant.forums.http.client import Client
+from assistant.forums.sources.live import read_live
 from assistant.model.errors import ThreadError
 from tests.forums.helpers import who
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.forums.dates import read_times
+from assistant.forums.parse.dates import read_times
 
 NOW = datetime(2026, 3, 4, 0, 30)
 

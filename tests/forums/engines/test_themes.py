@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from assistant.demo.forum import ENGINES, FakeForum
 from assistant.forums import read_source
-from assistant.forums.charset import decode_page
-from assistant.forums.page import Document
-from assistant.forums.recognise import read_page
+from assistant.forums.parse.page import Document
+from assistant.forums.recognise.pages import read_page
 from assistant.model.errors import ThreadError
+from assistant.model.text import decode
 from tests.forums.helpers import HTML_ENGINES, rewrite, who
 
 
@@ -180,7 +180,7 @@ def test_a_damaged_page_gives_posts_in_order_or_a_message(sample, changes):
         at = where * 7919 % len(data)
         data = data[:at] + junk + data[at + length :]
     try:
-        numbers = [post.number for post in read(decode_page(data)).posts]
+        numbers = [post.number for post in read(decode(data)).posts]
     except ThreadError as error:
         assert str(error).startswith("page: ")
     else:

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from assistant.forums.addresses import site
-from assistant.forums.page import Page
+from assistant.forums.parse.page import Page
 from assistant.forums.stable import stable_text
 from assistant.model.errors import ThreadError
 from assistant.model.post import Post, Thread
@@ -78,7 +78,7 @@ def _check_by_list(pages: list[Page], posts: list[Post], source: str) -> list[st
         return [
             f"{source}: the JSON has no list of the topic's posts, so some may be missing. Save the topic's own too."
         ]
-    position = {key: place for place, key in enumerate(order)}
+    position = {key: at for at, key in enumerate(order)}
     listed = [post for post in posts if post.id in position]
     for post, following in pairwise(listed):
         if position[following.id] > position[post.id] + 1:

@@ -12,10 +12,10 @@ import responses
 
 from assistant.demo.forum import ENGINES
 from assistant.demo.forum.board import Reply
-from assistant.forums import transport
-from assistant.forums.client import ATTEMPTS, Client
 from assistant.forums.errors import BotCheck, Refusal, TemporaryError
-from assistant.forums.live import read_live
+from assistant.forums.http import transport
+from assistant.forums.http.client import ATTEMPTS, Client
+from assistant.forums.sources.live import read_live
 from tests.forums.helpers import asked, who
 
 HOME = "https://forum.example"

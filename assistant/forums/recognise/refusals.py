@@ -18,8 +18,8 @@ from assistant.forums.errors import (
     Refusal,
     TemporaryError,
 )
-from assistant.forums.markup import page_title, require_whole
-from assistant.forums.page import Document, Engine
+from assistant.forums.parse.markup import page_title, require_whole
+from assistant.forums.parse.page import Document, Engine
 from assistant.model.errors import ThreadError
 
 _MAX_TEXT = 300_000
@@ -35,7 +35,6 @@ _CHALLENGE = re.compile(r"captcha|cf[-_]chl|cf-turnstile|anubis_challenge|sucuri
 _CLOSED = re.compile(r"maintenance|currently (?:unavailable|closed)|temporarily|being upgraded", re.IGNORECASE)
 _MISSING = re.compile(r"topic does not exist|not be found|invalid thread|no thread specified", re.IGNORECASE)
 _FORBIDDEN = re.compile(r"not authori[sz]ed|off limits|permission|not permitted|logged.in", re.IGNORECASE)
-_LOGGED_IN = re.compile(r'(?:mode|action|do)=logout|data-logged-in="true"')
 
 
 def soup_of(text: str) -> BeautifulSoup:
@@ -51,7 +50,7 @@ def engine_of(doc: Document) -> Engine | None:
 
 
 def is_logged_in(doc: Document) -> bool:
-    return bool(_LOGGED_IN.search(doc.text))
+    return any(engine.logged_in in doc.text for engine in ENGINES.values() if engine.logged_in)
 
 
 def notice(doc: Document, soup: BeautifulSoup, engine: Engine | None) -> str:
@@ -83,7 +82,7 @@ def explain(doc: Document) -> ThreadError:
     if doc.status >= 500 or doc.status == 408:
         return TemporaryError(f"{doc.name}: the forum is in trouble ({status}). Try later.{says}", doc.retry_after)
     if doc.status in (404, 410) or _MISSING.search(words):
-        private = engine is not None and engine.name == "discourse"
+        private = engine is not None and engine.hides_private
         cure = "Check the address" + (", or give a cookie file if it is private." if private else ".")
         return Refusal(f"{doc.name}: the topic or post does not exist, or was deleted. {cure}{says}")
     if engine and (
@@ -135,10 +134,10 @@ def _not_a_thread(doc: Document, soup: BeautifulSoup, engine: Engine | None) -> 
         return NotAThread(
             f"{doc.name}: this is a print or mobile view, which has no post ids. Use the thread's ordinary pages."
         )
-    if engine.name == "discourse":
+    if engine.data_suffix:
         return NotAThread(
-            f"{doc.name}: this Discourse page does not hold a topic's posts. Give the topic's address, "
-            "or save that address with .json?print=true added."
+            f"{doc.name}: this {engine.label} page does not hold a topic's posts. Give the topic's address, "
+            f"or save that address with {engine.data_suffix} added."
         )
     return NotAThread(
         f"{doc.name}: this {engine.label} page is not a thread: no posts were found in it. "

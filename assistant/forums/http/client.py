@@ -9,16 +9,14 @@ from typing import TypeVar
 from protego import Protego
 
 from assistant.forums.addresses import origin, without_sessions
-from assistant.forums.charset import decode_page
-from assistant.forums.cookies import CookieFile
 from assistant.forums.engines import engine_named
 from assistant.forums.errors import SAVE_THE_PAGES, BoardClosed, BotCheck, LoginRequired, Refusal, TemporaryError
-from assistant.forums.hosts import MAX_WAIT, host_of
-from assistant.forums.page import Document
+from assistant.forums.http.cookies import CookieFile
+from assistant.forums.http.hosts import MAX_WAIT, host_of
+from assistant.forums.http.transport import AGENT, Response, Transport
+from assistant.forums.parse.page import Document
 from assistant.forums.passwords import Account
-from assistant.forums.transport import AGENT, Answer, Transport
 from assistant.model.clock import Clock
-from assistant.model.text import decode
 
 TIMEOUT = 30.0
 ATTEMPTS = 3
@@ -74,7 +72,7 @@ class Client:
                 if self._cookies:
                     raise self._cookies.stale(url) from wall
                 raise
-        from assistant.forums.login import log_in
+        from assistant.forums.http.login import log_in
 
         log_in(url, engine, self._account, self._open, self.clock)
         try:
@@ -103,12 +101,10 @@ class Client:
         """For logging in, which the user asked for and is no crawling: robots.txt does not apply."""
         return self._document(self._transport.follow(self._transport.ask(url, form)))
 
-    def _document(self, answer: Answer) -> Document:
+    def _document(self, answer: Response) -> Document:
         now, url = self.clock.now(), without_sessions(answer.url)
-        text = decode_page(answer.body, answer.charset)
-        return Document(
-            text, url, url, now.astimezone(self._zone) if self._zone else now, answer.status, answer.retry_after
-        )
+        local = now.astimezone(self._zone) if self._zone else now
+        return Document(answer.text, url, url, local, answer.status, answer.retry_after)
 
     def _obey_redirect(self, url: str) -> None:
         """Being sent to the login page is an answer about the thread, and must be heard."""
@@ -137,7 +133,7 @@ class Client:
             trouble.args = (str(trouble).replace(f"{origin(url)}/robots.txt", url),)
             raise
         if answer.status >= 500 or answer.status == 429:
-            from assistant.forums.refusals import explain
+            from assistant.forums.recognise.refusals import explain
 
             raise explain(self._document(answer._replace(url=url)))
-        return Protego.parse(decode(answer.body[:MAX_ROBOTS_BYTES]) if answer.status == 200 else "")
+        return Protego.parse(answer.text[:MAX_ROBOTS_BYTES] if answer.status == 200 else "")

@@ -9,13 +9,13 @@ from urllib.parse import unquote
 
 from assistant.forums.files import kind_of, read_bytes
 from assistant.forums.limits import MAX_POSTS_FILE_BYTES
-from assistant.forums.postsfile import read_posts
+from assistant.forums.sources.posts_file import read_posts
 from assistant.model.errors import ThreadError
 from assistant.model.post import Progress, Thread
 from assistant.model.text import unwrapped
 
 if TYPE_CHECKING:
-    from assistant.forums.client import Client
+    from assistant.forums.http.client import Client
 
 _POSTS_FILE = re.compile(r"\.(jsonl|ndjson)(\.|$)", re.IGNORECASE)
 
@@ -30,14 +30,14 @@ def read_source(
 ) -> Thread:
     """All the posts of a thread. A relative path is taken from `base`. Raises `ThreadError`."""
     if is_url(source):
-        from assistant.forums.client import Client
-        from assistant.forums.live import read_live
+        from assistant.forums.http.client import Client
+        from assistant.forums.sources.live import read_live
 
         with nullcontext(client) if client else closing(Client()) as reader:
             return read_live(unwrapped(source), reader, progress=progress).thread
     path = find_path(source, base or Path())
     if path.is_dir() or not _is_posts_file(path):
-        from assistant.forums import saved
+        from assistant.forums.sources import saved
 
         return saved.read_folder(path, progress) if path.is_dir() else saved.read_file(path)
     return read_posts(read_bytes(path, MAX_POSTS_FILE_BYTES), str(path))

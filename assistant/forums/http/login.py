@@ -5,14 +5,14 @@ from collections.abc import Callable
 from urllib.parse import urlencode
 
 from bs4 import Tag
+from w3lib.encoding import resolve_encoding
 
 from assistant.forums.addresses import join, on_host, site, without_sessions
-from assistant.forums.charset import codec_for
 from assistant.forums.errors import SAVE_THE_PAGES, BotCheck, CutOff, LoginFailed, TemporaryError
-from assistant.forums.markup import require_whole
-from assistant.forums.page import Document, Engine, LoginForm
+from assistant.forums.parse.markup import require_whole
+from assistant.forums.parse.page import Document, Engine, LoginForm
 from assistant.forums.passwords import Account, one_login_at_a_time
-from assistant.forums.refusals import explain, is_logged_in, notice, quoting, soup_of
+from assistant.forums.recognise.refusals import explain, is_logged_in, notice, quoting, soup_of
 from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
 
@@ -38,7 +38,7 @@ def log_in(url: str, engine: Engine, account: Account, open_page: Open, clock: C
         action = _action(doc, form)
         fields = {str(field["name"]): str(field.get("value", "")) for field in form.select("input[type=hidden][name]")}
         fields |= {engine.login.user: account.name, engine.login.password: password, **engine.login.extra}
-        charset = codec_for(str(form.get("accept-charset", ""))) or "utf-8"
+        charset = resolve_encoding(str(form.get("accept-charset", ""))) or "utf-8"
         clock.sleep(FORM_AGE)
         answer = open_page(action, urlencode(fields, encoding=charset, errors="xmlcharrefreplace").encode())
         if failure := _failure(answer, without_sessions(action), url, engine, account.name, password):

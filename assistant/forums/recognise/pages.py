@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from assistant.forums.engines import ENGINES
 from assistant.forums.errors import TemporaryError
-from assistant.forums.onward import note_next_page
-from assistant.forums.page import Document, Page
+from assistant.forums.parse.page import Document, Page
+from assistant.forums.recognise.next_page import note_next_page
 from assistant.model.errors import ThreadError
 
 _HEAD = 2500
@@ -19,13 +19,13 @@ def read_page(doc: Document) -> Page:
         head = doc.text[:_HEAD]
         for engine in sorted(ENGINES.values(), key=lambda engine: not engine.knows(head)):
             if (engine.knows(doc.text) or engine.locate(doc.url or "")) and (page := engine.read(doc)):
-                note_next_page(page, doc)
+                note_next_page(page, doc, engine)
                 if fault := _fault(page):
                     cure = "Try again; if it lasts, try" if doc.live else "Save it again, in"
                     kind = TemporaryError if doc.live else ThreadError
                     raise kind(f"{doc.name}: {fault}. {cure} the board's default style, with nobody ignored.")
                 return page
-    from assistant.forums.refusals import explain
+    from assistant.forums.recognise.refusals import explain
 
     raise explain(doc)
 

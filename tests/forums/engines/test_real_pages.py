@@ -8,8 +8,8 @@ import pytest
 import responses
 
 from assistant.forums import read_source, stable_text
-from assistant.forums.client import Client
 from assistant.forums.errors import BotCheck, LoginFailed, LoginRequired, TemporaryError
+from assistant.forums.http.client import Client
 from assistant.model.errors import ThreadError
 from tests.forums.helpers import who
 

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from assistant.forums.client import Client
-from assistant.forums.engines import discourse
 from assistant.forums.errors import SAVE_THE_PAGES, NotAThread, Refusal
+from assistant.forums.http.client import Client
 from assistant.forums.limits import MAX_PAGES
-from assistant.forums.page import Document, Engine, Page, Place
-from assistant.forums.recognise import read_page
+from assistant.forums.parse.page import Document, Engine, Page, Paging
+from assistant.forums.recognise.pages import read_page
 from assistant.model.post import Post, Progress
 
 T = TypeVar("T")
@@ -30,8 +29,8 @@ class Walk:
     still in the same position at the end, nothing before it has moved.
     """
 
-    def __init__(self, engine: Engine, place: Place, client: Client, progress: Progress | None) -> None:
-        self.place = place
+    def __init__(self, engine: Engine, paging: Paging, client: Client, progress: Progress | None) -> None:
+        self.paging = paging
         self.warnings: dict[str, None] = {}
         self._engine = engine
         self._client = client
@@ -74,13 +73,13 @@ class Walk:
                 return page
             page = None
         raise Refusal(
-            f"{self.place.url}: no page gives the post at position {position}, though the thread goes on: the forum "
+            f"{self.paging.url}: no page gives the post at position {position}, though the thread goes on: the forum "
             "answers with another page than the one asked for. If the account shows the newest posts first or in "
             f"threads, turn that off. {SAVE_THE_PAGES}"
         )
 
     def _fetch(self, position: int) -> Page:
-        url, offset = self._engine.address(self.place, position), self.place.offset(position)
+        url, offset = self._engine.address(self.paging, position), self.paging.offset(position)
         page = self._ask(url, lambda doc: read_page(replace(doc, asked=offset) if doc.url == url else doc))
         if page.total == page.end <= offset and not page.newest_first:
             # Its total and the forum's answer both say that this is the last page, whatever its links offer.
@@ -99,38 +98,40 @@ class Walk:
         """Check that a page belongs, and learn from it how to ask for the next."""
         self._thread_id = self._thread_id or page.thread_id
         if page.thread_id not in (None, self._thread_id):
-            raise NotAThread(f"{self.place.url}: the forum answered with another thread. Check the address.")
+            raise NotAThread(f"{self.paging.url}: the forum answered with another thread. Check the address.")
         if page.order is None and len(page.posts) < page.end - page.first:
-            raise Refusal(f"{self.place.url}: the board folds some replies away. Use a cookie file with its flat view.")
-        size = page.step or page.size or (len(page.posts) if page.more else self.place.size)
+            raise Refusal(
+                f"{self.paging.url}: the board folds some replies away. Use a cookie file with its flat view."
+            )
+        size = page.step or page.size or (len(page.posts) if page.more else self.paging.size)
         if page.last // (page.size or len(page.posts)) > MAX_PAGES and page.more:
             raise self._too_long()
         reversed_total = page.total if page.newest_first else None
-        self.place = self.place._replace(url=page.url or self.place.url, size=size, reversed_total=reversed_total)
+        self.paging = self.paging._replace(url=page.url or self.paging.url, size=size, reversed_total=reversed_total)
         self.warnings |= dict.fromkeys(page.warnings)
         return page
 
     def _too_long(self) -> Refusal:
         return Refusal(
-            f"{self.place.url}: has more than the limit of {MAX_PAGES} pages. Check that it is the game's thread."
+            f"{self.paging.url}: has more than the limit of {MAX_PAGES} pages. Check that it is the game's thread."
         )
 
     def _by_ids(self, page: Page, start: int, stop: int | None) -> tuple[int, list[Post], Page]:
         """Where the forum lists every id, ask for those that are wanted."""
-        order = page.order
-        if not order:
-            raise Refusal(f"{self.place.url}: Discourse lists no posts for a topic this long. Go on in a new topic.")
-        if len(order) > MAX_PAGES * discourse.BATCH:
+        order, batches = page.order, self._engine.batches
+        if not order or not batches:
+            raise Refusal(f"{self.paging.url}: the forum lists no posts for a topic this long. Go on in a new topic.")
+        if len(order) > MAX_PAGES * batches.size:
             raise self._too_long()
         have = {post.id: post for post in page.posts}
         first = min(start, len(order) - 1)
-        while first % discourse.BATCH and order[first - 1] in have:
+        while first % batches.size and order[first - 1] in have:
             first -= 1
         wanted = order[first:stop]
         for at, key in enumerate(wanted):
             if key not in have:
                 self._progress(first + at, len(order))
-                url = discourse.batch_address(self.place.url, wanted[at : at + discourse.BATCH])
+                url = batches.address(self.paging.url, wanted[at : at + batches.size])
                 have |= {post.id: post for post in self._ask(url, _batch)}
             if key not in have:
                 raise Shifted

@@ -4,17 +4,17 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from email.message import Message
 from email.utils import parsedate_to_datetime
 from importlib import metadata
 from typing import NamedTuple
 
 import requests
 import urllib3
+from w3lib.encoding import html_to_unicode
 
 from assistant.forums.addresses import is_loopback, join, may_follow, origin, without_sessions
 from assistant.forums.errors import SAVE_THE_PAGES, BotCheck, CutOff, Refusal, TemporaryError
-from assistant.forums.hosts import MAX_RETRY_AFTER, host_of
+from assistant.forums.http.hosts import MAX_RETRY_AFTER, host_of
 from assistant.forums.limits import MAX_PAGE_BYTES, MAX_REDIRECTS, MB
 from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
@@ -24,11 +24,10 @@ _SLOWEST_PAGE = 4
 """A whole page may take this many timeouts, so that a server cannot hold us by sending a byte at a time."""
 
 
-class Answer(NamedTuple):
+class Response(NamedTuple):
     url: str
     status: int
-    body: bytes
-    charset: str | None
+    text: str
     retry_after: float | None
     location: str | None
 
@@ -47,7 +46,7 @@ class Transport:
         self.session.headers["Accept-Encoding"] = "gzip, deflate"
         self.session.auth = lambda request: request  # Or requests would send whatever ~/.netrc holds.
 
-    def ask(self, url: str, form: bytes | None = None) -> Answer:
+    def ask(self, url: str, form: bytes | None = None) -> Response:
         """One request, with no redirect followed."""
         host, shown = host_of(url, self._clock), without_sessions(url)
         with host.turn(shown):
@@ -60,7 +59,7 @@ class Transport:
                 host.stay_away(answer.retry_after)
         return answer
 
-    def follow(self, answer: Answer, check: Callable[[str], None] = lambda url: None) -> Answer:
+    def follow(self, answer: Response, check: Callable[[str], None] = lambda url: None) -> Response:
         """The end of this answer's redirects. A form is never sent again, so its password goes nowhere else."""
         start = without_sessions(answer.url)
         for _ in range(MAX_REDIRECTS):
@@ -78,7 +77,7 @@ class Transport:
             return answer
         raise Refusal(f"{start}: more than {MAX_REDIRECTS} redirects. Check the address. {SAVE_THE_PAGES}")
 
-    def _send(self, url: str, form: bytes | None) -> Answer:
+    def _send(self, url: str, form: bytes | None) -> Response:
         with self.session.request(
             "GET" if form is None else "POST",
             url,
@@ -92,11 +91,10 @@ class Transport:
             status, headers = response.status_code, response.headers
             if headers.get("cf-mitigated") == "challenge":
                 raise BotCheck(f"{url}: the site answers with a CAPTCHA or a bot check, so we stop. {SAVE_THE_PAGES}")
-            kind = Message()
-            kind["Content-Type"] = headers.get("Content-Type", "")
+            _, text = html_to_unicode(headers.get("Content-Type"), self._body(response, url))
             location = headers.get("Location") if status in (301, 302, 303, 307, 308) else None
             retry_after = _seconds(headers.get("Retry-After", ""), self._clock.now()) if status >= 400 else None
-            return Answer(url, status, self._body(response, url), kind.get_content_charset(), retry_after, location)
+            return Response(url, status, text.replace("\r\n", "\n").replace("\r", "\n"), retry_after, location)
 
     def _body(self, response: requests.Response, url: str) -> bytes:
         body, deadline = bytearray(), time.monotonic() + self._timeout * _SLOWEST_PAGE

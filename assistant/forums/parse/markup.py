@@ -14,7 +14,7 @@ from lxml import etree
 from assistant.forums.addresses import without_sessions
 from assistant.forums.errors import CutOff
 from assistant.forums.limits import MAX_NESTING, MAX_PAGE_POSTS
-from assistant.forums.page import Document, href_of
+from assistant.forums.parse.page import Document, href_of
 from assistant.model.errors import ThreadError
 
 Element: TypeAlias = etree._Element
@@ -196,7 +196,10 @@ def has_next_link(html: str) -> bool:
     return bool(_NEXT.search(html))
 
 
-def page_title(html: str) -> str | None:
+def page_title(html: str, heading: re.Pattern[str] | None = None) -> str | None:
+    """From the engine's own heading, or else from the window's title."""
+    if heading and (found := heading.search(html)):
+        return unescape(found[1])
     found = _TITLE.search(html)
     title = " ".join(unescape(found[1]).split()) if found else ""
     return re.sub(r" [-|] (?:Page|Seite) \d+.*", "", title) or None

@@ -1,0 +1,1 @@
+"""Fetching pages politely, as a guest or as a member."""

@@ -1,0 +1,1 @@
+"""What the engines read a page with, and what they make of it."""

@@ -1,0 +1,1 @@
+"""A page of whatever engine to its posts, or to the reason why it has none."""

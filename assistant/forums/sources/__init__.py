@@ -1,0 +1,1 @@
+"""Whole threads: from the web, from saved pages or from a posts file."""
