@@ -1,6 +1,7 @@
 """Arguments in, text out. Each command's file is imported only when it runs, so that `count` starts at once."""
 
 import atexit
+import errno
 import gc
 import os
 import sys
@@ -68,12 +69,22 @@ def mafiamod() -> None:
     """
 
 
-def main() -> None:
-    atexit.register(gc.freeze)  # The collection at exit frees nothing of use, and takes a tenth of a short run.
+def set_up_streams() -> None:
+    """A pipe or a file gets UTF-8 whatever the locale, so that no name is lost; a console shows what it can."""
     for stream in (sys.stdout, sys.stderr):
-        # A pipe or a file gets UTF-8 whatever the locale, so that no name is lost; a console shows what it can.
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls it an invalid argument, as it does a bad file name."""
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return on_windows or isinstance(error, BrokenPipeError)
+
+
+def main() -> None:
+    atexit.register(gc.freeze)  # The collection at exit frees nothing of use, and takes a tenth of a short run.
+    set_up_streams()
     try:
         try:
             mafiamod.main(prog_name="mafiamod")
@@ -87,6 +98,6 @@ def main() -> None:
     except OSError as error:
         # Python flushes once more at exit, and would complain again of the pipe or the disk.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
+        if not _is_closed_pipe(error):
             click.echo(f"mafiamod: {error}", err=True)
         sys.exit(1)

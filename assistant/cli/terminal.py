@@ -73,7 +73,8 @@ def open_in_browser(*addresses: str) -> None:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
 
 
-def wait_for_ctrl_c() -> None:
+def wait_for_ctrl_c(*, or_until: threading.Event | None = None) -> None:
+    """In short sleeps, since on Windows Ctrl+C does not end a wait for an event."""
     with suppress(KeyboardInterrupt):
-        while True:
-            time.sleep(60)
+        while not (or_until and or_until.is_set()):
+            time.sleep(0.5)

@@ -48,16 +48,18 @@ def serving(
     tally_host: str = LOOPBACK,
     clock: Clock | None = None,
     say: Callable[[str], None] = lambda line: None,
+    on_quit: Callable[[], None] | None = None,
 ) -> Iterator[Addresses]:
     """Serve both pages in the background. The watcher is the caller's to start and stop.
 
     A port of 0 is any free one, and None the usual one if it is free. `folder` is where the desk makes new games.
+    With `on_quit`, the desk has a Quit button, which calls it.
     """
     shelf = Shelf(paths, clock or Clock())
     with ExitStack() as stack:
         desk = stack.enter_context(listen(LOOPBACK, port, DESK_PORT))
         tally = stack.enter_context(listen(tally_host, tally_port, TALLY_PORT))
-        office = Office(shelf, watcher, folder or default_folder(), _address(tally))
+        office = Office(shelf, watcher, folder or default_folder(), _address(tally), on_quit)
         stack.enter_context(running(desk_app(office), desk, MAX_FORM_BYTES * 2))
         stack.enter_context(running(tally_app(shelf, say), tally))
         tallies = [f"{office.tally}{name}/" for name in shelf.games]

@@ -214,7 +214,7 @@ def test_serve_opens_the_browser_on_making_a_game(monkeypatch):
         opened.set()
 
     monkeypatch.setattr("webbrowser.open", browse)
-    monkeypatch.setattr("assistant.cli.serve.wait_for_ctrl_c", lambda: opened.wait(20))
+    monkeypatch.setattr("assistant.cli.serve.wait_for_ctrl_c", lambda or_until: opened.wait(20))
     ran = mafiamod("serve", "--port", 0, "--tally-port", 0)
     assert (ran.code, "?token=" in ran.out, "Make the game" in pages[0]) == (0, True, True)
     assert mafiamod("serve", "missing.toml").code == 2

@@ -4,7 +4,7 @@ import hmac
 import re
 import secrets
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -74,6 +74,7 @@ class Office:
     """Where new games are made."""
     tally: str
     """The address of the tally's list of games."""
+    on_quit: Callable[[], None] | None = None
     token: str = field(default_factory=secrets.token_urlsafe)
     ruling: threading.Lock = field(default_factory=threading.Lock)
     """Held from checking a form's stamp until its ruling is written, so that a double click rules once."""

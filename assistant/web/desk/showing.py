@@ -52,7 +52,8 @@ def find(name: str) -> Shelved:
 
 
 def desk_page(template: str, status: int = 200, /, **variables: Any) -> Response:
-    return html(render_page(f"desk/{template}.html", {"csrf": csrf(), "url_for": url_for, **variables}), status)
+    common = {"csrf": csrf(), "url_for": url_for, "games_folder": office().folder, "can_quit": bool(office().on_quit)}
+    return html(render_page(f"desk/{template}.html", common | variables), status)
 
 
 @routes.get("/")
