@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from assistant.gamefile.write import keep_private
+from assistant.model.atomic_write import keep_private
 from assistant.model.errors import StorageError
 
 PATIENCE_SECONDS = 60

@@ -1,16 +1,14 @@
 """Changing a game file: under a lock, checked before it is kept, and replaced in one step."""
 
-import os
-import shutil
-import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from assistant.gamefile import statements
 from assistant.gamefile.load import loads, read_bytes
-from assistant.gamefile.write import event_values, keep_private
-from assistant.model.errors import StorageError
+from assistant.gamefile.write import event_values
+from assistant.model.atomic_write import ChangedMeanwhile, cure_for, replace_file
+from assistant.model.errors import InputError, StorageError
 from assistant.model.events import Event
 from assistant.model.gamefile import GameFile
 from assistant.model.text import decode, encoding_of
@@ -47,27 +45,43 @@ class Amendment:
 
 
 @contextmanager
-def amending(path: Path) -> Iterator[Amendment]:
-    """Hand out the file's present text, and keep what is made of it unless the block raises."""
+def amending(path: Path, on_written: Callable[[GameFile, GameFile], None] | None = None) -> Iterator[Amendment]:
+    """Hand out the file's present text, and keep what is made of it unless the block raises.
+
+    `on_written` gets the file as it was and as it is, while the lock is still held.
+    """
+    read_bytes(path)  # A missing file is the user's slip, and must not leave a lock behind.
+    try:
+        with locked(path):
+            data = read_bytes(path)
+            text = decode(data)
+            amendment = Amendment(text, str(path))
+            yield amendment
+            if amendment.text == text:
+                return
+            after = amendment.file  # Raises if the result is no game file.
+            replace_file(path.resolve(), _encoded_like(data, amendment.text), private=True, expected=data)
+            if on_written:
+                with suppress(InputError):  # This change may have mended a file that did not load.
+                    on_written(loads(text, str(path)), after)
+    except ChangedMeanwhile:
+        raise StorageError(f"{path}: An editor saved the file just now. Nothing was changed; try again.") from None
+    except OSError as error:
+        cure = f"{cure_for(error)}, and give the ruling again."
+        raise StorageError(f"{path}: It could not be written ({error.strerror}), and is unchanged. {cure}") from None
+
+
+@contextmanager
+def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
+    """No other mafiamod changes the game file meanwhile."""
     from filelock import FileLock, Timeout
 
-    read_bytes(path)  # A missing file is the user's slip, and must not leave a lock behind.
     real = path.resolve()
     try:
-        with FileLock(real.with_name(f".{real.name}.lock"), timeout=LOCK_SECONDS):
-            data = read_bytes(path)
-            amendment = Amendment(decode(data), str(path))
-            yield amendment
-            if amendment.text != decode(data):
-                _ = amendment.file  # Raises if the result is no game file.
-                if read_bytes(path) != data:
-                    raise StorageError(f"{path}: An editor saved the file just now. Nothing was changed; try again.")
-                _replace(real, _encoded_like(data, amendment.text))
+        with FileLock(real.with_name(f".{real.name}.lock"), timeout=LOCK_SECONDS if wait else 0):
+            yield
     except Timeout:
         raise StorageError(f"{path}: Another mafiamod is changing the file. Nothing was changed; try again.") from None
-    except OSError as error:
-        cure = "Free some disk space, or check that you may write there, and give the ruling again."
-        raise StorageError(f"{path}: It could not be written ({error.strerror}), and is unchanged. {cure}") from None
 
 
 def _encoded_like(old: bytes, text: str) -> bytes:
@@ -77,18 +91,3 @@ def _encoded_like(old: bytes, text: str) -> bytes:
         text = text.replace("\n", "\r\n")
     plain = encoding == "cp1252" or (encoding == "utf-8-sig" and not old.startswith(b"\xef\xbb\xbf"))
     return text.encode("utf-8" if plain else encoding, errors="replace")
-
-
-def _replace(path: Path, data: bytes) -> None:
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".new")
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        shutil.copymode(path, name)
-        keep_private(Path(name))
-        Path(name).replace(path)
-    finally:
-        with suppress(OSError):
-            Path(name).unlink()

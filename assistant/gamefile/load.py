@@ -1,5 +1,6 @@
 """A game file's bytes to a checked `GameFile`."""
 
+import sys
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from pydantic import ValidationError
 from assistant.gamefile import statements
 from assistant.gamefile.checks import checked
 from assistant.gamefile.problems import Problem, of_syntax, of_validation, suggestion
+from assistant.model.atomic_write import patiently
 from assistant.model.errors import InputError
 from assistant.model.events import EVENT_TYPES, Event
 from assistant.model.fields import loose
@@ -19,9 +21,13 @@ MAX_BYTES = 4_000_000
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
+    def read() -> bytes:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            return file.read(MAX_BYTES + 1)
+
+    try:
+        # Windows refuses to open a file while it is being replaced.
+        data = patiently(read) if sys.platform == "win32" and not path.is_dir() else read()
     except (OSError, ValueError) as error:
         raise InputError(f"{path}: {_why_unreadable(path, error)}") from None
     if len(data) > MAX_BYTES:

@@ -1,10 +1,7 @@
 """A new game file, with comments for the person who will open it."""
 
 import os
-import subprocess
-import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -13,6 +10,7 @@ from pydantic import BaseModel
 
 from assistant.gamefile.load import loads
 from assistant.gamefile.statements import comment, rows
+from assistant.model.atomic_write import cure_for, keep_private
 from assistant.model.errors import InputError, StorageError
 from assistant.model.events import Event
 from assistant.model.gamefile import FORMAT, GameFile
@@ -64,12 +62,5 @@ def create(path: Path, text: str) -> None:
             file.write(text.encode("utf-8", errors="replace"))
     except OSError as error:
         path.unlink()
-        raise StorageError(f"{path} could not be written ({error.strerror}). Free some disk space.") from None
+        raise StorageError(f"{path} could not be written ({error.strerror}). {cure_for(error)}.") from None
     keep_private(path)
-
-
-def keep_private(path: Path) -> None:
-    """Windows ignores the mode of a file, so there its list of who may read it is cut down to the user."""
-    if sys.platform == "win32" and (user := os.environ.get("USERNAME")):
-        with suppress(OSError):
-            subprocess.run(["icacls", str(path), "/inheritance:r", "/grant:r", f"{user}:F"], capture_output=True)

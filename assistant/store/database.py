@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from assistant.model.atomic_write import keep_private
 from assistant.model.errors import StorageError
 
 FORMAT = 1
@@ -97,6 +98,7 @@ class Store:
             if not self._memory:
                 with suppress(FileExistsError):  # A members-only thread is not for every user of the machine.
                     os.close(os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+                    keep_private(self.path)
             with self._transaction("BEGIN IMMEDIATE") as db:
                 if not self._is_laid_out(db):
                     _lay_out(db)

@@ -3,11 +3,12 @@
 import os
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from assistant.game.agenda import Agenda
 from assistant.game.game import Game
-from assistant.gamefile.write import keep_private
+from assistant.model.atomic_write import clear_leftovers, cure_for, patiently, replace_file
 from assistant.model.errors import StorageError
 from assistant.render.public import moment_text
 from assistant.store.database import beside
@@ -37,9 +38,10 @@ def write_drafts(game: Game, agenda: Agenda) -> None:
             _make(folder)
             _mirror(folder / "public", public, as_of)
             _mirror(folder / "private", private, "")
+            clear_leftovers(folder, "about.txt".__eq__)
             _write(folder / "about.txt", "\n".join(about))
     except OSError as error:
-        cure = "Free some disk space, or check that you may write there. `mafiamod due` prints them."
+        cure = f"{cure_for(error)}. `mafiamod due` prints them."
         raise StorageError(f"{folder}: The drafts could not be written ({error.strerror}). {cure}") from None
 
 
@@ -53,14 +55,14 @@ def withdraw_drafts(game: Path) -> None:
 def _mirror(folder: Path, drafts: list[tuple[str, str]], as_of: str) -> None:
     """The stale ones go first, so that a full disk leaves none of them behind."""
     files = {f"{number:02} {_safe(title)}{as_of}.draft.txt": text for number, (title, text) in enumerate(drafts, 1)}
+    clear_leftovers(folder, _OURS.fullmatch)
     for path in list(folder.iterdir()) if folder.is_dir() else []:
         if _OURS.fullmatch(path.name) and not (path.name in files and _holds(path, files[path.name])):
-            path.unlink(missing_ok=True)
+            patiently(partial(path.unlink, missing_ok=True))
     for name, text in files.items():
         _make(folder)
         if not (folder / name).exists():
             _write(folder / name, text)
-            keep_private(folder / name)
 
 
 def _safe(title: str) -> str:
@@ -79,7 +81,4 @@ def _make(folder: Path) -> None:
 
 def _write(path: Path, text: str) -> None:
     """In one step, so that half a draft is never there to be pasted."""
-    new = path.with_name(f"{path.name}.new")
-    with open(new, "w", encoding="utf-8", errors="replace", opener=lambda name, how: os.open(name, how, 0o600)) as file:
-        file.write(f"{text}\n")
-    new.replace(path)
+    replace_file(path, f"{text}\n".replace("\n", os.linesep).encode(errors="replace"), private=True)

@@ -8,8 +8,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from assistant.game.game import Game
+from assistant.model.atomic_write import clear_leftovers, cure_for, replace_file
 from assistant.model.errors import InputError, StorageError
 from assistant.model.text import decode
+from assistant.watch.locks import turn_at
 from assistant.web.site import FILES, JSON, Site
 
 RESTAMP_AFTER = timedelta(minutes=30)
@@ -29,10 +31,12 @@ def publish(game: Game, folder: Path) -> bool:
             return False
         changes = _changes(site, read_at, folder)
         folder.mkdir(parents=True, exist_ok=True)
-        for name, data in changes.items():
-            _replace(folder / name, data)
+        with turn_at(game.path, "publish"):
+            clear_leftovers(folder, FILES.__contains__)
+            for name, data in changes.items():
+                replace_file(folder / name, data, private=False)
     except OSError as error:
-        cure = "Free some disk space, or choose a folder that you may write to."
+        cure = f"{cure_for(error)}, or choose another folder."
         raise StorageError(f"{folder}: The site could not be written ({error.strerror}). {cure}") from None
     return bool(changes)
 
@@ -51,16 +55,6 @@ def _stamp(folder: Path) -> datetime | None:
         stamp = datetime.fromisoformat(json.loads((folder / JSON).read_bytes())["read_at"])
         return stamp if stamp.tzinfo else None
     return None
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """In one step, since a web server may be reading it."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.new")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _refuse_unfit(game: Game, folder: Path) -> None:
