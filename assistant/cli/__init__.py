@@ -26,6 +26,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         **dict.fromkeys(["day", "night", "eliminate", "reset", "win", "note", "posted", "undo"], "rule_game"),
         **dict.fromkeys(["replace", "kill", "alias", "ready"], "rule_players"),
         "deadline": "deadline",
+        "restore": "restore",
         **dict.fromkeys(["prod", "away", "answered"], "activity"),
     },
     "Guardians and the wheel": {

@@ -7,9 +7,11 @@ from typing import Any
 
 import click
 
+from assistant.cli.reports import command_line
 from assistant.cli.terminal import progress, say
 from assistant.game.draft import Draft
 from assistant.game.game import Game
+from assistant.game.losses import losses
 from assistant.game.places import find_post
 from assistant.game.source import open_game
 from assistant.gamefile.checks import cautions
@@ -30,6 +32,8 @@ def opened(path: Path, offline: bool = False) -> Game:
     with progress() as update:
         game = open_game(path, offline=offline, progress=update)
     for warning in (*game.thread.warnings, *(f"{path}: {words}" for words in cautions(game.file))):
+        say(warning)
+    for warning in losses(path, game.file).warnings(functools.partial(command_line, game, "restore")):
         say(warning)
     return game
 

@@ -8,6 +8,7 @@ from assistant.forums import is_url, read_source
 from assistant.game.audit import audits
 from assistant.game.counts import change_view
 from assistant.game.game import Game
+from assistant.game.journal import start_afresh
 from assistant.game.settings import thread_from
 from assistant.gamefile.checks import setup_called
 from assistant.gamefile.write import create, dumps
@@ -51,6 +52,7 @@ def adopt(
         raise InputError(f"{out} already exists, and is left as it is. Choose another name.")
     adoption = preview(source, out, moderators=moderators, players=players, setup=setup, progress=progress)
     create(out, adoption.text)
+    start_afresh(out)
     return adoption
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.gamefile.amend import amending
+from assistant.game.journal import amending
 from assistant.gamefile.problems import suggestion
 from assistant.model.errors import InputError
 from assistant.model.fields import loose

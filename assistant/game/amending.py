@@ -5,8 +5,9 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from assistant.game.game import Game
+from assistant.game.journal import amending
 from assistant.game.pins import pins_due
-from assistant.gamefile.amend import Amendment, amending
+from assistant.gamefile.amend import Amendment
 from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.log import Entry

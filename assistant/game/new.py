@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from assistant.game.journal import start_afresh
 from assistant.gamefile.checks import setup_called
 from assistant.gamefile.load import loads
 from assistant.gamefile.statements import rows
@@ -43,6 +44,7 @@ def new_game(
     except InputError as error:  # It would name a line of a file that does not exist.
         raise InputError(f"{path} was not made: {str(error).partition(': ')[2]}") from None
     create(path, dumps(file, _comments(file)))
+    start_afresh(path)
     return file
 
 

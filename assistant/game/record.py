@@ -5,6 +5,7 @@ from pathlib import Path
 from assistant.forums.addresses import join, without_sessions
 from assistant.game.amending import pin
 from assistant.game.game import Game
+from assistant.game.lost_store import name_store
 from assistant.model.clock import Clock
 from assistant.model.errors import MafiamodError, ThreadError
 from assistant.model.gamefile import GameFile
@@ -42,7 +43,8 @@ def stored_game(store: Store, path: Path, file: GameFile, clock: Clock) -> Game:
 
 
 def pinned(game: Game) -> Game:
-    """With its posted outcomes written down. A game file that cannot be written must not stop a count."""
+    """With its posted outcomes and its store written down. A file that cannot be written must not stop a count."""
+    name_store(game.path, game.file)
     try:
         return pin(game)
     except MafiamodError as error:

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from assistant.forums import is_url
 from assistant.game.amending import guard_posted
+from assistant.game.journal import amending
 from assistant.game.source import open_game
 from assistant.game.ticks import bare_ticks_outdated
-from assistant.gamefile.amend import amending
 from assistant.gamefile.problems import suggestion
 from assistant.gamefile.statements import rows, split
 from assistant.model.errors import InputError, MafiamodError
 from assistant.model.gamefile import Colours, GameFile, Player, Rules
 from assistant.reading.sides import side_in
 
-_OWN_TABLES = ("format", "setup", "rules", "colours", "alerts", "players", "events")
+_OWN_TABLES = ("format", "store", "store_id", "setup", "rules", "colours", "alerts", "players", "events")
 SETTINGS: dict[str, tuple[str, str]] = {
     **{key: ("", key) for key in GameFile.model_fields if key not in _OWN_TABLES},
     **{key: ("rules", key) for key in Rules.model_fields},

@@ -1,29 +1,33 @@
 """Opening a game: its file, and its posts from the forum and the store, or from saved files."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from assistant.forums import read_source
 from assistant.game.changes import fingerprint, is_live, last_read
 from assistant.game.game import Game
+from assistant.gamefile.amend import locked
 from assistant.gamefile.load import load
+from assistant.model.atomic_write import clear_leftovers, leftovers
 from assistant.model.clock import Clock
+from assistant.model.errors import StorageError, ThreadError
 from assistant.model.gamefile import GameFile
 from assistant.model.post import Progress, Thread
+from assistant.store.database import beside
 
-__all__ = ["fingerprint", "last_read", "open_game", "saved_game"]
+__all__ = ["fingerprint", "last_read", "load_with_store", "open_game", "prepare_folder", "saved_game"]
 
 
 def open_game(
     path: str | Path, *, offline: bool = False, clock: Clock | None = None, progress: Progress | None = None
 ) -> Game:
-    """Read a game file and its thread. With `offline`, no request is made to the forum and nothing is written.
+    """Read a game file and its thread. With `offline`, no request is made to the forum and no post is stored.
 
     If the forum fails, the stored posts are used, and `thread.warnings` says how old they are. With none stored,
     it raises `ThreadError`.
     """
     path, clock = Path(path), clock or Clock()
-    file = load(path)
+    file = load_with_store(path)
     if not is_live(file):
         return saved_game(path, file, clock)
     from assistant.game import opening
@@ -36,6 +40,31 @@ def open_game(
         return opening.from_forum(path, file, client, progress)
 
 
+def load_with_store(path: Path) -> GameFile:
+    file = load(path)
+    prepare_folder(path, file)
+    return file
+
+
+def prepare_folder(path: Path, file: GameFile) -> None:
+    """Clear away what a killed process left beside the game file, and fetch its store if that was left behind."""
+    _clear_leftovers(path)
+    if is_live(file):
+        from assistant.game.lost_store import fetch_store
+        from assistant.game.record import link_of
+
+        with suppress(ThreadError):  # A bad address is reported when the thread is read.
+            fetch_store(path, file, link_of(file))
+
+
+def _clear_leftovers(path: Path) -> None:
+    real = path.resolve()
+    is_ours = {real.name, beside(path, ".sqlite").name}.__contains__
+    if leftovers(real.parent, is_ours):
+        with suppress(StorageError, OSError), locked(path, wait=False):  # Whoever holds the lock still needs its copy.
+            clear_leftovers(real.parent, is_ours)
+
+
 def saved_game(path: Path, file: GameFile, clock: Clock) -> Game:
-    """A game whose thread is a path, or has not been given yet. It needs no store."""
+    """A game whose thread is a path, or has not been given yet."""
     return Game(path, file, read_source(file.thread, base=path.parent) if file.thread else Thread([]), clock)

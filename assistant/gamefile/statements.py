@@ -102,6 +102,19 @@ def append_table(text: str, name: str, values: Mapping[str, Any]) -> str:
     return _as_tables(text, name).rstrip("\n") + f"\n\n[[{name}]]\n{rows(values)}"
 
 
+def insert_table(text: str, name: str, index: int, values: Mapping[str, Any]) -> str:
+    """The file with one more table of an array, before the one at `index` and the comments above that."""
+    statements = split(_as_tables(text, name))
+    place = next((i for i, statement in enumerate(statements) if statement.table == (name, index)), None)
+    if place is None:
+        return append_table(text, name, values)
+    while statements[place - 1].text.lstrip().startswith("#"):
+        place -= 1
+    texts = [statement.text for statement in statements]
+    texts.insert(place, f"[[{name}]]\n{rows(values)}\n")
+    return "".join(texts)
+
+
 def remove_table(text: str, name: str, index: int) -> str:
     """The file without one table of an array. Comments in and around it stay."""
     kept: list[str] = []
@@ -128,13 +141,13 @@ def _as_tables(text: str, name: str) -> str:
     return rest + "".join(f"{each}\n" for each in inline.comments) + "".join(tables)
 
 
-def set_key(text: str, table: str, key: str, value: object) -> str:
-    """The file with one key set, or removed for None, at the top (`table` empty) or in a plain table."""
+def set_key(text: str, table: str, key: str, value: object, index: int | None = None) -> str:
+    """The file with one key set, or removed for None, at the top (`table` empty) or in a table."""
     statements = split(text if text.endswith("\n") else text + "\n")
     texts = [statement.text for statement in statements]
     row = "" if value is None else rows({key: value})
     own = [
-        i for i, statement in enumerate(statements) if statement.table == (table, None) and statement.key is not None
+        i for i, statement in enumerate(statements) if statement.table == (table, index) and statement.key is not None
     ]
     if (found := next((i for i in own if statements[i].key == key), None)) is not None:
         comments = " ".join(statements[found].comments)

@@ -95,6 +95,9 @@ class GameFile(Table):
     """The path of a cookie file, for members-only boards that we cannot log in to."""
     templates: str | None = None
     """The path of a folder whose templates override ours."""
+    store: str | None = None
+    """Where the store of a live thread last was, so that it can be found if the game file is moved without it."""
+    store_id: str | None = None
     mafia_thread: str | None = None
     replacements: Names = ()
     rules: Rules = Field(default_factory=Rules)

@@ -15,7 +15,7 @@ from assistant.game.changes import is_live, posts_fingerprint
 from assistant.game.game import Game
 from assistant.game.record import NothingStored, link_of, pinned, stored_game, stored_head
 from assistant.game.recorder import Recorder, client_for
-from assistant.game.source import saved_game
+from assistant.game.source import prepare_folder, saved_game
 from assistant.gamefile.load import loads, read_bytes
 from assistant.model.clock import Clock
 from assistant.model.errors import InputError, MafiamodError, ThreadError
@@ -27,6 +27,7 @@ from assistant.store.threads import head_of
 from assistant.watch import memory, pace, review
 from assistant.watch.health import Health
 from assistant.watch.locks import turn_at
+from assistant.watch.losses import report_losses
 from assistant.watch.voice import Voice
 
 
@@ -67,7 +68,7 @@ class Watched:
             self._voice.begin()
             troubles: list[MafiamodError] = []
             with _caught(troubles):
-                self._load_file()
+                self._look_for_losses(self._load_file())
             rested = False
             if file := self._file:
                 with _caught(troubles):
@@ -85,16 +86,22 @@ class Watched:
                 self._client[1].close()
             self._client = None
 
-    def _load_file(self) -> None:
+    def _load_file(self) -> GameFile:
         try:
             data = read_bytes(self.path)
-            if data != self._data:
+            if not self._file or data != self._data:
                 file = loads(decode(data), str(self.path))
                 if not self._file or _access(file) != _access(self._file):
                     self._turns_left = 0
                 self._data, self._file = data, file
+            return self._file
         except InputError as error:
             raise InputError(f"{error}{' The last good version is still watched.' * bool(self._file)}") from None
+
+    def _look_for_losses(self, file: GameFile) -> None:
+        """Before the forum is asked, which would begin a new store."""
+        prepare_folder(self.path, file)
+        self._voice.warn("losses", report_losses(self._store, self.path, file))
 
     def _poll_files(self, file: GameFile) -> bool:
         if self._reviewed is None and not self._store.is_in_memory:

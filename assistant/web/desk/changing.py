@@ -100,7 +100,7 @@ def _report(change: amending.Change, verb: str) -> list[str]:
 def _refusal(shelved: Shelved, action: str, error: MafiamodError) -> Notice:
     game, trouble = shelved.look()
     words = in_desk_words(error)
-    telling = (action in ACTIONS and ACTIONS[action].secret) or action == "roles" or trouble is not None
+    telling = (action in ACTIONS and ACTIONS[action].secret) or action in ("roles", "put-back") or trouble is not None
     telling |= isinstance(error, IllegalRuling) and game is not None and is_sealed(game)
     typed = {key: value for key, value in request.form.items() if key not in _NEVER_KEPT}
     notice = Notice(words, True, action=action, typed=typed, overridable=amending.OVERRIDE in str(error))

@@ -13,6 +13,7 @@ from assistant.model.gamefile import USUAL_TOPICS, GameFile
 from assistant.model.text import in_words
 from assistant.render.secret import has_daytalk
 from assistant.watch.sending import try_destinations
+from assistant.web.desk import losses
 from assistant.web.desk.office import Notice, Stale, office
 from assistant.web.shelf import Shelved
 
@@ -146,4 +147,7 @@ CHANGES: dict[str, Callable[[Shelved, Form], Notice]] = {
     "add-alert": _add_alert,
     "test-alert": _test_alert,
     "remove-alert": _remove_alert,
+    "put-back": losses.put_back,
+    "let-go": losses.let_go,
+    "give-up-store": losses.give_up_store,
 }

@@ -14,6 +14,7 @@ from assistant.game.draft import Draft
 from assistant.game.explaining import explain
 from assistant.game.flags import choices
 from assistant.game.game import Game
+from assistant.game.losses import Losses, losses
 from assistant.game.places import find_post, reference
 from assistant.game.record import NothingStored
 from assistant.game.rereading import awaits_reread
@@ -32,6 +33,7 @@ from assistant.rules.telling import HOLDING_POSTS
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
 from assistant.web.desk.guard import csrf
+from assistant.web.desk.losses import loss_id, loss_words
 from assistant.web.desk.office import in_desk_words, office
 from assistant.web.desk.secrecy import HIDE, SHOW, secrets_shown
 from assistant.web.desk.todo import is_sealed, on_request, todo
@@ -63,7 +65,8 @@ def games() -> Response:
     rows = []
     for shelved in office().shelf.games.values():
         facts = _facts(shelved)
-        rows.append(facts | {"summary": todo(facts["game"], shown=False).summary if facts["game"] else []})
+        summary = todo(facts["game"], shown=False).summary if facts["game"] else []
+        rows.append(facts | {"summary": facts["losses"].headings + summary})
     return desk_page("games", rows=rows)
 
 
@@ -79,6 +82,7 @@ def _facts(shelved: Shelved) -> dict[str, Any]:
         "name": shelved.name,
         "path": shelved.path,
         "file": file,
+        "losses": losses(shelved.path, file) if file else Losses([]),
         "title": file.title if file else shelved.path.name,
         "game": game,
         "tally": tally_view(public_state(game.state, game.thread.posts)) if game else None,
@@ -98,6 +102,8 @@ def _game_page(name: str, page: str) -> Response:
     variables = facts | {
         "page": page,
         "pages": PAGES,
+        "loss_id": loss_id,
+        "loss_words": loss_words,
         "shown": shown,
         "link": partial(link, secrets=SHOW if shown else None),
         "toggle": partial(link, secrets=HIDE if shown else SHOW)(**here),

@@ -1,0 +1,142 @@
+"""What we wrote into the game file is noted in the store, since an editor's older copy may be saved over it."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from assistant.gamefile import amend
+from assistant.gamefile.statements import parse
+from assistant.gamefile.write import dumps, event_values
+from assistant.model.errors import StorageError
+from assistant.model.events import EVENT_TYPES, Event
+from assistant.model.gamefile import Alert, GameFile
+from assistant.store.database import Store, digest
+from assistant.store.identity import WRITTEN
+
+_COUNTED = ("events", "alerts")
+Key = tuple[str, str]
+"""A table, and in it a setting, a player (for their role and side), an event as JSON or an alert's digest."""
+
+
+class Written(NamedTuple):
+    """One change. Of events and alerts it gives how many the file had of just that one, and has now."""
+
+    table: str
+    name: str
+    was: Any
+    """For a setting or a role, the digests of the values that we have replaced."""
+    now: Any
+    withheld: bool = False
+    """It may hold a password or a token, and so is not kept, and cannot be put back."""
+
+    @property
+    def key(self) -> Key:
+        return self.table, self.name
+
+    @property
+    def is_removal(self) -> bool:
+        return self.table in _COUNTED and self.now < self.was
+
+    @property
+    def event(self) -> Event:
+        values = json.loads(self.name)
+        return EVENT_TYPES[values.pop("type")].model_validate(values)
+
+
+def amending(path: Path) -> AbstractContextManager[amend.Amendment]:
+    """Change the game file, and note the change."""
+
+    def note(before: GameFile, after: GameFile) -> None:
+        with suppress(StorageError):  # The ruling is in the game file, and a failing store must not refuse it.
+            if changes := list(_changes(contents(before), contents(after))):
+                keep(path, _with(read(path), changes))
+
+    return amend.amending(path, note)
+
+
+def read(path: Path) -> list[Written]:
+    """Oldest first."""
+    return [Written(*row) for row in Store(path).mark(WRITTEN) or []]
+
+
+def keep(path: Path, journal: list[Written]) -> None:
+    Store(path).set_mark(WRITTEN, journal)
+
+
+def start_afresh(path: Path) -> None:
+    """For a new game file, which may have the name of an old one whose store is still there."""
+    with suppress(StorageError):
+        if read(path):
+            keep(path, [])
+
+
+def lost(journal: list[Written], file: GameFile) -> list[Written]:
+    """A setting counts as lost only if it is back at an earlier value: any other was typed on purpose."""
+    held = contents(file) if journal else {}
+
+    def is_lost(change: Written) -> bool:
+        if change.table not in _COUNTED:
+            return change.key in held and _digest(held[change.key]) in change.was
+        number: int = held.get(change.key, 0)
+        return bool(number > change.now if change.is_removal else number < change.now)
+
+    held |= {change.key: None for change in journal if change.key not in held and _has_default(change)}
+    return [change for change in journal if is_lost(change)]
+
+
+def _has_default(change: Written) -> bool:
+    return change.table not in (*_COUNTED, "players")
+
+
+def name_of(entry: Event | Alert) -> str:
+    if isinstance(entry, Alert):
+        return digest(entry.url)
+    return json.dumps(event_values(entry), default=str, sort_keys=True)
+
+
+def contents(file: GameFile) -> dict[Key, Any]:
+    """Automatic events are left out: they are written again whenever they are missing."""
+    plain = parse(dumps(file.model_copy(update={"events": (), "alerts": (), "players": ()})))
+    found: dict[Key, Any] = {("players", each.name): {"role": each.role, "side": each.side} for each in file.players}
+    for name, value in plain.items():
+        if isinstance(value, dict):
+            found |= {(name, key): each for key, each in value.items()}
+        elif name not in ("store", "store_id"):
+            found["", name] = value
+    found |= Counter(("events", name_of(event)) for event in file.events if not event.automatic)
+    return found | Counter(("alerts", name_of(alert)) for alert in file.alerts)
+
+
+def _digest(value: object) -> str:
+    return digest(repr(value))
+
+
+def _changes(before: dict[Key, Any], after: dict[Key, Any]) -> Iterator[Written]:
+    for table, name in after | before:
+        was, now = before.get((table, name)), after.get((table, name))
+        if table in _COUNTED:
+            was, now = was or 0, now or 0
+            step = 1 if now > was else -1
+            withheld = table == "alerts" and now > was
+            yield from (Written(table, name, number, number + step, withheld) for number in range(was, now, step))
+        elif was != now:
+            withheld = (table, name) == ("", "thread") and "@" in (now or "")
+            yield Written(table, name, [_digest(was)], _digest(now) if withheld else now, withheld)
+
+
+def _with(journal: list[Written], changes: list[Written]) -> list[Written]:
+    """A change takes the place of those that it overrules, as `undo` does a ruling, or repeats."""
+    for change in changes:
+        earlier = [each for each in journal if each.key == change.key]
+        if change.table in _COUNTED:
+            overruled = [each for each in earlier if each.is_removal or each.now > min(change.was, change.now)]
+        else:
+            overruled = earlier
+            replaced = {*change.was, *(value for each in earlier for value in each.was)}
+            present = change.now if change.withheld else _digest(change.now)
+            change = change._replace(was=sorted(replaced - {present}))
+        journal = [*(each for each in journal if each not in overruled), change]
+    return journal

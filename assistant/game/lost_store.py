@@ -1,0 +1,78 @@
+"""A game file and its store belong together: without the store, edited and deleted votes would be read anew."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from assistant.gamefile.amend import amending, locked
+from assistant.model import events
+from assistant.model.atomic_write import cure_for
+from assistant.model.errors import MafiamodError, StorageError
+from assistant.model.gamefile import GameFile
+from assistant.store import identity
+from assistant.store.database import Store
+from assistant.store.threads import all_heads, head_of
+
+_BEGUN_ANEW = "begun anew"
+"""A mark, for a game file that names no store although its rulings show that it had one."""
+
+
+def fetch_store(path: Path, file: GameFile, link: str) -> None:
+    """Bring the game's store beside its file, if it is elsewhere and can be found."""
+    store = Store(path)
+    if not _is_elsewhere(store, file):
+        return
+    if _search(store, file, link):
+        try:
+            with locked(path):
+                found = _search(store, file, link)
+                if found and _is_elsewhere(store, file):  # Another process may have fetched it meanwhile.
+                    identity.fetch(store, found)
+        except OSError as error:
+            words = f"Its store could not be brought to {store.path} ({error.strerror})."
+            raise StorageError(f"{path}: {words} {cure_for(error)}.") from None
+    elif not file.store_id and _rules_on_an_edit(file):
+        with suppress(StorageError):
+            store.set_mark(_BEGUN_ANEW, True)
+
+
+def _rules_on_an_edit(file: GameFile) -> bool:
+    return any(isinstance(event, events.Edit | events.Accept) and event.version for event in file.events)
+
+
+def _is_elsewhere(store: Store, file: GameFile) -> bool:
+    return file.store_id not in identity.ids_of(store) if file.store_id else not all_heads(store)
+
+
+def _search(store: Store, file: GameFile, link: str) -> Store | None:
+    """Where it last was, and in the game's folder. With no id to go by: one with this thread that no game uses."""
+    places = [*([Path(file.store)] if file.store else []), *sorted(store.path.parent.glob("*.sqlite"))]
+    if file.store_id:
+        return identity.find(store, places, lambda other: identity.ids_of(other)[:1] == [file.store_id])
+    return identity.find(store, places, lambda other: not identity.is_in_use(other) and head_of(other, link))
+
+
+def is_store_lost(path: Path, file: GameFile) -> bool:
+    store = Store(path)
+    return file.store_id not in identity.ids_of(store) if file.store_id else bool(store.mark(_BEGUN_ANEW))
+
+
+def name_store(path: Path, file: GameFile) -> None:
+    """Note in the game file which store it has, and where. The name of a lost one stays, so that it can come back."""
+    store = Store(path)
+    with suppress(MafiamodError):  # A file that cannot be written must not stop a count.
+        named = file.store == store.path.as_posix() and identity.ids_of(store)[:1] == [file.store_id]
+        if not named and store.path.exists() and not is_store_lost(path, file):
+            _name(path, store, identity.identify(store))
+
+
+def give_up_store(path: Path, file: GameFile) -> None:
+    """Go on with the store that is there now."""
+    store = Store(path)
+    store.set_mark(_BEGUN_ANEW, False)
+    _name(path, store, identity.identify(store, instead_of=file.store_id))
+
+
+def _name(path: Path, store: Store, store_id: str) -> None:
+    with amending(path) as amendment:
+        amendment.set("", "store", store.path.as_posix())
+        amendment.set("", "store_id", store_id)
