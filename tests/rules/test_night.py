@@ -49,13 +49,14 @@ def test_the_invariants_hold_for_every_night(roll, rules):
         strong = kill and "1-Shot Strongman" in used and used["1-Shot Strongman"].actor is kill.actor
         guarded = {used[role].target for role in ("Doctor", "Jailkeeper", "Babysitter") if role in used}
         killed = {kill.target} if kill and (strong or kill.target not in guarded) else set()
-        causes = set(killed)
+        others = set()
         if (sitter := used.get("Babysitter")) and sitter.actor in killed:
-            causes.add(sitter.target)
+            others.add(sitter.target)
         if (visitor := used.get("Weak Visitor")) and is_mafia(visitor.target):
-            causes.add(visitor.actor)
-        assert killed <= set(night.deaths) <= causes
-        assert rules is FLIPPED or set(night.deaths) == causes
+            others.add(visitor.actor)
+        if rules.protection_stops_other_deaths:
+            others -= {used[role].target for role in ("Doctor", "Jailkeeper") if role in used}
+        assert set(night.deaths) == killed | others
         assert not {result.seat for result in night.results} & set(night.deaths)
         for seat, blocker in night.blocked.items():
             assert any(o.actor is blocker and o.target is seat and o.power.blocks for o in done)
