@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from w3lib.encoding import read_bom
+
 from assistant.gamefile import statements
 from assistant.gamefile.load import loads, read_bytes
 from assistant.gamefile.write import event_values
@@ -11,7 +13,7 @@ from assistant.model.atomic_write import ChangedMeanwhile, cure_for, replace_fil
 from assistant.model.errors import InputError, StorageError
 from assistant.model.events import Event
 from assistant.model.gamefile import GameFile
-from assistant.model.text import decode, encoding_of
+from assistant.model.text import decode
 
 LOCK_SECONDS = 20
 
@@ -86,8 +88,8 @@ def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
 
 def _encoded_like(old: bytes, text: str) -> bytes:
     """In the old file's line ends and encoding; Windows-1252 becomes UTF-8, which can hold any name."""
-    encoding = encoding_of(old)
-    if "\r\n" in old.decode(encoding, errors="replace"):
+    marked, mark = read_bom(old)
+    encoding = marked or "utf-8"
+    if "\r\n".encode(encoding) in old:
         text = text.replace("\n", "\r\n")
-    plain = encoding == "cp1252" or (encoding == "utf-8-sig" and not old.startswith(b"\xef\xbb\xbf"))
-    return text.encode("utf-8" if plain else encoding, errors="replace")
+    return (mark or b"") + text.encode(encoding, errors="replace")

@@ -11,11 +11,11 @@ class Forum(NamedTuple):
 
 
 FORUMS = {
-    "discourse": Forum("Discourse", "discourse"),
-    "smf": Forum("SMF", "smf"),
-    "xenforo": Forum("XenForo", "xenforo"),
-    "vbulletin": Forum("vBulletin", "vbulletin"),
-    "phpbb": Forum("phpBB", "phpbb"),
     "mafiascum": Forum("MafiaScum", "phpbb"),
+    "phpbb": Forum("phpBB", "phpbb"),
+    "vbulletin": Forum("vBulletin", "vbulletin"),
+    "xenforo": Forum("XenForo", "xenforo"),
+    "smf": Forum("SMF", "smf"),
+    "discourse": Forum("Discourse", "discourse"),
 }
-"""By the name of their markup. A page or a link that fits two goes to the earlier."""
+"""By the name of their markup, in the order of menus. A page or a link that fits two goes to the later."""

@@ -2,20 +2,24 @@
 
 from datetime import timedelta
 from functools import cache
-from typing import Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, Field
 
 from assistant.model.events import Event
 from assistant.model.fields import Length, Name, Names, PostNumber, Table, loose, one_of
+from assistant.model.forums import FORUMS
 
 FORMAT = 1
 MAX_PLAYERS = 200
 MAX_EVENTS = 20_000
 
-Dialect = Literal["mafiascum", "phpbb", "smf", "xenforo", "vbulletin", "discourse", "plain"]
-DIALECTS: tuple[Dialect, ...] = get_args(Dialect)
+DIALECTS = (*FORUMS, "plain")
+if TYPE_CHECKING:
+    Dialect = str
+else:
+    Dialect = Literal[DIALECTS]
 
 Topic = Literal["majority", "full", "day-end", "deadline", "prod", "question", "failure", "e-1", "flag"]
 TOPICS: tuple[Topic, ...] = get_args(Topic)

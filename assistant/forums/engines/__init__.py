@@ -7,7 +7,7 @@ from assistant.forums.parse.page import Engine
 from assistant.model.forums import FORUMS
 
 ENGINES: dict[str, Engine] = {
-    forum.engine: import_module(f"{__name__}.{forum.engine}").ENGINE for forum in FORUMS.values()
+    forum.engine: import_module(f"{__name__}.{forum.engine}").ENGINE for forum in reversed(FORUMS.values())
 }
 
 

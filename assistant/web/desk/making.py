@@ -14,7 +14,7 @@ from assistant.game.signups import read_list, read_signups
 from assistant.gamefile.write import create
 from assistant.model.errors import InputError, MafiamodError
 from assistant.web.desk.office import Notice, in_desk_words, office
-from assistant.web.desk.settings import FORUMS
+from assistant.web.desk.settings import DIALECT_MENU
 from assistant.web.desk.showing import desk_page
 from assistant.web.shelf import slug
 
@@ -44,7 +44,8 @@ def _form(template: str, make: Callable[[Form], tuple[Path, Notice]]) -> Respons
             office().read(path)
             return redirect(url_for("show.now", name=shelved.name, said=office().keep(notice)), 303)
     first = not office().shelf.games
-    return desk_page(template, 400 if problem else 200, typed=request.form, problem=problem, forums=FORUMS, first=first)
+    status = 400 if problem else 200
+    return desk_page(template, status, typed=request.form, problem=problem, forums=DIALECT_MENU, first=first)
 
 
 def _free_path(title: str) -> Path:

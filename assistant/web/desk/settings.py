@@ -9,6 +9,7 @@ from assistant.game import alerts, logins
 from assistant.game.settings import SETTINGS, change_settings, set_roles, value_of
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
+from assistant.model.forums import FORUMS
 from assistant.model.gamefile import USUAL_TOPICS, GameFile
 from assistant.model.text import in_words
 from assistant.render.secret import has_daytalk
@@ -21,14 +22,9 @@ Form = Mapping[str, str]
 
 LOGIN_GAP_SECONDS = 3
 """The watcher logs in for itself, and SMF refuses a second login within two seconds."""
-FORUMS = {
+DIALECT_MENU = {
     "": "Tell from the thread’s link",
-    "mafiascum": "MafiaScum",
-    "phpbb": "phpBB",
-    "smf": "SMF",
-    "xenforo": "XenForo",
-    "vbulletin": "vBulletin",
-    "discourse": "Discourse",
+    **{name: forum.label for name, forum in FORUMS.items()},
     "plain": "Plain text, with no markup",
 }
 TOPICS = {
@@ -55,7 +51,7 @@ def _field(file: GameFile, setting: str) -> str:
 def variables(file: GameFile) -> dict[str, Any]:
     return {
         "fields": {setting: _field(file, setting) for setting in SETTINGS},
-        "forums": FORUMS,
+        "forums": DIALECT_MENU,
         "zones": sorted(available_timezones()),
         "alerts": alerts.destinations(file),
         "alert_ids": [office().digest(alert.url) for alert in file.alerts],
