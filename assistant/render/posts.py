@@ -2,7 +2,8 @@
 
 import traceback
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
@@ -10,16 +11,19 @@ from typing import Any
 
 from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateNotFound, TemplateSyntaxError
 from jinja2.exceptions import SecurityError
-from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from assistant.model.errors import InputError
 from assistant.model.gamefile import Colours
 from assistant.model.marker import Marker
 from assistant.model.text import decode, listed
+from assistant.render.bounds import Bounded
 from assistant.render.escaping import escaped, escaper, finished
+from assistant.render.meter import bounded
 
 MAX_LENGTH = 200_000
+MAX_VALUE = 2_000_000
+MAX_SECONDS = 2.0
 BUNDLED = Path(str(files("assistant.templates"))) / "posts"
 
 
@@ -48,54 +52,55 @@ class _Loader(BaseLoader):
         return text, str(path), lambda: self.find(template) == path and path.read_bytes() == data
 
 
-class _Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset(("*", "**"))
-
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        sizes = [len(each) if isinstance(each, str | list | tuple) else abs(each) for each in (left, right)]
-        if operator == "**" or sizes[0] * sizes[1] > MAX_LENGTH:
-            raise SecurityError("that value would be too large")
-        return super().call_binop(context, operator, left, right)
-
-
 @lru_cache(maxsize=32)
 def sandbox(folder: Path | None, bundled: Path = BUNDLED, html: bool = False) -> Environment:
-    loader = _Loader(folder, bundled)
-    environment = _Sandbox(
-        loader=loader, autoescape=html, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
+    options: dict[str, Any] = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    options |= {"loader": _Loader(folder, bundled), "autoescape": html}
+    environment = Bounded(bundled, **options) if folder else ImmutableSandboxedEnvironment(**options)
     environment.filters["listed"] = listed
     return environment
+
+
+@contextmanager
+def guarded(folder: Path | None, name: str, longest: int) -> Iterator[None]:
+    """Around all rendering: a game's own templates get their bounds, and the blame for what fails."""
+    if folder is None:
+        yield
+        return
+    if not folder.is_dir():
+        raise InputError(f"{folder}: There is no such folder of templates. Correct `templates` in the game file.")
+    try:
+        with bounded(MAX_SECONDS, max(longest, MAX_VALUE)):
+            yield
+    except Exception as error:
+        raise InputError(_blame(error, folder, name)) from None
+
+
+def joined(pieces: Iterable[str], longest: int | None) -> str:
+    kept, length = [], 0
+    for piece in pieces:
+        kept.append(piece)
+        length += len(piece)
+        if longest and length > longest:
+            raise SecurityError(f"its text is longer than {longest:,} characters")
+    return "".join(kept)
 
 
 def render(
     name: str, variables: Mapping[str, Any], marker: Marker | None, dialect: str, colours: Colours, folder: Path | None
 ) -> str:
     """One post. The marker is added here, outside the template, so that no game's own template can lose it."""
-    check_folder(folder)
     environment, escape = sandbox(folder), escaper(dialect)
-    try:
+    with guarded(folder, name, MAX_LENGTH):
         # Every side but the town has the mafia's colour.
         shared = {"colours": defaultdict(lambda: colours.mafia, colours.model_dump()), "dialect": dialect}
         markup = environment.get_template(f"dialects/{dialect}.j2").make_module(shared)
-        text = ""
-        for piece in environment.get_template(name).generate(escaped(dict(variables), escape), m=markup, **shared):
-            text += piece
-            if len(text) > MAX_LENGTH:
-                raise SecurityError(f"the post is longer than {MAX_LENGTH:,} characters")
-    except Exception as error:
-        if folder is None:
-            raise
-        raise InputError(blame(error, folder, name)) from None
+        pieces = environment.get_template(name).generate(escaped(dict(variables), escape), m=markup, **shared)
+        text = joined(pieces, MAX_LENGTH if folder else None)
     return finished(f"{text}\n\n{escape(str(marker)) if marker else ''}", dialect)
 
 
-def check_folder(folder: Path | None) -> None:
-    if folder and not folder.is_dir():
-        raise InputError(f"{folder}: There is no such folder of templates. Correct `templates` in the game file.")
-
-
-def blame(error: Exception, folder: Path, name: str) -> str:
+def _blame(error: Exception, folder: Path, name: str) -> str:
     if isinstance(error, TemplateSyntaxError):
         place = f"{error.filename}, line {error.lineno}"
     else:

@@ -5,9 +5,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from jinja2.exceptions import SecurityError
-
-from assistant.model.errors import InputError
 from assistant.model.text import counted
 from assistant.render import posts
 from assistant.render.public import moment_text, safe_url
@@ -43,19 +40,9 @@ _HELPERS = {"policy": POLICY, "counted": counted, "in_utc": _in_utc, "outline": 
 
 def render_page(name: str, variables: Mapping[str, Any], folder: Path | None = None) -> str:
     """`folder` holds a game's own templates, which come before ours."""
-    posts.check_folder(folder)
-    try:
-        pieces, length = [], 0
-        for piece in posts.sandbox(folder, BUNDLED, True).get_template(name).generate({**_HELPERS, **variables}):
-            pieces.append(piece)
-            length += len(piece)
-            if folder and length > MAX_PAGE:
-                raise SecurityError(f"the page is longer than {MAX_PAGE:,} characters")
-    except Exception as error:
-        if folder is None:
-            raise
-        raise InputError(posts.blame(error, folder, name)) from None
-    return "".join(pieces)
+    with posts.guarded(folder, name, MAX_PAGE):
+        pieces = posts.sandbox(folder, BUNDLED, True).get_template(name).generate({**_HELPERS, **variables})
+        return posts.joined(pieces, MAX_PAGE if folder else None)
 
 
 def asset(name: str, folder: Path | None = None) -> str:
