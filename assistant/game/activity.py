@@ -65,7 +65,8 @@ def _activity(game: Game, seat: Seat) -> Activity:
     starts += [when or (known_time(state, place.post) if place.post else moment) for place, when in state.prods[seat]]
     since = max(filter(None, [seen, away, *starts]), default=None)
     timed = bool(state.last_post and known_time(state, state.last_post))
-    due_at = since + state.rules.prod_after if since and timed and state.is_day and not state.over else None
+    running = timed and state.is_day and not state.over
+    due_at = state.rules.prod_after.after(since, game.file.zone) if since and running else None
     return Activity(
         seat=seat,
         posts=len(posts),

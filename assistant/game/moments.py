@@ -7,7 +7,8 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from assistant.model.errors import InputError
-from assistant.model.fields import loose, parse_length
+from assistant.model.fields import loose
+from assistant.model.length import parse_length, readings
 
 LONGEST = 100
 _FORMS = 'Write it as "in 7 days", "Friday 20:00 Europe/Berlin" or "2026-03-09 20:00 UTC".'
@@ -23,12 +24,10 @@ _WORDS = {"noon": "12:00", "midday": "12:00", "midnight": "23:59"}
 
 
 def later_by(start: datetime, typed: str, zone: tzinfo | None) -> datetime | None:
-    """Days keep the time on the clock across daylight saving; a length in hours is that many hours."""
     length = parse_length(typed)
     if length is None or length > timedelta(days=366):
         return None
-    by_clock = zone and re.search(r"[dw]", typed.lower().replace("and", ""))
-    return (start.astimezone(zone if by_clock else UTC) + length).astimezone(UTC).astimezone(zone or start.tzinfo)
+    return length.after(start, zone).astimezone(zone or start.tzinfo)
 
 
 def parse_moment(typed: str, now: datetime, zone: tzinfo | None, default_time: time | None = None) -> datetime:
@@ -43,13 +42,17 @@ def parse_moment(typed: str, now: datetime, zone: tzinfo | None, default_time: t
         return moment
     text, abbreviation = _split_abbreviation(text)
     local = _local(text.lower(), now.astimezone(zone or UTC).replace(tzinfo=None), default_time, typed)
-    if zone is None or abbreviation not in (None, local.replace(tzinfo=zone).tzname()):
+    meant = [each.astimezone(zone) for each in readings(local.replace(tzinfo=zone))] if zone else []
+    if meant and meant[0].replace(tzinfo=None) != local:
+        raise InputError(f'"{typed}" is skipped when the clocks change. Choose another time, or give it in UTC.')
+    meant = [each for each in meant if abbreviation in (None, each.tzname())]
+    if not meant:
         why = f'"{abbreviation}" can mean more than one zone' if abbreviation else "it has no time zone"
         raise InputError(f'"{typed}": {why}. Add one such as Europe/Berlin or UTC, or set the game\'s timezone.')
-    moment = local.replace(tzinfo=zone)
-    if moment.utcoffset() != moment.replace(fold=1).utcoffset():
-        raise InputError(f'"{typed}" falls in the hour when the clocks change. Choose another, or give it in UTC.')
-    return moment
+    if len(meant) > 1:
+        first, second = (f'"{each:%Y-%m-%d %H:%M %z}"' for each in meant)
+        raise InputError(f'"{typed}" occurs twice when the clocks change. Write {first}, or for the later {second}.')
+    return meant[0]
 
 
 @cache
@@ -96,6 +99,8 @@ def _local(text: str, now: datetime, default_time: time | None, typed: str) -> d
         moment += timedelta(days=7 * (moment <= now or (weekday[1] == "next " and moment.date() == now.date())))
     else:
         moment += timedelta(days=moment <= now)
+    if near and moment.date() != now.date() + timedelta(days=near[0] == "tomorrow"):
+        raise InputError(f'"{typed}": {moment.day} {moment:%B %Y} is not {near[0]}. Leave one of the two out.')
     if weekday and _WEEKDAYS[moment.weekday()] != weekday[2]:
         raise InputError(f'"{typed}": {moment.day} {moment:%B %Y} is a {moment:%A}. Correct the date or the weekday.')
     return moment

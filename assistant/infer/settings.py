@@ -6,8 +6,8 @@ from typing import Any
 
 from assistant.infer.findings import Findings
 from assistant.infer.notices import Notice, lines_of
-from assistant.model.fields import parse_length
 from assistant.model.gamefile import Rules
+from assistant.model.length import parse_length
 from assistant.model.post import Thread
 from assistant.reading.announcements import read_markers
 from assistant.reading.commands import read_commands

@@ -6,15 +6,12 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
 
+from assistant.model.length import Length, parse_length
 from assistant.model.seat import LOCATIONS, Location, Side
 
 MAX_NAME = 100
-_UNITS = {"w": 10080, "d": 1440, "h": 60, "m": 1}
-_PART = re.compile(
-    r"(\d{1,5}(?:\.\d{1,3})?|an?\b) ?(w(?:eeks?)?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?)(?![a-z])"
-)
 
 
 class Table(BaseModel):
@@ -34,20 +31,11 @@ def one_of(choices: Iterable[str]) -> BeforeValidator:
     return BeforeValidator(lambda typed: proper.get(loose(typed), typed) if isinstance(typed, str) else typed)
 
 
-def parse_length(typed: str) -> timedelta | None:
-    """A length of time such as "7 days", "48h" or "1 day and 12 hours"."""
-    text = " ".join(typed.lower().split())
-    parts = _PART.findall(text)
-    if not parts or _PART.sub("", text).replace("and", "").strip(" ,"):
-        return None
-    return timedelta(
-        minutes=sum((1 if amount[0] == "a" else float(amount)) * _UNITS[unit[0]] for amount, unit in parts)
-    )
-
-
 def _length(typed: object) -> timedelta:
-    length = typed if isinstance(typed, timedelta) else parse_length(typed) if isinstance(typed, str) else None
-    if not length or length > timedelta(days=366):
+    if isinstance(typed, timedelta):  # One that does not know its days is that many hours.
+        typed = typed if isinstance(typed, Length) else Length(0, round(typed.total_seconds() / 60))
+    length = parse_length(typed) if isinstance(typed, str) else typed
+    if not isinstance(length, Length) or not timedelta() < length <= timedelta(days=366):
         raise ValueError('it must be a length of time up to a year, in quotes, such as "7 days" or "48 hours"')
     return length
 
@@ -61,7 +49,7 @@ def _name(typed: str) -> str:
 
 Name = Annotated[str, AfterValidator(_name)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(lambda typed: [typed] if isinstance(typed, str) else typed)]
-Length = Annotated[timedelta, BeforeValidator(_length)]
+AnyLength = Annotated[Length, PlainValidator(_length)]
 PostNumber = Annotated[int, Field(ge=0)]
 DayNumber = Annotated[int, Field(ge=1, le=999)]
 AnyLocation = Annotated[Location, one_of(LOCATIONS)]

@@ -1,6 +1,5 @@
 """What a game file holds. `docs/game-file.md` describes each key."""
 
-from datetime import timedelta
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Literal, get_args
 from zoneinfo import ZoneInfo, available_timezones
@@ -8,8 +7,9 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, Field
 
 from assistant.model.events import Event
-from assistant.model.fields import Length, Name, Names, PostNumber, Table, loose, one_of
+from assistant.model.fields import AnyLength, Name, Names, PostNumber, Table, loose, one_of
 from assistant.model.forums import FORUMS
+from assistant.model.length import Length
 
 FORMAT = 1
 MAX_PLAYERS = 200
@@ -48,9 +48,9 @@ class Rules(Table):
     at_deadline: Annotated[Literal["no elimination", "plurality"], one_of(["no elimination", "plurality"])] = (
         "no elimination"
     )
-    day_length: Length | None = None
-    night_length: Length | None = None
-    prod_after: Length = timedelta(hours=48)
+    day_length: AnyLength | None = None
+    night_length: AnyLength | None = None
+    prod_after: AnyLength = Length(minutes=48 * 60)
     daytalk: bool | None = None
     """Left out: as the setup recommends."""
     role_and_kill: bool = True

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterable
 from datetime import timedelta
 
+from assistant.model.length import Length
+
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
@@ -53,7 +55,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def in_words(length: timedelta, units: int = 3) -> str:
-    """A length of time such as `2 days 4 hours`, in at most that many units."""
+    """A length of time such as `2 days 4 hours`, in at most that many units. One typed in hours stays in hours."""
     hours, minutes = divmod(round(abs(length).total_seconds() / 60), 60)
-    parts = zip((*divmod(hours, 24), minutes), ("day", "hour", "minute"), strict=True)
+    days = length.whole_days if isinstance(length, Length) else hours // 24
+    parts = zip((days, hours - 24 * days, minutes), ("day", "hour", "minute"), strict=True)
     return " ".join([counted(number, unit) for number, unit in parts if number][:units]) or "0 minutes"

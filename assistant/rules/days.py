@@ -1,8 +1,9 @@
 """How days start and end, and how players die."""
 
-from datetime import UTC, datetime
+from datetime import datetime, timedelta, timezone
 
 from assistant.model.errors import IllegalRuling
+from assistant.model.length import readings
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat, Side
 from assistant.rules.ballot import Ballot
@@ -58,20 +59,27 @@ def start_night(state: State) -> None:
 
 
 def start_default_deadline(state: State, post: Post) -> None:
-    """Let the phase's default length run from this post, by the wall clock of the game's zone."""
+    """Let the phase's default length run from this post."""
     length = state.rules.day_length if state.is_day else state.rules.night_length
     began = known_time(state, post)
     state.deadline = Due()
     if length and began:
-        state.deadline.at = (began.astimezone(state.file.zone or UTC) + length).astimezone(UTC)
+        state.deadline.at = length.after(began, state.file.zone)
 
 
 def known_time(state: State, post: Post) -> datetime | None:
-    """The post's time, if its zone is known from the forum or from the game file."""
+    """The post's time, if its zone is known from the forum or from the game file. In a repeated hour, the later."""
+    times = possible_times(state, post)
+    return times[-1] if times else None
+
+
+def possible_times(state: State, post: Post) -> list[datetime]:
+    """In order, each with a fixed offset: Python compares and adds times that share a zone by the clock alone."""
     if post.time is None or post.time.tzinfo:
-        return post.time
+        return [post.time] if post.time else []
     zone = state.file.zone
-    return post.time.replace(tzinfo=zone) if zone else None
+    local = [each.astimezone(zone) for each in readings(post.time.replace(tzinfo=zone))] if zone else []
+    return [each.replace(tzinfo=timezone(each.utcoffset() or timedelta(), each.tzname() or "")) for each in local]
 
 
 def reach_majority(state: State, ballot: Ballot, choice: Seat, *, ruled: bool = False) -> News:

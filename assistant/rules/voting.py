@@ -53,15 +53,16 @@ def too_late(state: State, seat: Seat, post: Post, command: Command) -> bool:
     deadline = state.deadline.at
     if deadline is None or post.time is None or state.rules.count_late_votes:
         return False
-    time = days.known_time(state, post)
-    earliest = time or post.time.replace(tzinfo=UTC) - WIDEST_OFFSET
-    if earliest > deadline:
+    known = days.possible_times(state, post)
+    times = known or [post.time.replace(tzinfo=UTC) + offset for offset in (-WIDEST_OFFSET, WIDEST_OFFSET)]
+    if times[0] > deadline:
         named = state.names.match(command.name, state.living).seat if command.kind == "vote" else None
         state.flag("late", seat, "after the deadline", command.text, candidates=(named,) if named else ())
         return True
-    if time is None and earliest + 2 * WIDEST_OFFSET > deadline:
-        reason = "may be after the deadline: the forum shows no time zone, and the game has no `timezone`"
-        state.flag("vote", seat, reason, command.text, counted=True)
+    if times[-1] > deadline:
+        no_zone = "the forum shows no time zone, and the game has no `timezone`"
+        why = f"the clocks changed, so {post.time:%H:%M} can mean two moments" if known else no_zone
+        state.flag("vote", seat, f"may be after the deadline: {why}", command.text, counted=True)
     return False
 
 

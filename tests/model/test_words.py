@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from assistant.model.fields import parse_length
+from assistant.model.length import parse_length
 from assistant.model.marker import Marker
 from assistant.model.text import decode, in_words, same_key
 
