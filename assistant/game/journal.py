@@ -127,12 +127,18 @@ def _changes(before: dict[Key, Any], after: dict[Key, Any]) -> Iterator[Written]
             yield Written(table, name, [_digest(was)], _digest(now) if withheld else now, withheld)
 
 
+def _overrules(change: Written, earlier: Written) -> bool:
+    """Of equal events, each change adds or removes one copy: the first, the second and so on."""
+    copy = max(change.was, change.now)
+    return bool(earlier.was <= copy if earlier.is_removal else earlier.now >= copy)
+
+
 def _with(journal: list[Written], changes: list[Written]) -> list[Written]:
     """A change takes the place of those that it overrules, as `undo` does a ruling, or repeats."""
     for change in changes:
         earlier = [each for each in journal if each.key == change.key]
         if change.table in _COUNTED:
-            overruled = [each for each in earlier if each.is_removal or each.now > min(change.was, change.now)]
+            overruled = [each for each in earlier if _overrules(change, each)]
         else:
             overruled = earlier
             replaced = {*change.was, *(value for each in earlier for value in each.was)}

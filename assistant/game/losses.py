@@ -53,7 +53,11 @@ class Losses(NamedTuple):
             f"    Put it back: {restore()}",
             f"    I removed it on purpose: {restore('--forget')}",
         ]
-        store = [STORE_LOST, f"    If you have it, put it back as {self.store}", f"    If not: {restore('--forget')}"]
+        store = [
+            STORE_LOST,
+            f"    If you have it, put it back as {self.store}",
+            f"    If not: {restore('--new-store')}",
+        ]
         return ["\n".join(lines) for lines, applies in ((store, self.store), (changes, self.changes)) if applies]
 
 

@@ -13,7 +13,6 @@ from assistant.model.clock import Clock
 from assistant.model.errors import StorageError, ThreadError
 from assistant.model.gamefile import GameFile
 from assistant.model.post import Progress, Thread
-from assistant.store.database import beside
 
 __all__ = ["fingerprint", "last_read", "load_with_store", "open_game", "prepare_folder", "saved_game"]
 
@@ -48,21 +47,21 @@ def load_with_store(path: Path) -> GameFile:
 
 def prepare_folder(path: Path, file: GameFile) -> None:
     """Clear away what a killed process left beside the game file, and fetch its store if that was left behind."""
-    _clear_leftovers(path)
+    _clear_leftovers(path, of=path.resolve())
     if is_live(file):
         from assistant.game.lost_store import fetch_store
         from assistant.game.record import link_of
+        from assistant.store.database import Store
 
+        _clear_leftovers(path, of=Store(path).path)
         with suppress(ThreadError):  # A bad address is reported when the thread is read.
             fetch_store(path, file, link_of(file))
 
 
-def _clear_leftovers(path: Path) -> None:
-    real = path.resolve()
-    is_ours = {real.name, beside(path, ".sqlite").name}.__contains__
-    if leftovers(real.parent, is_ours):
+def _clear_leftovers(path: Path, of: Path) -> None:
+    if leftovers(of.parent, of.name.__eq__):
         with suppress(StorageError, OSError), locked(path, wait=False):  # Whoever holds the lock still needs its copy.
-            clear_leftovers(real.parent, is_ours)
+            clear_leftovers(of.parent, of.name.__eq__)
 
 
 def saved_game(path: Path, file: GameFile, clock: Clock) -> Game:

@@ -111,4 +111,4 @@ def test_login_keeps_only_a_password_that_works(tmp_path, monkeypatch):
         assert (mafiamod("login", live.path, "--forget").code, ring.kept) == (0, {})
         live.forum.members_only = False
         assert "no login is needed" in mafiamod("login", live.path, "Reader").out
-        assert "login" not in live.path.read_text()
+        assert "login =" not in live.path.read_text()

@@ -1,14 +1,18 @@
 """An editor's older copy saved over the game file, and a game file parted from its store."""
 
+import random
 import shutil
 
 import pytest
 
 from assistant.game.alerts import add_destination
-from assistant.game.losses import losses
-from assistant.game.settings import set_roles
+from assistant.game.amending import rule, undo
+from assistant.game.losses import losses, put_back
+from assistant.game.settings import change_settings, set_roles
+from assistant.game.source import open_game
 from assistant.gamefile.load import load
-from tests.games import FIVE, MOD, Table, mafiamod
+from assistant.model.events import Note
+from tests.games import FIVE, MOD, Table, mafiamod, paste_all
 from tests.watch.rig import TOKEN, Live
 from tests.web.desks import SHOWN, Desk
 
@@ -99,6 +103,46 @@ def test_settings_and_roles_are_put_back_unless_typed_anew(path):
     assert load(path) == written.model_copy(update={"title": "Theirs"})
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_whichever_older_copy_is_saved_what_was_last_written_comes_back(path, seed):
+    chance, copies = random.Random(seed), []
+    for _ in range(10):
+        copies.append(path.read_text())
+        step = chance.choice(["rule", "rule", "undo", "set"])
+        if step == "set":
+            change_settings(path, {"title": chance.choice("ABC")})
+        elif step == "undo" and notes(path):
+            undo(open_game(path))
+        else:
+            rule(open_game(path), [Note(post=1, text=chance.choice("ABC"))])
+        assert losses(path, load(path)).changes == []
+    written = load(path).title, sorted(notes(path))
+    for copy in copies:
+        path.write_text(copy)
+        put_back(path, losses(path, load(path)).changes)
+        assert (load(path).title, sorted(notes(path))) == written
+
+
+@pytest.mark.parametrize("shell", ["terminal", "desk"])
+def test_putting_back_what_changes_a_posted_outcome_needs_an_override(tmp_path, shell):
+    table = Table().dawn().vote("Pike", "Marigold", "Foxglove")
+    desk = Desk(tmp_path, table)
+    in_editor = desk.path.read_text()
+    run("eliminate", desk.path, "Marigold")
+    paste_all(table.vote("Pike", "Cinnabar"))
+    table.save(tmp_path).write_text(in_editor)
+    if shell == "terminal":
+        assert "--override" in mafiamod("restore", desk.path).err
+    else:
+        assert "Change it all the same" in desk.press(SHOWN, "Put it back")
+    assert losses(desk.path, load(desk.path)).changes
+    if shell == "terminal":
+        run("restore", desk.path, "--override")
+    else:
+        desk.send(desk.form(SHOWN, "Put it back"), override="on")
+    assert [event.type for event in load(desk.path).events] == ["eliminate"]
+
+
 def test_a_lost_alert_address_is_noticed_without_being_kept(path):
     in_editor = path.read_text()
     add_destination(path, f"json://127.0.0.1:9/{TOKEN}")
@@ -175,9 +219,30 @@ def test_a_lost_store_is_told_of_until_it_is_back_or_given_up(live, tmp_path):
     ran = run("log", live.path)
     assert ("votes for Pike" in ran.out, ran.err) == (True, "")
     live.store.unlink()
-    run("restore", live.path, "--forget")
+    run("restore", live.path, "--new-store")
     ran = run("log", live.path)
     assert ("votes for Cinnabar" in ran.out, ran.err) == (True, "")
+
+
+def test_a_lost_store_and_a_lost_ruling_are_given_up_separately(live):
+    assert mafiamod("restore", live.path, "--new-store").code == 2
+    live.store.unlink()
+    in_editor = live.path.read_text()
+    run("note", live.path, "One")
+    live.path.write_text(in_editor)
+    run("restore", live.path, "--new-store")
+    warned = run("count", live.path).err
+    assert (GONE in warned, MISSING in warned) == (True, False)
+
+
+def test_a_running_watcher_leaves_a_renamed_game_its_store(live):
+    live.poll()
+    renamed = live.path.rename(live.path.with_name("renamed.toml"))
+    for _ in range(2):
+        ran = run("log", renamed)
+        assert ("votes for Pike" in ran.out, ran.err) == (True, "")
+        live.poll()
+    assert not [alert for alert in live.phone.take() if MISSING in alert]
 
 
 def test_the_watcher_and_the_desk_tell_of_a_lost_store(live):
