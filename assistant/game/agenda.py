@@ -15,6 +15,7 @@ from assistant.model.text import counted, listed
 from assistant.rules.records import Flag
 from assistant.rules.setups.guardians import Guardians
 from assistant.rules.setups.wheel import Wheel
+from assistant.rules.support import choices_at_deadline
 from assistant.rules.telling import COUNTS
 
 
@@ -168,8 +169,7 @@ def _at_deadline(game: Game, agenda: Agenda) -> None:
         agenda.waiting.append(f"{passed}. {cure}, or move the deadline.")
         return
     (ballot,) = state.ballots
-    plurality = state.rules.at_deadline == "plurality" or not state.rules.hammer
-    leaders = (ballot.leaders() if plurality else []) or [NO_ELIMINATION]
+    leaders = choices_at_deadline(state, ballot)
     if holds := [flag for flag in state.doubts_about(ballot) if flag.holds]:
         agenda.holds += holds
         agenda.waiting.append(f"{passed}. The end of the day {_until_ruled(holds)}")

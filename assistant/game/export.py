@@ -16,6 +16,7 @@ from assistant.model.gamefile import GameFile
 from assistant.model.post import Post
 from assistant.reading.announcements import read_markers
 from assistant.reading.commands import read_commands
+from assistant.reading.planted import Planted
 from assistant.render.public import game_view, tally_horizon
 from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
@@ -47,7 +48,8 @@ def for_players(game: Game) -> Export:
     shown = [post for post in game.thread.posts if horizon is None or post.number <= horizon]
     public = replace(game, thread=replace(game.thread, posts=shown))
     to_check: list[int] = []
-    posts = [_as_shown(post, state, to_check) for post in shown]
+    planted = Planted(shown, state.roster.is_moderator)
+    posts = [_as_shown(post, state, planted, to_check) for post in shown]
     players = [
         player.model_copy(update={"role": seen.role, "side": seen.side and player.side})
         for player, seen in zip(game.file.players, game_view(state).players, strict=True)
@@ -99,9 +101,10 @@ def _days_in_deleted_posts(game: Game, state: State) -> Iterator[events.Event]:
             yield events.Day(**at(game, news.place), number=news.day)
 
 
-def _as_shown(post: Post, state: State, to_check: list[int]) -> Post:
+def _as_shown(post: Post, state: State, planted: Planted, to_check: list[int]) -> Post:
     """Text that the forum no longer shows may have been removed for giving something away. Only its acts are kept."""
     if state.roster.is_moderator(post.author):
+        post = planted.removed_from(post)  # The player's post that gives a forgery away may be left out.
         markers = "<br>".join(html.escape(str(marker)) for marker in read_markers(post.last_html) if post.deleted)
         return post._replace(html=markers if post.deleted else post.last_html, edits=())
     versions = [post.html, *post.edits]

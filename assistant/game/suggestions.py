@@ -16,6 +16,7 @@ from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.reading.names import Names
+from assistant.reading.planted import Planted
 from assistant.rules.state import State
 
 MAX_POSTS = 30
@@ -53,8 +54,9 @@ def suggestions(game: Game) -> list[Suggestion]:
     ]
     names = Names([*state.seats, *newcomers])
     found: dict[str, Suggestion] = {}
+    planted = Planted(game.thread.posts, state.roster.is_moderator)
     for post in _worth_reading(game):
-        notice = read_notice(post, names, state.living, counts=not state.is_day)
+        notice = read_notice(planted.removed_from(post), names, state.living, counts=not state.is_day)
         for what, words, ruling, command in _told(game, notice):
             text = f"post {post.number} seems to say that {words}"
             found.setdefault(what, Suggestion(f"{post.id}: {what}", text, post, ruling, command))

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from assistant.infer.course import Course
-from assistant.infer.notices import Notice, lines_of
+from assistant.infer.notices import Notice, is_cut, lines_of
 from assistant.infer.seating import Seating
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.rules.state import State
+from assistant.rules.telling import SET_ASIDE
 
 _GIVE_DEATHS = "Enter any death with `mafiamod kill`."
 _GIVE_PLAYERS = 'Name each player with --player "NAME".'
@@ -27,6 +28,10 @@ def doubts_about(course: Course, state: State) -> Iterator[str]:
         )
     elif _is_bare_list(seating):
         yield f"The players were taken from an unnumbered list, which no count has confirmed yet. {_GIVE_PLAYERS}"
+    if cut := [f"post {notice.number}" for notice in seating.people.notices if is_cut(notice.post)]:
+        yield f"Too long to be read whole: {listed(cut)}. Check the days, deaths and replacements that are told there."
+    if aside := dict.fromkeys(f"post {flag.place.number}" for flag in state.flags if flag.reason in SET_ASIDE.values()):
+        yield f"A last line in {listed(list(aside))} is hidden or may be a player's, and was not used. Check it."
     if state.won or not course.days:
         return
     day = course.days[-1]

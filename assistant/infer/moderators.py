@@ -39,7 +39,8 @@ def find_moderators(activity: Activity, players: Sequence[str]) -> dict[str, str
             continue
         notices = [read_notice(post, names, people) for post in posts[:: len(posts) // _SAMPLE + 1]]
         counted_in = {voter for notice in notices for voter in (*notice.votes, *_not_voting(notice, names))}
-        telling = [n for n in notices if n.drafts or n.day or len(n.votes) > 2 or _not_voting(n, names)]
+        # Anybody can type a last line, so a draft tells only by the players that it lists.
+        telling = [n for n in notices if (n.day and not n.drafts) or len(n.votes) > 2 or _not_voting(n, names)]
         if opened:
             found = {person.name: f"{person.name} opened the thread."} | found
         elif telling and person not in counted_in:

@@ -5,14 +5,16 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from assistant.infer.drafts import draft_statements, split_drafts
-from assistant.infer.statements import Said, read_statements
+from assistant.infer.statements import MAX_SENTENCE_CHARACTERS, Said, read_statements
 from assistant.model.marker import Marker
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.reading.announcements import announces_day
+from assistant.reading.authorship import wordings
 from assistant.reading.counts import read_count
-from assistant.reading.markup import plain_lines
+from assistant.reading.markup import TooLarge, plain_lines, styled_lines, text_of
 from assistant.reading.names import Names
+from assistant.reading.tags import SILENT, SPOILER
 from assistant.rules.telling import COUNTS
 
 MAX_NOTICE_LINES = 400
@@ -34,6 +36,10 @@ _ALIVE = re.compile(
 )
 _EVERYONE = re.compile(r"vot(?:ing|e)[\W\d]{1,12}(?:all|every(?:one|body))\b", re.IGNORECASE)
 _IDLE = re.compile(r"\W*not voting\W{1,4}(\d{1,3})\b", re.IGNORECASE)
+_NEWS = re.compile(
+    r"(?i)\(mafiamod:|lynched|eliminated|executed|killed|\bdied\b|\breplac(?:es|ed|ing)\b|\bday \d|vote ?count"
+)
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 _LIVING = re.compile(r"\W*(?:players )?(?:still )?(?:alive|living(?: players)?)\b[\s\d()/]*:", re.IGNORECASE)
 
 
@@ -73,7 +79,30 @@ class Notice:
 
 
 def lines_of(post: Post, spoilers: bool = True) -> list[str]:
-    return [line[:MAX_LINE_CHARACTERS] for line in plain_lines(post.last_html, spoilers=spoilers)[:MAX_NOTICE_LINES]]
+    html = post.last_html
+    lines = _without_forgeries(html, spoilers) if "mafiamod" in html else plain_lines(html, spoilers=spoilers)
+    return [line[:MAX_LINE_CHARACTERS] for line in lines[:MAX_NOTICE_LINES]]
+
+
+def _without_forgeries(html: str, spoilers: bool) -> list[str]:
+    """Where a last line is in doubt, so is the draft above it."""
+    lines = wordings(html)
+    is_forged = any(line.doubt and line.marker for line in lines)
+    kept = [line for line in lines if not (is_forged and line.doubt) and (line.marker or not Marker.parse(line.text))]
+    return list(filter(None, (line.without(0 if spoilers else SPOILER) for line in kept)))
+
+
+def is_cut(post: Post) -> bool:
+    """Whether a limit keeps from us a part of this post that may tell something."""
+    try:
+        lines = [text for line in styled_lines(post.last_html, SILENT & ~SPOILER) if (text := text_of(line))]
+    except TooLarge:
+        return True
+    unread = lines[MAX_NOTICE_LINES:]
+    for line in lines:
+        unread.append(line[MAX_LINE_CHARACTERS:])
+        unread += [sentence[MAX_SENTENCE_CHARACTERS:] for sentence in _SENTENCE_END.split(line)]
+    return any(map(_NEWS.search, unread))
 
 
 def read_notice(post: Post, names: Names, present: Collection[Seat], counts: bool = True) -> Notice:

@@ -17,6 +17,7 @@ from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.reading.names import Names
+from assistant.reading.planted import Planted
 
 MAX_PEOPLE = 3 * MAX_PLAYERS
 """Names past this many, in the order in which they turn up, are taken for onlookers."""
@@ -31,7 +32,7 @@ class People:
         self._hosts = {same_key(name) for name in moderators}
         self.all = [Seat(author) for author in activity.authors if not self.is_moderator(author)][:MAX_PEOPLE]
         self.names = Names(self.all)
-        self._posts = [post for post in activity.posts if self.is_moderator(post.author) and not post.deleted]
+        self._posts = self._moderators_posts()
         lines = {post: lines_of(post) for post in self._posts}
         self.given = [self._exactly(name) for name in given]
         for post in self._posts:
@@ -57,6 +58,11 @@ class People:
 
     def is_moderator(self, account: str) -> bool:
         return same_key(account) in self._hosts
+
+    def _moderators_posts(self) -> list[Post]:
+        posts = self.activity.posts
+        planted = Planted(posts, self.is_moderator)
+        return [planted.removed_from(post) for post in posts if self.is_moderator(post.author) and not post.deleted]
 
     def posts_of(self, person: Seat) -> list[Post]:
         return self.activity.posts_by(person.name)

@@ -32,7 +32,7 @@ _FIELDS = {
     "subject": "(?P<subject>.+)",
     "detail": "(?:, (?P<detail>.+))?",
 }
-_LINE = re.compile(r"\(mafiamod: (?P<label>.{1,3000}?)(?:, as of post (?P<post>\d{1,9}))?\)")
+_LINE = re.compile(r"\(mafiamod: (?P<label>.+?)(?:, as of post (?P<post>\d{1,9}))?\)")
 
 
 @dataclass(frozen=True)

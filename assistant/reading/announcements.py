@@ -3,9 +3,12 @@
 import re
 
 from assistant.model.marker import Marker
-from assistant.reading.markup import plain_lines
+from assistant.reading.authorship import Wording, wordings
+from assistant.reading.tags import HIDDEN, SPOILER
 
 _LONGEST_SENTENCE = 400
+_OVERLAP = 40
+"""Characters on each side of a day's name that are enough to say that it has begun."""
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 _ROMAN = "i ii iii iv v vi vii viii ix x".split()  # noqa: SIM905
@@ -49,15 +52,47 @@ _RULES = re.compile(r"\W*(?:\w+ ){0,2}(?:rules|ruleset)\W*")
 
 
 def read_markers(html: str) -> list[Marker]:
-    """The markers of the drafts that were pasted into this post."""
+    """The markers of the drafts in this post: not a hidden one, nor one that a quote may have brought."""
     if "mafiamod" not in html:
         return []
-    return [marker for line in plain_lines(html, spoilers=True) if (marker := Marker.parse(line))]
+    return [marker for line in wordings(html) if not line.doubt and (marker := line.marker)]
 
 
 def announces_day(html: str, number: int) -> bool:
     """Whether a moderator's post says that this day has begun. In doubt it does not: a missed dawn gets flagged."""
-    lines = [line.lower().replace("’", "'") for line in plain_lines(html)]
+    return surely_announces(wordings(html), number)
+
+
+def surely_announces(lines: list[Wording], number: int) -> bool:
+    """Whether the post says so, and still does with only the moderator's own visible words."""
+    if not _announces([line.without(SPOILER) for line in lines], number):
+        return False
+    own = [line.without(SPOILER | HIDDEN) for line in lines if line.doubt in ("", "hidden")]
+    return not any(line.doubt for line in lines) or _announces(own, number)
+
+
+def may_announce(lines: list[Wording], number: int) -> bool:
+    """Whether any of its words say so, also those past the end of what is read of a sentence."""
+    texts = [line.without(SPOILER) for line in lines]
+    unread = [
+        part[_LONGEST_SENTENCE - _OVERLAP :]
+        for text in texts
+        for part in _SENTENCE_END.split(text)
+        if len(part) > _LONGEST_SENTENCE
+    ]
+    return _announces(texts, number) or any(_has_begun_in(part.lower(), number) for part in unread)
+
+
+def _has_begun_in(text: str, number: int) -> bool:
+    return any(
+        _has_begun(text[max(day.start() - _OVERLAP, 0) : day.start()], text[day.end() : day.end() + _OVERLAP])
+        for day in _DAY.finditer(text)
+        if _value(day) == number
+    )
+
+
+def _announces(texts: list[str], number: int) -> bool:
+    lines = [text.lower().replace("’", "'") for text in texts if text]
     sentences = [part[:_LONGEST_SENTENCE] for line in lines for part in _SENTENCE_END.split(line)]
     mentions = [
         (_value(found), sentence[: found.start()], sentence[found.end() :])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from assistant.model.marker import Marker
 from assistant.model.seat import Seat
-from assistant.reading.count_rows import Row, read_row
+from assistant.reading.count_rows import MAX_ROW_CHARACTERS, Row, read_row
 from assistant.reading.markup import text_lines
 from assistant.reading.names import Names
 from assistant.reading.tags import FURNITURE, QUOTE, STRUCK
@@ -42,6 +42,14 @@ def read_count(html: str, names: Names, living: Collection[Seat]) -> PostedCount
     without = STRUCK | FURNITURE | (0 if _QUOTED_TITLE.search(html) else QUOTE)
     counts = [_count(block, names, living) for block in _blocks(text_lines(html, without)[:MAX_COUNT_LINES])]
     return max(filter(None, reversed(counts)), key=lambda count: len(count.votes), default=None)
+
+
+def is_count_cut(lines: list[str]) -> bool:
+    """Whether a post has a count of which the limits may leave a part unread."""
+    start = next((index for index, line in enumerate(lines) if _HEADING.match(line)), None)
+    if start is None:
+        return False
+    return len(lines) > MAX_COUNT_LINES or any(len(line) > MAX_ROW_CHARACTERS for line in lines[start:])
 
 
 def _blocks(lines: list[str]) -> Iterator[list[str]]:

@@ -9,6 +9,7 @@ from assistant.model.errors import IllegalRuling
 from assistant.model.gamefile import GameFile
 from assistant.model.post import Post
 from assistant.model.seat import Seat
+from assistant.reading.planted import Planted
 from assistant.rules import days, rulings
 from assistant.rules.players import read_player
 from assistant.rules.records import Place
@@ -29,7 +30,7 @@ def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> Stat
         if placed.place.number <= (now if at is None else min(at, now)):
             ahead[min(max(placed.before, first), end)].append(placed)
 
-    reader = _Reader(state)
+    reader = _Reader(state, Planted(posts, state.roster.is_moderator))
     for index in range(first, end):
         post = posts[index]
         reader.read(post, reader.apply(ahead[index], post) if index in ahead else 0)
@@ -39,8 +40,8 @@ def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> Stat
 
 
 class _Reader:
-    def __init__(self, state: State) -> None:
-        self.state = state
+    def __init__(self, state: State, planted: Planted) -> None:
+        self.state, self.planted = state, planted
         self.authors: dict[str, tuple[bool, Seat | None]] = {}
 
     def apply(self, due: list[Placed], post: Post | None) -> int | None:
@@ -95,7 +96,7 @@ class _Reader:
             state.posts_by[seat].append(post)
         if moderator and version is not None:
             state.moderator_posts.append(post)
-            read_moderator(state, post)
+            read_moderator(state, post, self.planted)
         if state.deadline.default_pending and (moderator or state.is_day):
             days.start_default_deadline(state, post)
         if not moderator and version is not None and not state.over:

@@ -5,26 +5,75 @@ from assistant.model.marker import Marker
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed, same_key
-from assistant.reading.announcements import announces_day, read_markers
+from assistant.reading.announcements import may_announce, surely_announces
+from assistant.reading.authorship import Wording, weighed
+from assistant.reading.counts import is_count_cut
+from assistant.reading.markup import TooLarge
+from assistant.reading.planted import Planted
 from assistant.rules import days
 from assistant.rules.records import OUTCOMES, News, Pasted
 from assistant.rules.state import Fix, State
+from assistant.rules.support import HOLDING_POSTS, ballot_to_end, choice_in, held_by, lacks_support
 
 COUNTS = ("count", "signups", "correction")
-HOLDING_POSTS = ("majority", "minigame-majority")
+_IF_YOURS = "so it does nothing; if it is yours, paste the draft again in a post of its own"
+SET_ASIDE = {
+    "hidden": f"this last line is in tiny or invisible text, {_IF_YOURS}",
+    "quoted": f"this last line may have come with a quote, {_IF_YOURS}",
+    "planted": f"this last line may have come with a player's post, {_IF_YOURS}",
+}
+_LONGEST_SHOWN = 300
 
 
-def read_moderator(state: State, post: Post) -> None:
-    markers = read_markers(post.last_html)
-    for marker in markers:
-        tell(state, marker)
+def read_moderator(state: State, post: Post, planted: Planted) -> None:
+    lines = _readable_lines(state, post)
+    has_marker = any(line.marker for line in lines)
+    drafts = 0
+    for line in planted.checked(post, lines) if has_marker else ():
+        if not (marker := line.marker):
+            continue
+        drafts += not line.doubt
+        if line.doubt:
+            _set_aside(state, marker, SET_ASIDE[line.doubt])
+        elif lack := lacks_support(state, post, marker):
+            _set_aside(state, marker, f"this last line does nothing: {lack}")
+        else:
+            tell(state, marker)
     # Our own drafts say by their last line what they are; the words above it may be the game's own.
     coming = state.day + 1
-    if not markers and _awaits(state, coming) and announces_day(post.last_html, coming):
-        days.start_day(state, coming)
-    elif not markers and state.is_day and _is_unruled(state, coming) and announces_day(post.last_html, coming):
-        _flag_early_dawn(state, coming)
+    if not drafts and (state.is_day or not state.won) and _is_unruled(state, coming) and may_announce(lines, coming):
+        _read_dawn(state, planted.checked(post, lines), is_flagged=has_marker)
     state.twilight = False
+
+
+def _readable_lines(state: State, post: Post) -> list[Wording]:
+    try:
+        lines = weighed(post.last_html)
+    except TooLarge:
+        state.flag("moderator", post.author, "is too large to read, so nothing in it counts; post it again in parts")
+        return []
+    if is_count_cut([line.text for line in lines]):
+        state.flag("moderator", post.author, "is so long that its count may not be checked whole; post the count alone")
+    return lines
+
+
+def _set_aside(state: State, marker: Marker, reason: str) -> None:
+    """Flag a last line in place of acting on it, unless a `posted` event has said that it is the moderator's."""
+    if Pasted(marker, state.here) not in state.pasted:
+        _differs(state, marker, reason)
+
+
+def _read_dawn(state: State, lines: list[Wording], is_flagged: bool) -> None:
+    """A post whose words seem to start the next day."""
+    coming = state.day + 1
+    is_sure = surely_announces(lines, coming)
+    if is_sure and state.is_day:
+        _flag_early_dawn(state, coming)
+    elif is_sure:
+        days.start_day(state, coming)
+    elif not is_flagged:
+        reason = "those words are hidden, may have come with a quote, or end a very long sentence"
+        state.flag("dawn", state.moderator_here, f"seems to start Day {coming}, but does not: {reason}")
 
 
 def _awaits(state: State, day: int) -> bool:
@@ -45,7 +94,7 @@ def tell(state: State, marker: Marker) -> None:
     elif marker.kind == "dawn":
         _tell_dawn(state, marker)
     elif marker.kind in COUNTS and (marker.as_of or 0) <= state.here.number:  # Not one edited into an older post.
-        _start(state, marker.day)
+        _tell_count(state, marker)
     elif marker.kind == "prod" and subject:
         post = state.here.post
         state.prods[subject].append((state.here, days.known_time(state, post) if post else None))
@@ -55,10 +104,11 @@ def tell(state: State, marker: Marker) -> None:
         state.tell_all()
     elif marker.kind == "end":
         _differs(state, marker, "the game is not over; declare the winner")
+    elif marker.kind in HOLDING_POSTS:
+        for news in held_by(state, marker):
+            news.acknowledged = True
     for news in state.news:
-        if marker.kind in HOLDING_POSTS and news.ballot:
-            news.acknowledged |= marker.location == news.location or marker.day == news.day
-        elif marker.kind == news.kind and news.kind in ("death", "replacement") and news.subject is subject:
+        if marker.kind == news.kind and news.kind in ("death", "replacement") and news.subject is subject:
             news.told = news.told or state.here
 
 
@@ -67,6 +117,12 @@ def _start(state: State, day: int) -> None:
         days.start_day(state, day)
     elif day > state.day and not state.won and _is_unruled(state, day):
         _flag_early_dawn(state, day)
+
+
+def _tell_count(state: State, marker: Marker) -> None:
+    _start(state, marker.day)
+    if marker.day > state.day and _is_unruled(state, marker.day):
+        state.pasted.pop()  # Or the tally would take that day's living for public.
 
 
 def _flag_early_dawn(state: State, day: int) -> None:
@@ -107,10 +163,9 @@ def _names_them(detail: str, facts: dict[str, list[Seat]]) -> bool:
 
 def _tell_outcome(state: State, marker: Marker) -> None:
     day = marker.day or state.day
-    choice = NO_ELIMINATION if marker.kind == "dusk" else state.roster.named(marker.subject)
-    ballot = next((b for b in state.ballots if b.day == day and (b.location or "") == marker.location), None)
-    if ballot and not ballot.closed and not state.fix_for(day, ballot.location):
-        # The outcome that was drafted at a deadline: by pasting it, the moderator ends the day.
+    choice = choice_in(state, marker)
+    if ballot := ballot_to_end(state, marker):
+        # Drafted at a deadline, or vouched for by a `posted` event: by pasting it, the moderator ends the day.
         if choice is NO_ELIMINATION:
             days.end_without_majority(state)
         elif choice is not None and choice in ballot.voters:
@@ -130,4 +185,4 @@ def _overrides(state: State, fix: Fix) -> bool:
 
 
 def _differs(state: State, marker: Marker, reason: str) -> None:
-    state.flag("moderator", state.moderator_here, reason, str(marker))
+    state.flag("moderator", state.moderator_here, reason, str(marker)[:_LONGEST_SHOWN])
