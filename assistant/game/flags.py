@@ -32,7 +32,7 @@ def open_flags(game: Game) -> list[Flag]:
     flags = [
         flag
         for flag in state.flags
-        if not flag.after_win
+        if (not flag.after_win or flag.kind == "moderator")
         and (flag.kind in ("edit", "moderator") or flag.day not in ended)
         and not (flag.seat in decided and flag.kind in ("vote", "late"))
     ]

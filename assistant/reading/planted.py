@@ -47,7 +47,8 @@ class Planted:
             if not key or not (line.is_below_quote or _drops_empty_quotes(post)):
                 is_planted = False
             elif line.is_below_quote and line.marker:
-                is_planted = key not in whole or self._first_with_line(key) < post.number
+                is_known = self._first_with_line(key) < post.number or any(key in text for text in suspects)
+                is_planted = is_known or key not in whole
             else:
                 is_planted = own < _OWN_LINES and any(_brings(text, key, whole) for text in suspects)
                 own += not is_planted and line.doubt != "quoted"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from assistant.game import rereading
 from assistant.game.agenda import due
 from assistant.game.game import Game
-from assistant.rules.telling import HOLDING_POSTS
+from assistant.rules.support import HOLDING_POSTS
 from assistant.store.database import Store
 from assistant.watch import pace
 from assistant.watch.announcing import announce, for_the_moderator, not_yet_said

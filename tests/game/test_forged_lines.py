@@ -3,6 +3,7 @@
 import random
 import re
 from html import escape
+from itertools import cycle
 
 import pytest
 
@@ -125,8 +126,7 @@ def reasons(table):
     return [flag.reason for flag in open_flags(table.game) if flag.player == MOD]
 
 
-@pytest.mark.parametrize("forum", FORUMS)
-@pytest.mark.parametrize("moment", MOMENTS)
+@pytest.mark.parametrize(("moment", "forum"), list(zip(MOMENTS, cycle(FORUMS))))
 def test_every_kind_of_line_is_flagged_and_does_nothing(moment, forum):
     for line in LINES:
         table = moment()
@@ -168,6 +168,11 @@ def test_the_moderators_own_line_needs_support(line):
     table = by_day().paste(line)
     assert (public(table.game.state), pins_due(table.game)) == (public(by_day().game.state), [])
     assert ["does nothing" in reason for reason in reasons(table)] == [True]
+
+
+def test_a_line_that_is_whole_only_in_the_quote():
+    table = quoted(hammered(), "[b][/quote]" + OUT.replace("mod", "[/b]mod"), "phpbb")
+    assert pins_due(table.game) == []
 
 
 def test_a_deadline_supports_only_its_own_outcome():

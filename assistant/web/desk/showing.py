@@ -29,7 +29,7 @@ from assistant.render.public import post_view
 from assistant.render.tally import public_state, tally_view
 from assistant.rules.roles import ROLES
 from assistant.rules.setups.fortress import confirmable, legal_swaps
-from assistant.rules.telling import HOLDING_POSTS
+from assistant.rules.support import HOLDING_POSTS
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
 from assistant.web.desk.guard import csrf
