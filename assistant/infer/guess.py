@@ -37,7 +37,7 @@ def guess(
     if not posts:
         raise CannotTell("There are no posts to work a game out from. Check the link, or the number after --at.")
     is_given = setup is not None
-    setup, setup_why = (setup, GIVEN) if setup else find_setup(thread)
+    setup, setup_why = (setup, GIVEN) if setup else find_setup(thread, moderators)
     activity = Activity(posts, signups=setup == "guardians")
     hosts = _given_moderators(activity, moderators) or find_moderators(activity, players)
     if both := [name for name in players if same_key(name) in map(same_key, hosts)]:

@@ -9,8 +9,10 @@ from assistant.infer.notices import Notice, lines_of
 from assistant.model.gamefile import Rules
 from assistant.model.length import parse_length
 from assistant.model.post import Thread
+from assistant.model.text import same_key
 from assistant.reading.announcements import read_markers
 from assistant.reading.commands import read_commands
+from assistant.reading.planted import Planted
 
 _OPENING_POSTS = 3
 _SIGNUP_POSTS = 200
@@ -36,10 +38,14 @@ _LENGTHS = {
 _HALF = re.compile(r"\b(\d{1,3}) (?:votes )?(?:to|for)(?: an?)? no[- ]?(?:lynch|elim)", re.IGNORECASE)
 
 
-def find_setup(thread: Thread) -> tuple[str, str]:
-    """The setup, and the evidence."""
+def find_setup(thread: Thread, moderators: Sequence[str]) -> tuple[str, str]:
+    """The setup, and the evidence. Of the moderators, only those given and the thread's opener are known yet."""
+    hosts = {same_key(name) for name in (thread.posts[0].author, *moderators)}
+    planted = Planted(thread.posts, lambda author: same_key(author) in hosts)
     for post in thread.posts:
-        if any(marker.kind in _GUARDIANS_DRAFTS for marker in read_markers(post.last_html)):
+        if "mafiamod" not in post.last_html or same_key(post.author) not in hosts:
+            continue
+        if any(marker.kind in _GUARDIANS_DRAFTS for marker in read_markers(planted.removed_from(post).last_html)):
             return "guardians", f"Post {post.number} is one of our drafts for Guardians of the Fortress."
     opening = [post for post in thread.posts[:_OPENING_POSTS] if post.author == thread.posts[0].author]
     lines = [thread.title or "", *(line for post in opening for line in lines_of(post))]
