@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 from assistant.model.seat import Seat
 
 Doubt = Literal["plain", "broken-quote", "hidden", "unclear-vote", "two-locations", "unclear-signup", "too-large"]
+Style = Literal["prefix", "mention", "bracket", "colour", "emphasis", "plain", "prose"]
+"""`/vote A`; `@bot vote A`; `[v]A[/v]` shown as typed; coloured; bold, italic or the like; `Vote: A`; `I vote A`."""
 
 
 class Command(NamedTuple):
@@ -21,6 +23,8 @@ class Command(NamedTuple):
     """From a post that is all one quote, perhaps left open: passed over if somebody did post these words."""
     miswritten: bool = False
     """Its closing tag is mistyped. It counts, with a flag, since some moderators refuse such a vote."""
+    style: Style | None = None
+    """How it was written, where that is not a way that counts."""
 
 
 class Match(NamedTuple):

@@ -37,6 +37,10 @@ def plain_lines(html: str, *, spoilers: bool = False) -> list[str]:
     return text_lines(html, SILENT & ~SPOILER if spoilers else SILENT)
 
 
+def has_vote_tag(html: str) -> bool:
+    return "vote" in html and any(read_tag(tag).style & VOTE_TAG for tag in _TAG.findall(without_quotes(html)))
+
+
 def text_lines(html: str, without: int) -> list[str]:
     """The lines that are not empty, less the text in any style of `without`. A monstrous post has none."""
     try:
@@ -55,6 +59,10 @@ def tidy(text: str) -> str:
 
 def visible(text: str) -> str:
     return text if text.isascii() else _ZERO_WIDTH.sub("", text)
+
+
+def decoded(text: str) -> str:
+    return unescape(_HUGE_ENTITY.sub("", text)) if "&" in text else text
 
 
 def check_size(html: str) -> None:
@@ -87,8 +95,8 @@ def without_quotes(html: str) -> str:
     return "".join(kept)
 
 
-def last_quote(html: str) -> str:
-    """What is inside the last outermost `blockquote`."""
+def last_quote(html: str) -> tuple[str, bool]:
+    """What is inside the last outermost `blockquote`, and whether that is closed."""
     depth, start, inside = 0, 0, (0, 0)
     for tag in _QUOTE_TAG.finditer(html):
         if not tag[1]:
@@ -97,7 +105,7 @@ def last_quote(html: str) -> str:
         elif depth:
             depth -= 1
             inside = (start, tag.start())
-    return html[slice(*inside)]
+    return (html[start:], False) if depth else (html[slice(*inside)], True)
 
 
 def styled_lines(html: str, without: int = SILENT) -> list[Line]:
@@ -116,7 +124,7 @@ def _lines(html: str, without: int) -> list[Line]:
     parts = iter(_TAG.split(html))
     for text in parts:
         if text and not style & without:
-            line.append((unescape(_HUGE_ENTITY.sub("", text)) if "&" in text else text, style))
+            line.append((decoded(text), style))
         name, closes, empty, added, gap = read_tag(next(parts, ""))
         if closes:
             style, gap = _close(name, names, outside) if name in names else (style, "")

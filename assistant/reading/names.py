@@ -18,7 +18,7 @@ _CLEAR_LEAD = 0.08
 
 WHOLE = "the whole name"
 _PART = "a part of the name"
-_NEAR = "a near spelling"
+NEAR = "a near spelling"
 _IN_ORDER = "its letters in order"
 _AMONG = "a name among other words"
 _NO_ELIMINATION = re.compile(
@@ -29,7 +29,12 @@ _PERHAPS_NO_ELIMINATION = re.compile(r"nl|skip|(?:lynch|eliminate)(?:noone|nobod
 _NO_NAME = re.compile(r"no(?:ne|one|body|vote)|abstain")
 _ELSE = frozenset(["not", "but", "except", "never", "whoever", "anyone", "anybody", "everyone", "no"])
 """After one of these, a name is not the target: "anyone but Pike"."""
-_CHOICE = re.compile(r" (?:or|and|&|\+) |[/,]", re.IGNORECASE)
+_SECOND_THOUGHT = (
+    r"(?:\W+(?:i meant?|wait|actually|rather|instead|oops|jk|just kidding|nvm|never ?mind|err*|um+|no|nope|sorry(?=,)"
+    r"|(?:scratch|make|strike) that|or(?= rather)|correction|change that to|on second thoughts?)\b)+"
+    r"\W+(?:vote\W+)?| ?(?:-+>|=>|→) ?"
+)
+_CHOICE = re.compile(rf"(?P<instead>{_SECOND_THOUGHT})| (?:or|and|&|\+) |[/,]", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\bthe|whatever\w*|something\w*", re.IGNORECASE)
 
 _Test = Callable[[str, Spelling], bool]
@@ -90,15 +95,23 @@ class Names:
         typed = typed[:MAX_TYPED_CHARACTERS]
         if whole := self.whole(typed):
             return _choose(whole, votable, WHOLE)
-        return self._two_names(typed, votable) or self._one_name(typed, votable, loosely)
+        found = self._two_names(typed, votable) or self._one_name(typed, votable, loosely)
+        return found._replace(guess=True) if found.seat and self._ends_in_another(typed, found.seat) else found
+
+    def _ends_in_another(self, typed: str, seat: Seat) -> bool:
+        """Such as "A, on reflection B": whatever the words between, the writer may have changed their mind."""
+        words = words_of(typed)
+        ends = ("".join(words[start:]) for start in range(1, len(words)))
+        last = next((self._whole[key] for key in ends if key in self._whole), [seat])
+        return seat not in last
 
     def _two_names(self, typed: str, votable: Collection[Seat]) -> Match | None:
-        """Both players of "A or B"."""
+        """Both players of "A or B", or of "A, I mean B"."""
         for joint in list(_CHOICE.finditer(typed))[:3]:
             left, right = typed[: joint.start()], typed[joint.end() :]
             words = words_of(right)
             second, used = self._leading(words, votable, strictly=True)
-            is_choice = joint[0].lower() == " or "
+            is_choice = joint[0].lower() == " or " or bool(joint["instead"] and len(words) <= max(used, 1) + 1)
             if is_choice and not second.seat:
                 second = self._nearest(words[:1], votable, 0.75) or second
             # After "A and" or "A," a sentence about B may follow.
@@ -205,13 +218,13 @@ class Names:
         yield self._nearest(starts[1:], votable)
         short = starts if len(clause) <= 3 else starts[-1:] if clause[0] not in COMMON else []
         yield self._first_fit(_IN_ORDER, [spelling.is_unmarked_initials, spelling.is_in_order], short, votable)
-        yield self._first_fit(_NEAR, [spelling.is_pet_name], short, votable)
+        yield self._first_fit(NEAR, [spelling.is_pet_name], short, votable)
         yield self._nearest([word for word in clause[1:4] if word not in COMMON and len(word) > 3], votable, 0.75)
         if len(bare := key_of(_ASIDE.sub("", typed))) > 1 and bare not in COMMON:
             yield self._part(bare, votable)
         if clause[1:2] == ["slot"] and len(clause[0]) > 2:  # "HOs slot", with no apostrophe.
             yield self._part(clause[0].removesuffix("s"), votable)
-        yield self._first_fit(_NEAR, [spelling.is_near_part, spelling.is_disguised], starts[:1], votable)
+        yield self._first_fit(NEAR, [spelling.is_near_part, spelling.is_disguised], starts[:1], votable)
 
     def _first_fit(self, how: str, tests: list[_Test], keys: list[str], votable: Collection[Seat]) -> Match | None:
         fits = next(filter(None, (self._fits(test, key) for key in keys for test in tests)), None)
@@ -232,7 +245,7 @@ class Names:
         best = max((score for score, _ in scores), default=0)
         if best < least:
             return None
-        return _choose([seat for score, seat in scores if score > best - _CLEAR_LEAD], votable, _NEAR)
+        return _choose([seat for score, seat in scores if score > best - _CLEAR_LEAD], votable, NEAR)
 
 
 def _names_of(seat: Seat) -> tuple[str, ...]:

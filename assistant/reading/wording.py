@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from assistant.reading.words import clause_of
 
-_VOTE = r"(?:v+o+t+e+|vtoe|voet|ovte|v\wote|vo[^\Wl]te|vot\we|(?:vot[ew]?\w?|voe|vte)(?<![dsr])(?=:))"
+VOTE = r"(?:v+o+t+e+|vtoe|voet|ovte|v\wote|vo[^\Wl]te|vot\we|(?:vot[ew]?\w?|voe|vte)(?<![dsr])(?=:))"
 KEYWORD = re.compile(
-    rf"(?<![^\W_])(?:(?P<un>u+n+[- ]?(?:{_VOTE}|vot|voting)|unv|uvote|nuvote)(?:(?={_VOTE})|(?![^\W_]))"
-    rf"|(?:re-?|self-?|hammer)?{_VOTE}(?![^\W_]))|(?<=unvote)vote\b",
+    rf"(?<![^\W_])(?:(?P<un>u+n+[- ]?(?:{VOTE}|vot|voting)|unv|uvote|nuvote)(?:(?={VOTE})|(?![^\W_]))"
+    rf"|(?:re-?|self-?|hammer)?{VOTE}(?![^\W_]))|(?<=unvote)vote\b",
     re.IGNORECASE,
 )
 MAX_NAME_WORDS = 4
@@ -18,14 +18,14 @@ MAX_NAME_WORDS = 4
 _COLON = re.compile(r"\s?[:;=：]|\s?[-–—]+>?\s")
 _SENTENCE_END = re.compile(r"[.!?;,:()]|\s[-–—]+\s")
 _WORD = re.compile(r"[\w']+")
-_LEADS = frozenset(
+LEADS = frozenset(
     """i hereby now and then so but ok okay fine well anyway anyways also still again therefore thus hammer confirm
     random re rvs omgus serious seriously official officially real final policy pressure self sheep ebwop edit pedit oh
     yeah yes sure right""".split()  # noqa: SIM905
 )
 """Words before "vote" that leave it a vote."""
-_PROMISES = _LEADS | {"i'll", "ill", "will", "shall", "i'm", "im", "am", "gonna", "going", "to", "let's", "lets"}
-_TURNS = re.compile(
+PROMISES = LEADS | {"i'll", "ill", "will", "shall", "i'm", "im", "am", "gonna", "going", "to", "let's", "lets"}
+TURNS = re.compile(
     r"\b(?:never|not|no|don'?t|won'?t|didn'?t|can'?t|would|could|should|might|may|must|if|why|who|when|intent|to|fake"
     r"|mock|pseudo|vig|dayvig|proxy|his|her|their|your|this|that|the|a|mod|last|first|previous|current|i'd|example)\b"
 )
@@ -119,10 +119,10 @@ def _after(before: str, colon: bool, after_unvote: bool) -> Sureness | None:
     """What the words before a keyword make of it."""
     clause = _SENTENCE_END.split(before)[-1].replace("’", "'").lower()
     words = _WORD.findall(clause)
-    if after_unvote and not _TURNS.search(clause):
+    if after_unvote and not TURNS.search(clause):
         return "firm"
-    if _LEADS.issuperset(words):
+    if LEADS.issuperset(words):
         return "firm" if colon or not _WORD.search(before) else "if-named"
-    if _PROMISES.issuperset(words) and words[0] != "to":
+    if PROMISES.issuperset(words) and words[0] != "to":
         return "firm" if colon else "unclear"
-    return "if-named" if colon and not _TURNS.search(clause) else None
+    return "if-named" if colon and not TURNS.search(clause) else None

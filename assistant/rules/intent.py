@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from assistant.model.commands import Command, Match
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed
-from assistant.reading.names import Names
+from assistant.reading.markup import has_vote_tag
+from assistant.reading.names import NEAR, Names
 from assistant.reading.nicknames import calls_self, two_names
 from assistant.reading.spelling import key_of
 from assistant.rules.ballot import Ballot
@@ -24,6 +25,7 @@ DOUBTS = {
     "too-large": "the post is too large to read",
 }
 
+_MAY_NOT_MATTER = ("plain", "broken-quote", "unclear-vote")
 _SELF = frozenset(["me", "myself", "self"])
 NICKNAME_POSTS = 200
 """How many of each player's latest posts are searched for a name that they gave themselves."""
@@ -45,7 +47,10 @@ def _is_meant(state: "State", command: Command, votable: Collection[Seat]) -> bo
     if command.quoted and any(step.command.text == command.text for steps in state.steps.values() for step in steps):
         return False
     match = state.names.match(command.name, votable, loosely=False)
-    return bool(match.seat or match.candidates)
+    if match.seat or match.candidates:
+        return True
+    is_one_word = command.style != "prose" and not command.quoted and len(command.name.split()) == 1
+    return is_one_word and state.names.match(command.name, votable).how == NEAR
 
 
 def doubt_about(state: "State", command: Command) -> str:
@@ -56,11 +61,44 @@ def doubt_about(state: "State", command: Command) -> str:
 
 def resolve(state: "State", voter: Seat, ballot: Ballot, commands: Sequence[Command]) -> list[Step]:
     """One step for each vote and unvote, in order."""
+    if any(command.style == "prose" for command in commands) and _votes_by_tag(state, voter):
+        commands = [command for command in commands if command.style != "prose"]
     steps = [_step(state, voter, ballot, command) for command in in_earnest(state, commands, ballot.voters)]
+    steps = _that_matter(steps, ballot.target_of(voter))
     if steps and not steps[-1].problem and (remark := _remark(state, voter, ballot, steps)):
         state.flag("vote", voter, remark, steps[-1].command.text, counted=True)
     _learn(state, voter, ballot, steps)
     return steps
+
+
+def _votes_by_tag(state: "State", voter: Seat) -> bool:
+    """From one who uses the forum's vote tag, a bare sentence such as "Vote Pike." is advice to the others."""
+    return any(has_vote_tag(post.html) for post in reversed(state.posts_by[voter][-NICKNAME_POSTS:]))
+
+
+def _that_matter(steps: list[Step], standing: Seat | None) -> list[Step]:
+    """Less the doubts that change nothing whichever way they are ruled: "I am voting Pike", from one who is."""
+    clear = [place for place, step in enumerate(steps) if step.command.kind == "vote" and not step.problem]
+    kept: list[Step] = []
+    for place, step in enumerate(steps):
+        command, target = step.command, step.match.seat
+        if step.problem and command.doubt in _MAY_NOT_MATTER:
+            is_unvote = command.kind == "unvote"
+            is_loose = bool(kept) or command.style == "prose" or not command.firm
+            repeats = target is standing and (is_loose if is_unvote else bool(target) and command.doubt != "plain")
+            is_replaced = bool(clear) and place < clear[-1]
+            if repeats or (is_replaced and (command.style or is_unvote or target is steps[clear[-1]].match.seat)):
+                continue
+        if kept and step.problem and step.problem == kept[-1].problem and _gives_way(kept[-1].command):
+            kept.pop()
+        kept.append(step)
+        standing = target
+    return kept
+
+
+def _gives_way(command: Command) -> bool:
+    """Whether the same doubt about the post's next command stands for this one too: "Unvote, vote Pike" is one."""
+    return command.kind == "unvote" or (command.doubt == "unclear-vote" and not command.firm)
 
 
 def _remark(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> str:

@@ -27,7 +27,7 @@ def test_accuracy_on_a_sample_has_not_fallen(shared, tmp_path):
     assert score["days_right_pct"] >= 97.2
     assert score["counts_equal_pct"] >= 90.7
     assert score["counts_differ_unflagged_pct"] <= 9.3
-    assert score["flags_per_100_votes"] <= 1.3
+    assert score["flags_per_100_votes"] <= 2.2
 
 
 @pytest.mark.parametrize(
