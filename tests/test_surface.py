@@ -1,103 +1,78 @@
 """What has been released keeps working. The files in `released/` may be added to, and never changed.
 
-`python -m tests.test_surface` adds today's names to `released/surface.txt`.
+`python -m tests.test_surface` adds today's surface to `released/surface.txt`. Run it for a release.
 """
 
-import dataclasses
-import inspect
 import json
 from pathlib import Path
 
-import click
 import pytest
 
-import assistant.game
-from assistant.cli import mafiamod as root
-from assistant.model import gamefile
-from assistant.model.events import EVENT_TYPES
-from assistant.render import secret, tally, views
-from assistant.render.posts import BUNDLED, template_names
-from tests.games import Table, mafiamod
-from tests.web.desks import Desk
+from tests.games import mafiamod
+from tests.surface import surface
 
 RELEASED = Path(__file__).parent / "released"
-
-
-def commands():
-    context = click.Context(root)
-    for name in root.list_commands(context):
-        params = root.get_command(context, name).params
-        arguments = [param.name for param in params if isinstance(param, click.Argument)]
-        yield f"command {name}"
-        yield from (f"command {name} argument {place} {each}" for place, each in enumerate(arguments, 1))
-        yield from (f"command {name} {flag}" for param in params for flag in param.opts if flag.startswith("--"))
-
-
-def game_file():
-    for table in (gamefile.GameFile, gamefile.Rules, gamefile.Player, gamefile.Colours, gamefile.Alert):
-        yield from (f"key {table.__name__} {key}" for key in table.model_fields)
-    for type, event in EVENT_TYPES.items():
-        yield from (f"event {type} {key}" for key in event.model_fields)
-
-
-def templates():
-    yield from (f"template {name}" for name in template_names())
-    for module in (views, secret, tally):
-        for name, view in vars(module).items():
-            if dataclasses.is_dataclass(view) and name.endswith("View") and view.__module__ == module.__name__:
-                yield from (f"view {name} {field.name}" for field in dataclasses.fields(view))
-    for line in (BUNDLED / "dialects" / "phpbb.j2").read_text(encoding="utf-8").splitlines():
-        if line.startswith("{% macro "):
-            yield line.split("%")[1].strip()
-
-
-def python():
-    for name in assistant.game.__all__:
-        yield f"python {name}"
-        if inspect.isfunction(function := getattr(assistant.game, name)):
-            yield from (f"python {name} {each}" for each in inspect.signature(function).parameters)
-
-
-def routes(folder):
-    yield from (f"route {rule.rule}" for rule in Desk(folder, Table().dawn()).tally.application.url_map.iter_rules())
-
-
-def surface(folder):
-    return {*commands(), *game_file(), *templates(), *python(), *routes(folder)}
+GAMES = sorted(RELEASED.glob("*.toml"))
 
 
 def released():
     return set((RELEASED / "surface.txt").read_text(encoding="utf-8").splitlines())
 
 
-def test_no_released_name_is_gone_and_every_new_one_is_pinned(tmp_path):
-    today = surface(tmp_path)
-    assert sorted(released() - today) == []
-    assert sorted(today - released()) == [], "Run: python -m tests.test_surface"
+def breaks(before, now):
+    """The promises that are gone, and the new demands of something that was there before."""
+    gone = {line for line in before - now if " requires " not in line}
+    demanded = {line for line in now - before if " requires " in line and line.partition(" requires ")[0] in before}
+    return sorted(gone | demanded)
 
 
-@pytest.mark.parametrize("game", sorted(RELEASED.glob("*.toml")), ids=lambda path: path.stem)
+def test_nothing_released_is_gone_or_changed(tmp_path):
+    assert breaks(released(), surface(tmp_path)) == []
+
+
+@pytest.mark.parametrize(
+    ("now", "broken"),
+    [
+        ({"f", "f takes a", "f requires a", "f takes b", "g", "g requires a"}, []),
+        ({"f", "f takes a"}, []),
+        ({"f", "f takes b"}, ["f takes a"]),
+        ({"f", "f takes a", "f requires b"}, ["f requires b"]),
+    ],
+)
+def test_an_addition_is_no_break_unless_it_is_demanded(now, broken):
+    assert breaks({"f", "f takes a", "f requires a"}, now) == broken
+
+
+def pinned_log(game):
+    return [json.loads(line) for line in game.with_suffix(".log.jsonl").read_text(encoding="utf-8").splitlines()]
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda path: path.stem)
 def test_a_released_game_file_gives_its_log(game):
-    ran = mafiamod("log", "--json", game)
-    expected = [json.loads(line) for line in game.with_suffix(".log.jsonl").read_text(encoding="utf-8").splitlines()]
-    entries = [
-        entry for entry in map(json.loads, ran.out.splitlines()) if entry["type"] in {e["type"] for e in expected}
-    ]
-    assert len(entries) == len(expected), ran.err
+    """Only a new type of entry, a new key, and the wording of a flag's reason or a refusal may differ."""
+    ran, expected = mafiamod("log", "--json", game), pinned_log(game)
+    known = {"flag", "refused"} | {entry["type"] for each in GAMES for entry in pinned_log(each)}
+    entries = [entry for entry in map(json.loads, ran.out.splitlines()) if entry["type"] in known]
+    assert (ran.code, len(entries)) == (0, len(expected)), ran.err
     for entry, pinned in zip(entries, expected, strict=True):
+        wording = {"flag": "reason", "refused": "text"}.get(entry["type"])
         assert pinned.keys() <= entry.keys()
-        wording = {"reason", "text"} if entry["type"] in ("flag", "refused") else set()
-        assert all(entry[key] == value for key, value in pinned.items() if key not in wording), entry
+        assert all(entry[key] == value for key, value in pinned.items() if key != wording), entry
 
 
-def test_the_released_games_use_every_type_of_event():
-    text = "".join(path.read_text(encoding="utf-8") for path in RELEASED.glob("*.toml"))
-    assert [type for type in EVENT_TYPES if f'type = "{type}"' not in text] == []
+def test_the_released_games_use_every_released_type_of_event():
+    text = "".join(path.read_text(encoding="utf-8") for path in GAMES)
+    types = {line.split()[1].partition(".")[0] for line in released() if line.startswith("event ")}
+    assert types
+    assert [type for type in types if f'type = "{type}"' not in text] == []
 
 
 if __name__ == "__main__":
     import tempfile
 
     with tempfile.TemporaryDirectory() as scratch:
-        names = sorted(released() | surface(Path(scratch)))
-    (RELEASED / "surface.txt").write_text("".join(f"{name}\n" for name in names), encoding="utf-8")
+        today = surface(Path(scratch))
+    if broken := breaks(released(), today):
+        raise SystemExit("\n".join(["These break what was released:", *broken]))
+    lines = sorted(released() | today)
+    (RELEASED / "surface.txt").write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
