@@ -9,6 +9,7 @@ from importlib import import_module
 
 import click
 
+from assistant.cli import combinations
 from assistant.model.errors import MafiamodError
 
 SECTIONS: dict[str, dict[str, str]] = {
@@ -51,6 +52,14 @@ class _Commands(click.Group):
             return None
         found = vars(import_module(f"assistant.cli.{_FILES[cmd_name]}")).values()
         return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, arguments = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            combinations.check(command, arguments, ctx)
+        return name, command, arguments
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in SECTIONS.items():

@@ -69,6 +69,10 @@ def new(
         )
     if not setup or not moderators:
         raise InputError("Give --setup and --moderator, or run this in a terminal to be asked.")
+    if seats and seats_of(setup) not in (None, seats):
+        raise InputError(f"A {setup} game has {seats_of(setup)} seats. Leave --seats out.")
+    if seed is not None and not seats_of(setup):
+        say(f"Note: --seed is not used, since no roles are dealt in a {setup} game.")
     pasted = _ask_for_players() if by_questions and not (players or listing or signups) else _text_of(listing or "")
     signups = signups or (pasted.strip() if is_url(pasted.strip()) else None)
     found = read_list(pasted)

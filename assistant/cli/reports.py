@@ -30,6 +30,8 @@ def _quoted(word: str) -> str:
 def print_draft(draft: Draft, to_clipboard: bool = False, flavour: str = "") -> None:
     text = draft.write(flavour)
     show(text)
+    if flavour.strip() and text == draft.text:
+        say("Note: --flavour was not used, since this draft's template has no place for it.")
     if to_clipboard:
         copy(text)
 

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Collection
+from difflib import SequenceMatcher
 from typing import Any
 from urllib.parse import urlsplit
 
 from assistant.game.game import Game
 from assistant.model.errors import InputError
-from assistant.model.fields import loose
+from assistant.model.fields import MAX_NAME, loose
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location, Seat
 from assistant.model.text import listed
 from assistant.rules.records import Place
 
 Keys = dict[str, Any]
+_WORD = re.compile(r"[^\s,;/&+]+")
 _NUMBER = re.compile(r"(?:post|reply)?\s*#?\s*([0-9][0-9,]{0,9})", re.IGNORECASE)
 _ID_IN_LINK = re.compile(r"(?:#p|[?&;]p=|msg[=_]?|post[-_]?|/posts/|/p/|/post\?id=)([0-9]+)")
 _NUMBER_IN_LINK = re.compile(r"/t/[^/]+/[0-9]+/([0-9]+)/?$")
@@ -71,11 +73,39 @@ def find_target(game: Game, typed: str, among: Collection[Seat] | None = None) -
     state = game.state
     among = state.living if among is None else among
     match = state.names.match(typed, among)
-    if seat := state.roster.named(typed) or match.seat:
+    if seat := state.roster.named(typed):
         return seat
+    if match.seat:
+        if stray := _stray_words(game, typed, match.seat):
+            rest = " ".join(stray)
+            raise InputError(f'"{typed}" names {match.seat.name}, and "{rest}" is left over. Give one name at a time.')
+        return match.seat
     if match.candidates:
         raise InputError(f'"{typed}" could mean {listed((seat.name for seat in match.candidates), "or")}. Say which.')
     raise InputError(f'No player is called "{typed}". Choose from {listed((seat.name for seat in among), "or")}.')
+
+
+def _stray_words(game: Game, typed: str, seat: Seat) -> list[str]:
+    """Those that are no part of the name. A vote may go on after its name, but a moderator's order may not."""
+    state, words = game.state, _WORD.findall(typed[: 2 * MAX_NAME])
+    if len(words) < 2 or seat in state.names.whole(typed):
+        return []
+    if seat is NO_ELIMINATION:
+        return [word for word in words if state.names.match(word, state.seats, loosely=False).seat in state.seats]
+    names = [loose(name) for name in (seat.name, *seat.aliases, *seat.accounts, *seat.former)]
+
+    def likeness(some: list[str]) -> float:
+        return max(SequenceMatcher(None, loose("".join(some)), name).ratio() for name in names)
+
+    def is_stray(index: int) -> bool:
+        others = [each for each in state.seats if each is not seat]
+        match = state.names.match(words[index], others, loosely=False)
+        is_own = any(loose(words[index]) in name for name in names)
+        if not is_own and (match.seat in others or match.candidates):
+            return True
+        return likeness(words[:index] + words[index + 1 :]) >= likeness(words)
+
+    return [word for index, word in enumerate(words) if is_stray(index)]
 
 
 def find_player(game: Game, typed: str, among: Collection[Seat] | None = None) -> Seat:

@@ -1,0 +1,61 @@
+"""Arguments that a command would pass over are refused, before it opens or changes anything."""
+
+from collections import Counter
+
+import click
+from click.core import ParameterSource
+
+from assistant.model.errors import InputError
+from assistant.model.text import listed
+
+NEEDS: dict[str, dict[str, str]] = {
+    "action": {"--override": "words --withdraw"},
+    "deadline": {"--next-day": "when", "--post": "when --extend --pause"},
+    "messages": {"--flavour": "player", "--draft": "player"},
+    "new": {"--seats": "--signups"},
+    "set": {"--default": "setting", "--override": "value --default"},
+    "swap": {"--override": "players"},
+}
+"""An option, and those of which it needs one."""
+EXCLUDES: dict[str, dict[str, str]] = {
+    "messages": {"--sent": "--flavour --copy"},
+    "new": {"--signups": "--players"},
+    "prod": {"--sent": "--flavour --copy"},
+    "set": {"--default": "value"},
+    "vote": {"--unvote": "--alias"},
+    "watch": {"--once": "--every"},
+}
+"""An option, and those that it would make void."""
+_MAY_BE_EMPTY = ("--flavour", "--title", "--thread")
+
+
+def check(command: click.Command, arguments: list[str], parent: click.Context) -> None:
+    name = command.name or ""
+    context = command.make_context(name, list(arguments), parent)
+    order = command.make_parser(context).parse_args(list(arguments))[2]
+    for each, times in Counter(order).items():
+        if times > 1 and isinstance(each, click.Option) and not (each.multiple or each.is_flag):
+            raise InputError(f"{each.opts[0]} is given {times} times, and takes one value. Keep the one that you mean.")
+        if (
+            isinstance(each, click.Option)
+            and each.opts[0] not in _MAY_BE_EMPTY
+            and context.params[each.name or ""] == ""
+        ):
+            raise InputError(f"{each.opts[0]} is given an empty value. Give it one, or leave it out.")
+    given = {
+        each.opts[0]
+        for each in command.params
+        if context.get_parameter_source(each.name or "") is ParameterSource.COMMANDLINE
+        and context.params.get(each.name or "") not in ("", ())
+    }
+    for option, others in NEEDS.get(name, {}).items():
+        if option in given and given.isdisjoint(others.split()):
+            needed = listed(map(_shown, others.split()), "or")
+            raise InputError(f"{option} does nothing without {needed}. Add that, or leave {option} out.")
+    for option, others in EXCLUDES.get(name, {}).items():
+        if option in given and (clash := sorted(given.intersection(others.split()))):
+            raise InputError(f"{option} does not go with {_shown(clash[0])}. Leave one of them out.")
+
+
+def _shown(word: str) -> str:
+    return word if word.startswith("--") else word.upper()
