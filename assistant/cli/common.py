@@ -23,7 +23,7 @@ Handler = Callable[..., None]
 offline_option = click.option("--offline", is_flag=True, help="Use the stored posts, and ask the forum nothing.")
 copy_option = click.option("--copy", is_flag=True, help="Also copy it to the clipboard.")
 post_option = click.option("--post", metavar="POST", help="From this post on (a number or a link), instead of now.")
-override_option = click.option("--override", is_flag=True, help="Change it although it has been posted.")
+override_option = click.option("--override", is_flag=True, help="Change it although it is over or has been posted.")
 flavour_option = click.option("--flavour", default="", metavar="TEXT", help="Story text to put under the heading.")
 GAME = click.Path(path_type=Path, readable=False)
 

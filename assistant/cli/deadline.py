@@ -1,12 +1,12 @@
 import click
 
 from assistant.cli.common import opened, post_option, post_or_now, takes_game
-from assistant.cli.reports import give
+from assistant.cli.reports import command_line, give
 from assistant.cli.terminal import can_ask, say, show
 from assistant.game import deadlines
 from assistant.game.game import Game
 from assistant.game.settings import change_settings
-from assistant.model.errors import InputError
+from assistant.model.errors import IllegalRuling, InputError
 from assistant.render.public import deadline_view, moment_text
 
 
@@ -32,7 +32,11 @@ def deadline(
         raise InputError("Give one of: a time, --extend, --pause or --resume.")
     if when and deadlines.lacks_zone(game) and can_ask():
         say(deadlines.NO_ZONE)
-        change_settings(game.path, {"timezone": click.prompt("The forum's time zone", err=True)})
+        zone = click.prompt("The forum's time zone", err=True)
+        try:
+            change_settings(game.path, {"timezone": zone})
+        except IllegalRuling as refusal:
+            raise IllegalRuling(f"{refusal} Use: {command_line(game, 'set', 'timezone', zone, '--override')}") from None
         game = opened(game.path, offline=True)
     since = post_or_now(game, post)
     if when:

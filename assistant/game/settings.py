@@ -5,15 +5,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from assistant.forums import is_url
-from assistant.game.amending import guard_posted
+from assistant.game.amending import OVERRIDE, guard_posted
+from assistant.game.changes import is_live
+from assistant.game.finished_days import last_finished_post, rewritten
+from assistant.game.game import Game
 from assistant.game.journal import amending
-from assistant.game.source import open_game
+from assistant.game.source import open_game, saved_game
 from assistant.game.ticks import bare_ticks_outdated
+from assistant.gamefile.load import load
 from assistant.gamefile.problems import suggestion
 from assistant.gamefile.statements import rows, split
-from assistant.model.errors import InputError, MafiamodError
+from assistant.model.errors import IllegalRuling, InputError, MafiamodError
 from assistant.model.gamefile import Colours, GameFile, Player, Rules
 from assistant.reading.sides import side_in
+from assistant.rules.state import Fix
 
 _OWN_TABLES = ("format", "store", "store_id", "setup", "rules", "colours", "alerts", "players", "events")
 SETTINGS: dict[str, tuple[str, str]] = {
@@ -66,20 +71,54 @@ def change_settings(path: Path, typed: dict[str, str], override: bool = False) -
             raise InputError(
                 f"{path} is unchanged: {str(error).partition(': ')[2].replace(', in quotes,', ',')}"
             ) from None
-        if not override and any(SETTINGS[setting_called(name)][0] == "rules" for name in typed):
+        if not override:
             _guard(path, file)
         return file
 
 
 def _guard(path: Path, file: GameFile) -> None:
+    """Refuse a new game file by which a finished day, or anything that the thread has been told, would differ."""
     try:
         before = open_game(path, offline=True)
-    except MafiamodError:  # A game that does not open has nothing to compare, and this change may be what mends it.
+    except MafiamodError:
+        _guard_unread(path, file)
         return
-    guard_posted(before, replace(before, file=file))
+    after = replace(before, file=file)
+    if file.thread != before.file.thread:
+        if last_finished_post(before) is None:
+            return
+        after = _with_its_thread(after)
+    if where := rewritten(before, after):
+        lengths = [(each.day_length, each.night_length) for each in (before.file.rules, file.rules)]
+        instead = " A deadline can be set for the present day alone." if lengths[0] != lengths[1] else ""
+        raise IllegalRuling(
+            f"That holds for the whole game, so it would change what posts meant in {where}.{instead} {OVERRIDE}"
+        )
+    guard_posted(before, after)
 
 
-def set_roles(path: Path, roles: list[str], sides: list[str]) -> GameFile:
+def _guard_unread(path: Path, file: GameFile) -> None:
+    """A game that does not open has nothing to compare, and a change may be what mends it. A rule never is."""
+    try:
+        rules = load(path).rules
+    except InputError:
+        return
+    if rules != file.rules and any(isinstance(event, Fix) for event in file.events):
+        why = "The thread's posts are not at hand, so it cannot be told whether that would rewrite a finished day."
+        raise IllegalRuling(f"{why} {OVERRIDE}")
+
+
+def _with_its_thread(game: Game) -> Game:
+    from assistant.game.opening import from_store
+
+    try:
+        return (from_store if is_live(game.file) else saved_game)(game.path, game.file, game.clock)
+    except MafiamodError:
+        why = "That thread has not been read, and the finished days would be counted anew from it."
+        raise IllegalRuling(f"{why} {OVERRIDE}") from None
+
+
+def set_roles(path: Path, roles: list[str], sides: list[str], override: bool = False) -> GameFile:
     """One for each player, in the file's order; an empty one is unknown. Comments stay where they are."""
     with amending(path) as amendment:
         before = amendment.file
@@ -97,6 +136,8 @@ def set_roles(path: Path, roles: list[str], sides: list[str]) -> GameFile:
         # A tick that records no facts cannot notice a new role by itself.
         for index in reversed(bare_ticks_outdated(before, amendment.file)):
             amendment.remove("events", index)
+        if not override:
+            _guard(path, amendment.file)
         return amendment.file
 
 

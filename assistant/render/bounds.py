@@ -14,7 +14,7 @@ from typing import Any
 from jinja2 import Environment, nodes, pass_context
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.exceptions import SecurityError
-from jinja2.runtime import Context, EvalContext
+from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment, SandboxedFormatter
 from jinja2.utils import Namespace
 from jinja2.visitor import NodeTransformer
@@ -43,7 +43,7 @@ def _estimated(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
     def run(*arguments: Any, **keywords: Any) -> Any:
         given = [_listed(each) for each in arguments]
-        subject, *rest = (each for each in given if not isinstance(each, Environment | Context | EvalContext))
+        subject, *rest = (each for each in given if not isinstance(each, Environment | Context | nodes.EvalContext))
         estimate(name, subject, [*rest, *keywords.values()])
         return function(*given, **keywords)
 
@@ -79,7 +79,7 @@ class _Charging(NodeTransformer):
     def generic_visit(self, node: nodes.Node, *args: Any, **kwargs: Any) -> nodes.Node:
         node = super().generic_visit(node)
         if isinstance(node, nodes.CallBlock):
-            node.call = node.call.node  # type: ignore[attr-defined]  # It has to stay a bare call.
+            node.call = node.call.node  # type: ignore[assignment]  # It has to stay a bare call.
         if isinstance(node, nodes.Output | nodes.Concat):
             node.nodes = [_charged(each) for each in node.nodes]
         if isinstance(node, nodes.For) and node.test:
@@ -147,7 +147,7 @@ class Bounded(ImmutableSandboxedEnvironment):
             estimate_percent(str(left), list(right) if isinstance(right, tuple) else [right])
         return super().call_binop(context, operator, left, right)
 
-    def call(self, context: Context, function: Any, /, *arguments: Any, **keywords: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         subject = getattr(function, "__self__", None)
         if subject is not None:
             arguments = tuple(map(_listed, arguments))

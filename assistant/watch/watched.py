@@ -7,11 +7,13 @@ does not even load the posts.
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from assistant.forums.http.client import Client
 from assistant.game.changes import is_live, posts_fingerprint
+from assistant.game.finished_days import rewritten
 from assistant.game.game import Game
 from assistant.game.record import NothingStored, link_of, pinned, stored_game, stored_head
 from assistant.game.recorder import Recorder, client_for
@@ -49,6 +51,8 @@ class Watched:
         self._lock = threading.RLock()
         self._data: bytes | None = None
         self._file: GameFile | None = None
+        self._file_before: GameFile | None = None
+        """As it was before a change of the settings that has not been reviewed yet."""
         """The last good one."""
         self._client: tuple[Hashable, Client] | None = None
         self._review = review.Review()
@@ -93,6 +97,8 @@ class Watched:
                 file = loads(decode(data), str(self.path))
                 if not self._file or _access(file) != _access(self._file):
                     self._turns_left = 0
+                if self._file and self._file.model_copy(update={"events": file.events}) != file:
+                    self._file_before = self._file_before or self._file
                 self._data, self._file = data, file
             return self._file
         except InputError as error:
@@ -180,9 +186,19 @@ class Watched:
         file = game.file
         scope = str(stored_head(self._store, link_of(file)).key) if is_live(file) else digest(file.thread or "")
         self._voice.warn("thread", game.thread.warnings)
+        self._warn_of_rewriting(game)
         self._review, lines = review.alert(self._store, game, scope, read_from)
         self._say(game, lines)
         self._say(game, review.draft(self._store, game, scope, reread_due=self._review.reread is not None))
+
+    def _warn_of_rewriting(self, game: Game) -> None:
+        """An edit by hand cannot be refused, but it need not pass in silence."""
+        old, self._file_before = self._file_before, None
+        if old:
+            before = replace(game, file=old.model_copy(update={"events": game.file.events}))
+            where = rewritten(before, game)
+            words = f"The change in the game file has rewritten {where}. If you did not mean that, change it back."
+            self._voice.warn("settings", [words] if where else [])
 
     def _game(self, file: GameFile) -> Game:
         clock = self._settings.clock

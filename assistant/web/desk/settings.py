@@ -77,6 +77,7 @@ def _roles(shelved: Shelved, form: Form) -> Notice:
         shelved.path,
         [form[f"role of {player.name}"] for player in players],
         [form.get(f"side of {player.name}", "") for player in players],
+        "override" in form,
     )
     return Notice("The roles are saved.")
 

@@ -1,0 +1,38 @@
+"""Whether a change of the settings or the roles would make a finished day read differently."""
+
+from itertools import zip_longest
+
+from assistant.game.game import Game
+from assistant.model.log import Entry
+from assistant.rules.records import OUTCOMES
+
+_REMARKS = ("flag", "refused")
+_DOUBTS = ("guess", "check")
+
+
+def rewritten(before: Game, after: Game) -> str:
+    """In words that hold no secret, where the finished days first differ. Empty if they do not."""
+    end = last_finished_post(before)
+    if end is None:
+        return ""
+    for old, new in zip_longest(_history(before, end), _history(after, end)):
+        if not (old and new and _same(old, new)):
+            post = min(entry.post for entry in (old, new) if entry)
+            day = max((dawn.day for dawn in before.state.dawns if dawn.place.number < post), default=1)
+            return f"Day {day}, which is over, from post {post} on"
+    return ""
+
+
+def last_finished_post(game: Game) -> int | None:
+    ends = (news for news in game.state.news if news.kind in OUTCOMES or (news.kind == "dawn" and news.day > 1))
+    return max((news.place.number for news in ends), default=None)
+
+
+def _history(game: Game, end: int) -> list[Entry]:
+    return [entry for entry in game.state.log if entry.post <= end and entry.type not in _REMARKS]
+
+
+def _same(old: Entry, new: Entry) -> bool:
+    """Filling in a role that was unknown changes nothing."""
+    facts = [key for key, value in old.keys.items() if key not in _DOUBTS and (key, value) != ("role", None)]
+    return (old.post, old.type) == (new.post, new.type) and all(old.keys[key] == new.keys.get(key) for key in facts)
