@@ -21,6 +21,8 @@ CLOSER = re.compile(r"\[/quote|&lt;/(?:blockquote|aside)", re.IGNORECASE)
 _QUOTE_SIGN = re.compile(
     rf"(?P<closer>{CLOSER.pattern})|(?P<opener>\[quote[=\] ])|<(?:blockquote|aside|div|td)\b", re.IGNORECASE
 )
+_UNCITED = '<blockquote class="uncited"'
+"""phpBB's quote of nobody, in which moderators show a role. The Quote button always names the author."""
 _REST_OF_TAG = re.compile(r"[^<>]*+>")
 _TYPED_QUOTE = re.compile(r"\[/?quote\b|</?(?:blockquote|aside)>", re.IGNORECASE)
 _NOT_WORDS = re.compile(r"\[/?[a-z]++\]|[\W_]", re.IGNORECASE)
@@ -57,10 +59,11 @@ def weighed(html: str) -> list[Wording]:
     """As `wordings`, but raises `TooLarge`."""
     lines = _lines(html)
     if signs := [sign for sign in _QUOTE_SIGN.finditer(html) if _is_quote(sign)]:
-        first = 0 if signs[0]["closer"] else len(_lines(html[: signs[0].start()]))
+        cited = next((sign for sign in signs if not html.startswith(_UNCITED, sign.start())), signs[-1])
+        first, first_cited = (0 if sign["closer"] else len(_lines(html[: sign.start()])) for sign in (signs[0], cited))
         last = len(lines) if signs[-1]["opener"] else len(_lines(html[: signs[-1].start()]))
         for index, line in enumerate(lines):
-            if first <= index < last or _TYPED_QUOTE.search(line.text):
+            if first_cited <= index < last or _TYPED_QUOTE.search(line.text):
                 lines[index] = line._replace(is_below_quote=True, doubt="quoted")
             elif index >= first:
                 lines[index] = line._replace(is_below_quote=True)

@@ -203,6 +203,13 @@ def test_a_forgery_does_not_block_the_real_draft(forum):
     assert len(pins_due(table.game)) == 1
 
 
+@pytest.mark.parametrize("words", ["Day 2 has dawned.", LINES[2]])
+def test_a_dawn_between_the_moderators_own_quotes(words):
+    role = '<blockquote class="uncited"><div>You are a townie.</div></blockquote>'
+    table = at_night().post(MOD, f"{role}{words}{role}")
+    assert (table.game.state.phase, reasons(table)) == ("Day 2", [])
+
+
 def test_a_holding_post_whose_majority_was_overruled_is_not_flagged():
     table = hammered()
     assert reasons(table.paste(due(table.game).drafts[0]).event("ignore", post=5)) == []
