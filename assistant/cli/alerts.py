@@ -1,4 +1,5 @@
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -6,6 +7,7 @@ import click
 from assistant.cli.common import GAME
 from assistant.cli.terminal import say, show
 from assistant.game.alerts import Destination, add_destination, destinations, remove_destination
+from assistant.game.source import load_with_store
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
 
@@ -29,6 +31,8 @@ def alerts(game: Path, add: str | None, topics: tuple[str, ...], remove: int | N
     """
     if topics and add is None:
         raise InputError("--on needs --add. To change what a destination gets, add its address again.")
+    with suppress(InputError):  # Removing a destination may be what mends the file.
+        load_with_store(game)  # A change is noted in the store.
     if remove is not None:
         show(f"Removed: {_line(remove_destination(game, remove))}")
     added = None if add is None else add_destination(game, add, topics)

@@ -10,6 +10,7 @@ from assistant.game import journal, lost_store
 from assistant.game.amending import guard_posted
 from assistant.game.changes import is_live
 from assistant.game.journal import Written
+from assistant.game.settings import guard_settings
 from assistant.game.source import open_game
 from assistant.gamefile import statements
 from assistant.gamefile.amend import Amendment, amending, locked
@@ -103,7 +104,11 @@ def put_back(path: Path, chosen: Collection[Written], override: bool = False) ->
             file = amendment.file
         except InputError as error:  # It would name a line that the user never saw.
             raise InputError(f"{path} is unchanged, for that no longer fits: {str(error).partition(': ')[2]}") from None
-        if before and not override:
+        if override:
+            return wanted
+        if any(change.table not in ("events", "alerts") for change in wanted):
+            guard_settings(path, file)
+        elif before:
             guard_posted(before, replace(before, file=file))
     return wanted
 

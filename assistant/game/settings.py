@@ -1,6 +1,7 @@
 """Changing a game's settings without opening its file."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from assistant.game.changes import is_live
 from assistant.game.finished_days import last_finished_post, rewritten
 from assistant.game.game import Game
 from assistant.game.journal import amending
-from assistant.game.source import open_game, saved_game
+from assistant.game.source import load_with_store, open_game, saved_game
 from assistant.game.ticks import bare_ticks_outdated
 from assistant.gamefile.load import load
 from assistant.gamefile.problems import suggestion
@@ -60,6 +61,8 @@ def is_switch(setting: str) -> bool:
 
 def change_settings(path: Path, typed: dict[str, str], override: bool = False) -> GameFile:
     """Set each to a value as typed; an empty one goes back to the default. It needs no thread, so it can mend one."""
+    with suppress(InputError):
+        load_with_store(path)  # Fetching a store takes the lock, so it cannot wait for the guard.
     with amending(path) as amendment:
         for name, text in typed.items():
             setting = setting_called(name)
@@ -72,11 +75,11 @@ def change_settings(path: Path, typed: dict[str, str], override: bool = False) -
                 f"{path} is unchanged: {str(error).partition(': ')[2].replace(', in quotes,', ',')}"
             ) from None
         if not override:
-            _guard(path, file)
+            guard_settings(path, file)
         return file
 
 
-def _guard(path: Path, file: GameFile) -> None:
+def guard_settings(path: Path, file: GameFile) -> None:
     """Refuse a new game file by which a finished day, or anything that the thread has been told, would differ."""
     try:
         before = open_game(path, offline=True)
@@ -137,7 +140,7 @@ def set_roles(path: Path, roles: list[str], sides: list[str], override: bool = F
         for index in reversed(bare_ticks_outdated(before, amendment.file)):
             amendment.remove("events", index)
         if not override:
-            _guard(path, amendment.file)
+            guard_settings(path, amendment.file)
         return amendment.file
 
 

@@ -143,6 +143,18 @@ def test_putting_back_what_changes_a_posted_outcome_needs_an_override(tmp_path, 
     assert [event.type for event in load(desk.path).events] == ["eliminate"]
 
 
+def test_putting_back_a_setting_rewrites_no_finished_day_without_an_override(tmp_path):
+    table = Table().dawn()
+    path = table.save(tmp_path)
+    in_editor = path.read_text()
+    run("set", path, "start", "3", "--override")
+    table.vote("Pike", "Cinnabar", "Marigold", "Foxglove")
+    paste_all(table).save(tmp_path).write_text(in_editor)
+    assert "it would change what posts meant" in mafiamod("restore", path).err
+    run("restore", path, "--override")
+    assert load(path).start == 3
+
+
 def test_a_lost_alert_address_is_noticed_without_being_kept(path):
     in_editor = path.read_text()
     add_destination(path, f"json://127.0.0.1:9/{TOKEN}")
@@ -193,6 +205,15 @@ def test_a_game_file_that_moves_fetches_its_store(live, tmp_path, where, options
     ran = run("log", moved, *options)
     assert ("votes for Pike" in ran.out, MISSING in ran.err) == (True, False)
     assert list(tmp_path.glob("*/*.sqlite")) == [moved.with_suffix(".sqlite")]
+
+
+def test_a_setting_may_be_the_first_thing_given_to_a_moved_game_file(live):
+    moved = live.path.rename(live.path.with_name("renamed.toml"))
+    in_editor = moved.read_text()
+    run("set", moved, "title", "Ours")
+    moved.write_text(in_editor)
+    assert list(moved.parent.glob("*.sqlite")) == [moved.with_suffix(".sqlite")]
+    assert GONE in run("count", moved).err
 
 
 def test_a_copy_of_the_game_file_leaves_the_original_its_store(live):
