@@ -62,7 +62,7 @@ def sandbox(folder: Path | None, bundled: Path = BUNDLED, html: bool = False) ->
 
 
 @contextmanager
-def guarded(folder: Path | None, name: str, longest: int) -> Iterator[None]:
+def guarded(folder: Path | None, name: str, longest: int, seconds: float) -> Iterator[None]:
     """Around all rendering: a game's own templates get their bounds, and the blame for what fails."""
     if folder is None:
         yield
@@ -70,7 +70,7 @@ def guarded(folder: Path | None, name: str, longest: int) -> Iterator[None]:
     if not folder.is_dir():
         raise InputError(f"{folder}: There is no such folder of templates. Correct `templates` in the game file.")
     try:
-        with bounded(MAX_SECONDS, max(longest, MAX_VALUE)):
+        with bounded(seconds, max(longest, MAX_VALUE)):
             yield
     except Exception as error:
         raise InputError(_blame(error, folder, name)) from None
@@ -91,7 +91,7 @@ def render(
 ) -> str:
     """One post. The marker is added here, outside the template, so that no game's own template can lose it."""
     environment, escape = sandbox(folder), escaper(dialect)
-    with guarded(folder, name, MAX_LENGTH):
+    with guarded(folder, name, MAX_LENGTH, MAX_SECONDS):
         # Every side but the town has the mafia's colour.
         shared = {"colours": defaultdict(lambda: colours.mafia, colours.model_dump()), "dialect": dialect}
         markup = environment.get_template(f"dialects/{dialect}.j2").make_module(shared)

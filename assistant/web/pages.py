@@ -12,6 +12,7 @@ from assistant.render.wagons import outline
 
 BUNDLED = posts.BUNDLED.parent / "pages"
 MAX_PAGE = 20_000_000
+MAX_SECONDS = 10.0
 TYPES = {
     ".html": "text/html; charset=utf-8",
     ".json": "application/json",
@@ -40,7 +41,7 @@ _HELPERS = {"policy": POLICY, "counted": counted, "in_utc": _in_utc, "outline": 
 
 def render_page(name: str, variables: Mapping[str, Any], folder: Path | None = None) -> str:
     """`folder` holds a game's own templates, which come before ours."""
-    with posts.guarded(folder, name, MAX_PAGE):
+    with posts.guarded(folder, name, MAX_PAGE, MAX_SECONDS):
         pieces = posts.sandbox(folder, BUNDLED, True).get_template(name).generate({**_HELPERS, **variables})
         return posts.joined(pieces, MAX_PAGE if folder else None)
 

@@ -58,6 +58,7 @@ def game_with(folder, text, name="count.j2"):
 @pytest.fixture
 def hurried(monkeypatch):
     monkeypatch.setattr(posts, "MAX_SECONDS", 0.2)
+    monkeypatch.setattr(pages, "MAX_SECONDS", 0.2)
 
 
 @pytest.mark.parametrize("text", SLOW)
