@@ -65,7 +65,7 @@ def test_it_counts_into_a_pipe_and_onto_a_console(computer, game):
 def test_it_knows_time_zones_where_the_system_has_none(computer, game):
     computer.environment["PYTHONTZPATH"] = ""
     computer.run("deadline", game, "2030-01-05", "20:00", "Asia/Kathmandu")
-    assert "14:15" in computer.run("count", game)[0]
+    assert "20:00 UTC+05:45" in computer.run("count", game)[0]
 
 
 def test_it_has_certificates(computer):

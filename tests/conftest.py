@@ -13,6 +13,13 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+ON_WINDOWS_TOO = [Path(__file__).parent / room for room in ("cli", "demo", "gamefile", "store", "watch", "web")]
+"""Their tests are of files, locks, processes or the console. Elsewhere, such a test is marked `windows`."""
+
+
+def pytest_itemcollected(item):
+    if any(map(item.path.is_relative_to, ON_WINDOWS_TOO)):
+        item.add_marker("windows")
 
 
 @pytest.fixture(scope="session")
