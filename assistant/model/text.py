@@ -1,6 +1,6 @@
 """Text as people save and type it."""
 
-import codecs
+import logging
 import unicodedata
 from collections.abc import Iterable
 from datetime import timedelta
@@ -11,30 +11,22 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u2060\ufeff\u00ad"))
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
-def decode(data: bytes) -> str:
-    """A text file in any encoding that Notepad, Excel or PowerShell writes, with `\\n` for line ends."""
-    return data.decode(encoding_of(data), errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, declared: str | None = None) -> str:
+    """A text file in any encoding that Notepad, Excel or PowerShell writes, with `\\n` for line ends.
+
+    UTF-8 comes before what a page has `declared`, which an editor leaves as it was when it saves the page anew.
+    """
+    from bs4 import UnicodeDammit
+
+    logging.getLogger("bs4.dammit").disabled = True  # It calls an empty file undecodable.
+    # Any bytes are Latin-1, so that it never goes on to guess.
+    text = UnicodeDammit(data, user_encodings=["utf-8", declared or "cp1252", "cp1252", "latin-1"]).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def unwrapped(pasted: str) -> str:
     """An address or a path, without the quotes and brackets that were pasted around it."""
     return pasted.strip(" \t\r\n\"'<>“”")
-
-
-def encoding_of(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    head = data[:200]
-    if head.count(0) * 4 > len(head):
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    if not data.isascii():
-        try:
-            data.decode("utf-8")
-        except UnicodeDecodeError:
-            return "cp1252"
-    return "utf-8-sig"
 
 
 def same_key(name: str) -> str:

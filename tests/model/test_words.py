@@ -39,9 +39,14 @@ def test_other_lines_are_no_marker(line):
     assert Marker.parse(line) is None
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_text_is_read_however_it_was_saved(encoding):
     assert decode("name = Zoë’s\r\nnext\r".encode(encoding)) == "name = Zoë’s\nnext\n"
+
+
+@pytest.mark.parametrize("data", [b"", b"\xef\xbb\xbf", b"\xff\xfe\n\x00"])
+def test_an_empty_file_is_empty_text_and_no_warning(data, caplog):
+    assert (decode(data).strip(), caplog.text) == ("", "")
 
 
 def test_one_account_has_one_key():

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from assistant.forums.charset import decode_page
+from w3lib.encoding import html_body_declared_encoding, read_bom, resolve_encoding
+
 from assistant.forums.errors import NotAThread, Refusal
 from assistant.forums.files import is_archive, kind_of, read_bytes
 from assistant.forums.limits import MAX_PAGE_BYTES, MAX_PAGES
@@ -12,6 +13,7 @@ from assistant.forums.recognise.pages import read_page
 from assistant.forums.sources.merge import Named, merge
 from assistant.model.errors import ThreadError
 from assistant.model.post import Progress, Thread
+from assistant.model.text import decode
 
 _PAGE_NAME = re.compile(r"\.(x?html?|mht(ml)?)(\.gz|\.xz)?$", re.IGNORECASE)
 
@@ -68,17 +70,18 @@ def _page(path: Path) -> Page:
     data = read_bytes(path, MAX_PAGE_BYTES)
     if not data.strip():
         raise NotAThread(f"{path}: the file is empty. Save the page again.")
-    return read_page(_unpack(data, path) if is_archive(data) else Document(decode_page(data), str(path)))
+    if is_archive(data):
+        return read_page(_unpack(data, path))
+    return read_page(Document(decode(data, html_body_declared_encoding(data)), str(path)))
 
 
 def _unpack(data: bytes, path: Path) -> Document:
     """The page in an MHTML file, which browsers offer as "single file"."""
     import email
 
+    was_edited = read_bom(data)[0]  # Otherwise its pictures may be raw bytes, and it is no text.
     try:
-        if b"\0" in data[:8]:  # Saved again as UTF-16.
-            data = decode_page(data).encode()
-        message = email.message_from_bytes(data.removeprefix(b"\xef\xbb\xbf").lstrip())
+        message = email.message_from_bytes((decode(data).encode() if was_edited else data).lstrip())
         part = next((part for part in message.walk() if part.get_content_type() == "text/html"), None)
         html = part.get_payload(decode=True) if part else None
     except (ValueError, RecursionError, LookupError):
@@ -86,6 +89,5 @@ def _unpack(data: bytes, path: Path) -> Document:
     if part is None or not isinstance(html, bytes):
         raise NotAThread(f'{path}: this archive holds no web page. Save the page again, as "HTML only".')
     url = part["Content-Location"] or message["Snapshot-Content-Location"]
-    return Document(
-        decode_page(html, part.get_content_charset()), str(path), "".join(str(url).split()) if url else None
-    )
+    text = decode(html, resolve_encoding(part.get_content_charset() or "") or html_body_declared_encoding(html))
+    return Document(text, str(path), "".join(str(url).split()) if url else None)

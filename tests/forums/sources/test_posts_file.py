@@ -121,4 +121,4 @@ def test_only_what_is_needed_is_imported(tmp_path, open_forum):
         "    read_source(source); print(sorted({'requests', 'bs4', 'lxml'} & set(sys.modules)))"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert done.stdout.splitlines() == ["[]", "['lxml']"]
+    assert done.stdout.splitlines() == ["[]", "['bs4', 'lxml']"]
