@@ -34,7 +34,7 @@ def explain(game: Game, post: str) -> None:
     show("\nTo rule otherwise:")
     if game.state.roster.is_moderator(told.post.author):
         show(f"  A day started here: {command_line(game, 'day', '--post', ref)}")
-    elif game.state_at(told.post.number - 1).setup.reads_signups:
+    elif game.state_at(told.post.number - 1).takes_signups:
         show(f"  A signup: {command_line(game, 'place', told.post.author, 'LOCATION', '--post', ref)}")
     else:
         show(f"  A vote: {command_line(game, 'vote', ref, 'NAME')}")

@@ -15,7 +15,7 @@ from assistant.model.errors import InputError
 from assistant.model.gamefile import DIALECTS
 from assistant.model.post import Thread
 from assistant.model.text import decode
-from assistant.rules.setups import SETUPS
+from assistant.rules.modes import SETUPS
 
 
 @click.command()

@@ -11,7 +11,7 @@ from assistant.game.places import at, find_location
 from assistant.model import events
 from assistant.model.errors import InputError
 from assistant.model.text import listed
-from assistant.rules.setups.fortress import confirmable, legal_swaps
+from assistant.rules.fortress import confirmable, legal_swaps
 
 
 @click.command()

@@ -55,7 +55,7 @@ def _next(game: Game) -> list[str]:
     ]
     if agenda.unsent:
         lines.append(f"{counted(len(agenda.unsent), 'private message')} to send: {command_line(game, 'messages')}")
-    helper = {"wheel": "action", "guardians": "swap"}.get(game.file.setup)
+    helper = "action" if game.state.resolves_nights else "swap" if game.state.fortress else None
     at_night = game.state.day and not game.state.is_day and not game.state.won
     night = [f"The night so far: {command_line(game, helper)}"] if helper and at_night else []
     prods = [row.seat.name for row in activity(game) if row.prod_due]

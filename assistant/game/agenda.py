@@ -12,9 +12,8 @@ from assistant.game.places import now
 from assistant.model import events
 from assistant.model.seat import NO_ELIMINATION
 from assistant.model.text import counted, listed
+from assistant.render.secret import unheard_in
 from assistant.rules.records import Flag
-from assistant.rules.setups.guardians import Guardians
-from assistant.rules.setups.wheel import Wheel
 from assistant.rules.support import choices_at_deadline
 from assistant.rules.telling import COUNTS
 
@@ -132,8 +131,7 @@ def _until_ruled(flags: list[Flag]) -> str:
 
 
 def _unheard(game: Game, night: int) -> str:
-    setup = game.state.setup
-    unheard = setup.nights[night].orders.unheard if isinstance(setup, Wheel) and night in setup.nights else []
+    unheard = unheard_in(game.state, night)
     if not unheard:
         return ""
     missing = f"{counted(len(unheard), 'answer')} {'is' if len(unheard) == 1 else 'are'} missing"
@@ -144,8 +142,8 @@ def _dawn(game: Game, agenda: Agenda) -> None:
     state = game.state
     if not game.file.thread:
         return
-    if state.setup.obstacle_to(state.day + 1):
-        chosen = isinstance(state.setup, Guardians) and state.setup.swap
+    if state.obstacle_to(state.day + 1):
+        chosen = state.fortress and state.fortress.swap
         late = " The deadline has passed, so you may have it picked at random." if deadline_passed(game) else ""
         agenda.waiting.append(f"Day 2 waits for the mafia's {'confirmed townie' if chosen else 'swap'}.{late}")
         return
@@ -164,7 +162,7 @@ def _at_deadline(game: Game, agenda: Agenda) -> None:
     if read_at and state.deadline.at and read_at < state.deadline.at:
         agenda.waiting.append(f"{passed}, but the thread has not been read since. Nothing is drafted until it is.")
         return
-    if isinstance(state.setup, Guardians):
+    if state.fortress:
         cure = "Place the players who are left" if state.day == 1 else "Rule on each open minigame"
         agenda.waiting.append(f"{passed}. {cure}, or move the deadline.")
         return

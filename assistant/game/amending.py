@@ -13,7 +13,6 @@ from assistant.model.errors import IllegalRuling
 from assistant.model.log import Entry
 from assistant.render.entries import describe
 from assistant.rules.records import News
-from assistant.rules.setups.wheel import Wheel
 from assistant.rules.state import State
 
 MOST_CHANGES = 25
@@ -78,9 +77,9 @@ def guard_posted(before: Game, after: Game) -> None:
 
 def _facts(state: State, news: News) -> Hashable:
     named = [news.flips, [news.subject] if news.subject else []]
-    named += state.setup.dawn_facts(news).values() if news.kind == "dawn" else []
+    named += state.dawn_facts(news).values() if news.kind == "dawn" else []
     seats = tuple(frozenset(state.seats.index(seat) for seat in each if seat in state.seats) for each in named)
-    night = state.setup.nights.get(news.day - 1) if isinstance(state.setup, Wheel) and news.kind == "dawn" else None
+    night = state.nights.get(news.day - 1) if news.kind == "dawn" else None
     results = tuple(result.text for result in night.outcome.results) if night else ()
     return news.kind, news.day, news.location, news.side, seats, results
 
@@ -110,7 +109,7 @@ def why_illegal(before: Game, after: Game) -> str:
             return str(entry.keys["text"])
     for event in after.file.events[known:]:
         if isinstance(event, events.Day) and not state.dawn_of(event.number):
-            return f"{state.setup.obstacle_to(event.number) or 'That day cannot start there'}."
+            return f"{state.obstacle_to(event.number) or 'That day cannot start there'}."
     return ""
 
 

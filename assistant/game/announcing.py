@@ -11,6 +11,7 @@ from assistant.model.text import same_key
 from assistant.reading.talk import is_confirmation
 from assistant.render.public import game_view, post_view
 from assistant.render.secret import reveal_view
+from assistant.rules.modes import SETUPS
 from assistant.rules.records import News
 from assistant.rules.roles import WHEEL
 from assistant.rules.state import State
@@ -41,7 +42,10 @@ def tell(game: Game, news: News) -> Draft:
     if news.kind == "replacement":
         variables |= dict(zip(("old", "new"), news.names, strict=True))
     if news.kind == "end":
-        variables |= {"reveal": reveal_view(state), "by_the_rules": state.setup.winner() == news.side}
+        variables |= {
+            "reveal": reveal_view(state),
+            "by_the_rules": SETUPS[state.file.setup].mode.winner(state) == news.side,
+        }
     label = replace(marker, detail="").label  # A title may be seen where the draft is kept out of sight.
     title = label[0].upper() + label[1:]
     return public_draft(game, "minigame" if news.kind == "award" else news.kind, title, marker, **variables)

@@ -12,7 +12,6 @@ from assistant.model.text import same_key
 from assistant.reading.counts import read_count
 from assistant.reading.markup import plain_lines
 from assistant.rules.records import Place
-from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
 from assistant.rules.telling import COUNTS
 
@@ -73,7 +72,7 @@ def labels_used(state: State) -> list[int]:
 
 def _audit(state: State, post: Post, day: int, marker: Marker | None, earlier: list[Audit]) -> Audit | None:
     number = max((audit.number for audit in earlier if audit.day == day), default=0) + 1
-    signups = isinstance(state.setup, Guardians) and day == 1
+    signups = state.fortress is not None and day == 1
     listed: dict[Seat, Standing] = {}
     if signups:
         listed.update(_listed_signups(state, post))
@@ -122,9 +121,9 @@ def _history(state: State, voter: Seat, day: int, as_of: int, count: Post) -> Hi
         for move in state.moves
         if move.voter is voter and move.ballot.day == day
     ]
-    if isinstance(state.setup, Guardians) and day == 1 and voter in state.setup.signups:
-        place = state.setup.signed_at[voter]
-        steps.append((place, state.setup.signups[voter], not place.post or place.post is count))
+    if state.fortress and day == 1 and voter in state.fortress.signups:
+        place = state.fortress.signed_at[voter]
+        steps.append((place, state.fortress.signups[voter], not place.post or place.post is count))
     # A ruling given "now" sits at the post after the last, and a count drafted then already shows it.
     return [(None, None)] + [
         (Place(as_of) if ruled and place.number == as_of + 1 else place, standing) for place, standing, ruled in steps

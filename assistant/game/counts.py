@@ -9,7 +9,6 @@ from assistant.model.marker import Marker
 from assistant.model.seat import Seat
 from assistant.render.public import game_view, post_view
 from assistant.render.views import ChangeView
-from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
 
 
@@ -30,8 +29,8 @@ def count(game: Game, at: int | None = None) -> Draft:
 def last_change(state: State) -> int | None:
     """The post at which today's votes or signups last changed."""
     places = [move.place for move in state.moves if move.ballot.day == state.day]
-    if isinstance(state.setup, Guardians) and state.day == 1:
-        places = list(state.setup.signed_at.values())
+    if state.fortress and state.day == 1:
+        places = list(state.fortress.signed_at.values())
     return places[-1].number if places else None
 
 

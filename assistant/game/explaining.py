@@ -8,8 +8,8 @@ from assistant.model.commands import Command
 from assistant.model.log import Entry
 from assistant.model.post import Post
 from assistant.reading.commands import read_commands
-from assistant.rules.intent import Step, in_earnest
-from assistant.rules.records import Flag
+from assistant.rules.intent import in_earnest
+from assistant.rules.records import Flag, Step
 from assistant.rules.timeline import place_events
 
 _ABOUT_A_POST = ("ignore", "vote", "accept", "edit", "signup")
@@ -44,7 +44,7 @@ def explain(game: Game, post: Post) -> Explanation:
     elif post.id in state.steps:
         reading = [_step(step) for step in state.steps[post.id]]
     else:
-        commands = in_earnest(before, read_commands(post.html, signups=before.setup.reads_signups), before.living)
+        commands = in_earnest(before, read_commands(post.html, signups=before.takes_signups), before.living)
         reading = [f"{_quoted(command)} It was not acted on." for command in commands]
     if not reading and not moderator:
         reading = ["It holds no command. A vote is bold or in a vote tag, and outside quotes, spoilers and code."]

@@ -18,7 +18,6 @@ from assistant.reading.announcements import read_markers
 from assistant.reading.commands import read_commands
 from assistant.reading.planted import Planted
 from assistant.render.public import game_view, tally_horizon
-from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
 from assistant.rules.timeline import place_events
 
@@ -85,10 +84,10 @@ def _public_events(game: Game, state: State, horizon: int | None) -> Iterator[ev
 
 def _told_secrets(game: Game, state: State) -> Iterator[events.Event]:
     """What the dawns have shown, in an order that tells neither a cause of death nor which of two is mafia."""
-    setup = state.setup
-    if isinstance(setup, Guardians) and state.day > 1 and setup.swap and setup.confirmed:
-        one, other = sorted(seat.name for seat in setup.swap)
-        yield from (events.Swap(players=(one, other)), events.Confirm(player=setup.confirmed.name))
+    fortress = state.fortress
+    if fortress and state.day > 1 and fortress.swap and fortress.confirmed:
+        one, other = sorted(seat.name for seat in fortress.swap)
+        yield from (events.Swap(players=(one, other)), events.Confirm(player=fortress.confirmed.name))
     for dawn in state.dawns:
         for name in sorted((seat.former or [seat.name])[0] for seat in dawn.flips):
             yield events.Kill(**at(game, dawn.place), player=name)

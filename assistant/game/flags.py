@@ -8,9 +8,8 @@ from assistant.game.places import at, reference
 from assistant.model import events
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.rules.fortress import open_locations
 from assistant.rules.records import Flag
-from assistant.rules.setups.fortress import open_locations
-from assistant.rules.setups.guardians import Guardians
 
 
 class Choice(NamedTuple):
@@ -69,7 +68,7 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
             )
             for seat in game.state.living
         ]
-    elif flag.kind == "dawn" and game.file.setup != "guardians":
+    elif flag.kind == "dawn" and not game.state.fortress:
         found += _day_ends(game, flag, post)
     elif flag.kind == "early":
         found += _day_starts(game, flag, post)
@@ -112,9 +111,9 @@ def _day_starts(game: Game, flag: Flag, post: Post) -> list[Choice]:
 
 def _readings(game: Game, flag: Flag, seat: Seat, post: Post) -> list[Choice]:
     state, ref = game.state, reference(post)
-    if isinstance(state.setup, Guardians) and flag.day == 1:
+    if state.fortress and flag.day == 1:
         earlier = {
-            s: where for s, where in state.setup.signups.items() if state.setup.signed_at[s].number <= post.number
+            s: where for s, where in state.fortress.signups.items() if state.fortress.signed_at[s].number <= post.number
         }
         return [
             Choice(

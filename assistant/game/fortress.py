@@ -9,29 +9,23 @@ from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.events import Event
 from assistant.model.post import Post
-from assistant.rules.setups.fortress import confirmable, legal_swaps, swapped
-from assistant.rules.setups.guardians import Guardians
-
-
-def fortress(game: Game) -> Guardians:
-    if not isinstance(game.state.setup, Guardians):
-        raise IllegalRuling(f"That is for Guardians of the Fortress, and this is a {game.file.setup} game.")
-    return game.state.setup
+from assistant.rules.fortress import Fortress, confirmable, legal_swaps, swapped
+from assistant.rules.modes.guardians import fortress_of
 
 
 def place(game: Game, player: str, location: str, post: Post | None = None) -> list[Event]:
-    fortress(game)
+    fortress_of(game.state)
     return [events.Signup(**at(game, post), player=find_player(game, player).name, location=find_location(location))]
 
 
-def night_one(game: Game) -> Guardians:
-    """The setup, if the mafia have their choices to make."""
-    setup = fortress(game)
-    if setup.forced is None:
+def night_one(game: Game) -> Fortress:
+    """The Fortress, if the mafia have their choices to make."""
+    fortress = fortress_of(game.state)
+    if fortress.forced is None:
         raise IllegalRuling("The mafia choose once every player has a location, and some have none yet.")
     if game.state.won and game.state.day == 1:
         raise IllegalRuling("The game ended with Day 1, so there is no swap.")
-    return setup
+    return fortress
 
 
 def swap(game: Game, one: str, other: str, override: bool = False) -> list[Event]:
@@ -50,9 +44,9 @@ def confirm(game: Game, player: str, override: bool = False) -> list[Event]:
 
 def choose_at_random(game: Game) -> list[Event]:
     """Whichever of the swap and the confirmation the mafia have not given."""
-    setup, dice = night_one(game), random.SystemRandom()
-    if setup.confirmed:
+    fortress, dice = night_one(game), random.SystemRandom()
+    if fortress.confirmed:
         raise IllegalRuling("The swap and the confirmed townie are both in. Name the players to change them.")
-    one, other = setup.swap or dice.choice(legal_swaps(setup.signups))
-    confirmed = events.Confirm(player=dice.choice(confirmable(swapped(setup.signups, one, other))).name)
-    return [confirmed] if setup.swap else [events.Swap(players=(one.name, other.name)), confirmed]
+    one, other = fortress.swap or dice.choice(legal_swaps(fortress.signups))
+    confirmed = events.Confirm(player=dice.choice(confirmable(swapped(fortress.signups, one, other))).name)
+    return [confirmed] if fortress.swap else [events.Swap(players=(one.name, other.name)), confirmed]

@@ -13,7 +13,7 @@ from assistant.gamefile.write import create, dumps
 from assistant.model.errors import InputError
 from assistant.model.gamefile import GameFile, Rules
 from assistant.model.text import in_words
-from assistant.rules.setups import SETUPS
+from assistant.rules.modes import SETUPS
 
 
 def seats_of(setup: str) -> int | None:

@@ -10,9 +10,8 @@ from assistant.model import events
 from assistant.model.errors import IllegalRuling, InputError
 from assistant.model.fields import loose
 from assistant.model.seat import Seat
-from assistant.rules.orders import Slot
+from assistant.rules.orders import PlayedNight, Slot
 from assistant.rules.roles import WHEEL, Role, role_called, role_of
-from assistant.rules.setups.wheel import Night, Wheel
 
 _KILLS = ("kill", "shoot", "attack")
 _PASSES = ("pass", "passe", "idle", "skip", "holster")
@@ -29,17 +28,17 @@ _SYNONYMS = {
 _FORMS = 'Write it as "Marigold protects Quill", "Pike kills Quill", "Pike activates", "Marigold passes" or "no kill".'
 
 
-def night_of(game: Game, number: int | None = None) -> tuple[int, Night]:
+def night_of(game: Game, number: int | None = None) -> tuple[int, PlayedNight]:
     """The open night; or by day the last one; or the one asked for."""
-    state, setup = game.state, game.state.setup
-    if not isinstance(setup, Wheel):
+    state = game.state
+    if not state.resolves_nights:
         raise IllegalRuling(f"Only the wheel has night actions, and this is a {game.file.setup} game.")
-    if setup.tonight and number in (None, state.day):
-        return state.day, setup.tonight
-    number = number or max(setup.nights, default=0)
-    if number not in setup.nights:
+    if state.tonight and number in (None, state.day):
+        return state.day, state.tonight
+    number = number or max(state.nights, default=0)
+    if number not in state.nights:
         raise IllegalRuling("That night has not begun. Enter its actions when it has.")
-    return number, setup.nights[number]
+    return number, state.nights[number]
 
 
 def enter(

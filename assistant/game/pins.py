@@ -4,21 +4,19 @@ from assistant.game.game import Game
 from assistant.game.places import at
 from assistant.model import events
 from assistant.model.seat import NO_ELIMINATION
-from assistant.rules.setups.guardians import Guardians
 
 
 def pins_due(game: Game) -> list[events.Event]:
-    state = game.state
+    state, fortress = game.state, game.state.fortress
     pins: list[events.Event] = []
     for news in state.news:
         if not news.told or news.after_win:
             continue
-        if news.kind == "locations" and isinstance(state.setup, Guardians) and not state.setup.pinned:
-            setup = state.setup
+        if news.kind == "locations" and fortress and not fortress.pinned:
             pins += [
-                events.Signup(**at(game, setup.signed_at[seat]), player=seat.name, location=location, automatic=True)
-                for seat, location in setup.signups.items()
-                if seat is not setup.forced
+                events.Signup(**at(game, fortress.signed_at[seat]), player=seat.name, location=location, automatic=True)
+                for seat, location in fortress.signups.items()
+                if seat is not fortress.forced
             ]
         elif news.ballot and news.subject and not state.fix_for(news.day, news.location):
             keys = {**at(game, news.told), "day": news.day, "automatic": True}

@@ -12,7 +12,6 @@ from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
-from assistant.rules.setups.guardians import Guardians
 
 
 def start_day(game: Game, number: int | None = None, post: Post | None = None) -> list[Event]:
@@ -29,7 +28,7 @@ def end_day(
     if not day:
         raise IllegalRuling("No day has started yet. Start Day 1 first.")
     seat = NO_ELIMINATION if player is None else find_target(game, player, _voters_of(game, day))
-    location = state.setup.layout.get(seat) if isinstance(state.setup, Guardians) and day > 1 else None
+    location = state.location_of(seat) if day > 1 else None
     outcome = state.outcome_of(day, location)
     if outcome and outcome.told and outcome.subject is not seat:
         _require_override(override, f"That outcome was posted in post {outcome.told.number}")

@@ -159,7 +159,7 @@ def _is_active(state: State, seat: Seat, since: Post) -> bool:
 
 def _may_end(state: State, day: int, said: Said, post: Post) -> bool:
     """Whether that is another outcome than the day has, which nobody has ruled on."""
-    if not day or state.file.setup == "guardians" or state.fix_for(day, None):
+    if not day or state.fortress or state.fix_for(day, None):
         return False
     choice = NO_ELIMINATION if said.kind == "no-elimination" else said.who
     outcome = state.outcome_of(day)

@@ -10,9 +10,9 @@ from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile
 from assistant.model.text import listed, same_key
 from assistant.reading.sides import USUAL_SIDES, is_group, is_traitor, side_called, side_in
+from assistant.rules.modes import SETUPS
 from assistant.rules.roles import role_called
 from assistant.rules.roster import Roster
-from assistant.rules.setups import SETUPS
 
 _NO_ELIMINATION = ("noelimination", "noelim", "nolynch")
 

@@ -44,7 +44,7 @@ def doubts_about(course: Course, state: State) -> Iterator[str]:
             f"Players go on voting from post {early[0].place.number}, though Day {state.day} seems to be over. "
             "Either it is not, or the next day's start was missed (`mafiamod day`)."
         )
-    if state.file.setup == "guardians":
+    if state.fortress:
         return
     count = next(
         (n for n in reversed(day.notices) if n.votes and n.is_full and (n.post is not day.start or not n.has_votes)),

@@ -10,9 +10,9 @@ from assistant.infer.ruled import listed_in
 from assistant.model import events
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS, Location, Seat
+from assistant.rules.fortress import CAPACITY, Layout, standing_at
+from assistant.rules.modes.guardians import fortress_of
 from assistant.rules.replay import replay
-from assistant.rules.setups.fortress import CAPACITY, Layout, standing_at
-from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
 
 _PLACE = re.compile(r"\W*(?:(?:at|guarding) )?(?:the )?(gate|wall|keep)(?: minigame)?\s*(?:$|[:(\[–—-])", re.IGNORECASE)
@@ -34,17 +34,12 @@ def read_fortress(findings: Findings, posts: Sequence[Post], notices: Sequence[N
         )
         if not is_told
     ]
-    if len(_signups(state).signups) < len(state.seats):
+    if len(fortress_of(state).signups) < len(state.seats):
         lacking.insert(0, "where every player stood on Day 1 (`mafiamod place`)")
     if lacking:
         findings.missing = f"Day 2 has begun, but no moderator's post says {' or '.join(lacking)}."
     else:
         _results(findings, state, after)
-
-
-def _signups(state: State) -> Guardians:
-    assert isinstance(state.setup, Guardians)
-    return state.setup
 
 
 def _place_players(findings: Findings, posts: Sequence[Post], notices: Sequence[Notice]) -> State:
@@ -64,7 +59,7 @@ def _place_players(findings: Findings, posts: Sequence[Post], notices: Sequence[
 
 
 def _first_difference(state: State, posts: Sequence[Post], notice: Notice) -> events.PostEvent | None:
-    setup = _signups(state)
+    setup = fortress_of(state)
     draft = notice.draft("signups", "locations", "correction")
     if draft:
         rows = [each for each in listed_in(draft[1], state) if each.head in LOCATIONS]
@@ -109,7 +104,7 @@ def _is_whole(notice: Notice, state: State) -> bool:
 
 
 def _swap(findings: Findings, state: State, notices: Sequence[Notice]) -> bool:
-    signups = _signups(state).signups
+    signups = fortress_of(state).signups
     for notice in notices:
         layout = _layout(notice.lines, state)
         moved = [seat for seat in layout if layout[seat] != signups.get(seat)] if len(layout) == len(signups) else []

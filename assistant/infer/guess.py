@@ -21,8 +21,8 @@ from assistant.model.gamefile import MAX_PLAYERS, Player
 from assistant.model.post import Post, Thread
 from assistant.model.seat import Seat
 from assistant.model.text import counted, listed, same_key
+from assistant.rules.modes import SETUPS
 from assistant.rules.replay import replay
-from assistant.rules.setups import SETUPS
 from assistant.rules.state import State
 
 _CAREFUL_ROUNDS = 10

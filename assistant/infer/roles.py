@@ -11,9 +11,9 @@ from assistant.model import events
 from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import Seat
+from assistant.rules.modes import SETUPS
 from assistant.rules.replay import replay
 from assistant.rules.roles import ROLES
-from assistant.rules.setups import SETUPS
 from assistant.rules.state import State
 
 _FLIPS = (

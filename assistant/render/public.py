@@ -19,9 +19,8 @@ from assistant.render.views import (
     WagonView,
 )
 from assistant.rules.ballot import Ballot
+from assistant.rules.fortress import CAPACITY, Fortress, standing_at
 from assistant.rules.records import News, Place
-from assistant.rules.setups.fortress import CAPACITY, standing_at
-from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
 from assistant.rules.telling import COUNTS
 
@@ -39,7 +38,7 @@ def game_view(state: State, telling: Collection[News] = ()) -> GameView:
     told = {news for news in state.news if (news.told or news in telling) and not news.after_win}
     won = state.won if state.won in told else None
     players = {seat: _player(state, seat, told) for seat in state.seats}
-    signups = state.setup if isinstance(state.setup, Guardians) and state.day < 2 else None
+    signups = state.fortress if state.takes_signups else None
     return GameView(
         title=state.file.title,
         setup=state.file.setup,
@@ -107,7 +106,7 @@ def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:
 
 def _ballot(state: State, ballot: Ballot, told: Collection[News], players: dict[Seat, PlayerView]) -> BallotView:
     news = state.outcome_of(ballot.day, ballot.location)
-    confirmed = state.setup.confirmed if isinstance(state.setup, Guardians) else None
+    confirmed = state.fortress.confirmed if state.fortress else None
     choice = news.subject if news else None
     hammer = state.rules.hammer
     reached = bool(hammer and choice and ballot.has_majority(choice))
@@ -136,10 +135,12 @@ def _wagon(ballot: Ballot, target: Seat, hammered: bool) -> WagonView:
     return WagonView(target.name, votes, voters, 0 if hammered else max(ballot.threshold_for(target) - votes, 1))
 
 
-def _locations(setup: Guardians) -> list[LocationView]:
+def _locations(fortress: Fortress) -> list[LocationView]:
     views = []
     for location in LOCATIONS:
-        seats = standing_at(setup.signups, location)
-        signups = [VoteView(seat.name, post_view(setup.signed_at[seat]), forced=seat is setup.forced) for seat in seats]
+        seats = standing_at(fortress.signups, location)
+        signups = [
+            VoteView(seat.name, post_view(fortress.signed_at[seat]), forced=seat is fortress.forced) for seat in seats
+        ]
         views.append(LocationView(location, signups, CAPACITY - len(seats)))
     return views

@@ -6,10 +6,8 @@ from assistant.model.gamefile import GameFile
 from assistant.model.seat import Seat
 from assistant.reading.sides import is_group, is_traitor
 from assistant.render.public import safe_url
+from assistant.rules.modes import SETUPS
 from assistant.rules.roles import role_of, rolled
-from assistant.rules.setups import SETUPS
-from assistant.rules.setups.guardians import Guardians
-from assistant.rules.setups.wheel import Wheel
 from assistant.rules.state import State
 
 
@@ -60,9 +58,7 @@ class RevealView:
 
 def seat_view(state: State, seat: Seat) -> SeatView:
     role = role_of(seat)
-    shots = (
-        role.shots - state.setup.shots_spent[seat] if isinstance(state.setup, Wheel) and role and role.shots else None
-    )
+    shots = role.shots - state.shots_spent[seat] if state.resolves_nights and role and role.shots else None
     traitor = is_group(seat.side) and is_traitor(seat.role)
     in_group = is_group(seat.side) and not traitor
     return SeatView(
@@ -101,15 +97,13 @@ def has_daytalk(file: GameFile) -> bool:
 
 def unheard_in(state: State, night: int) -> list[str]:
     """The answers that a night which has ended still lacks. Any of them may change any result."""
-    nights = state.setup.nights if isinstance(state.setup, Wheel) else {}
-    return [str(slot) for slot in nights[night].orders.unheard] if night in nights else []
+    return [str(slot) for slot in state.nights[night].orders.unheard] if night in state.nights else []
 
 
 def results_of(state: State, seat: Seat) -> list[ResultView]:
-    nights = state.setup.nights if isinstance(state.setup, Wheel) else {}
     return [
         ResultView(number, order.target.name, result.text)
-        for number, night in nights.items()
+        for number, night in state.nights.items()
         for result in night.outcome.results
         for order in night.outcome.orders
         if result.seat is seat and order.actor is seat and order.kind == "role" and order.target
@@ -117,17 +111,14 @@ def results_of(state: State, seat: Seat) -> list[ResultView]:
 
 
 def _power_roles(state: State) -> list[str]:
-    roll = state.setup.roll if isinstance(state.setup, Wheel) else None
-    return [role.name for role in rolled(roll)] if roll else []
+    return [role.name for role in rolled(state.roll)] if state.roll else []
 
 
 def reveal_view(state: State) -> RevealView:
-    setup = state.setup
-    if isinstance(setup, Wheel):
-        nights = [
-            NightView(n, list(map(str, night.outcome.orders)), night.outcome.story) for n, night in setup.nights.items()
-        ]
-        return RevealView(setup.roll, _power_roles(state), nights, [], None)
-    if isinstance(setup, Guardians) and setup.swap and setup.confirmed:
-        return RevealView(None, [], [], [seat.name for seat in setup.swap], setup.confirmed.name)
-    return RevealView(None, [], [], [], None)
+    nights = [
+        NightView(n, list(map(str, night.outcome.orders)), night.outcome.story) for n, night in state.nights.items()
+    ]
+    fortress = state.fortress
+    if fortress and fortress.swap and fortress.confirmed:
+        return RevealView(None, [], [], [seat.name for seat in fortress.swap], fortress.confirmed.name)
+    return RevealView(state.roll, _power_roles(state), nights, [], None)

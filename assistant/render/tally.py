@@ -14,7 +14,6 @@ from assistant.render.views import GameView, PostView
 from assistant.render.wagons import ChartView, charts
 from assistant.rules.days import known_time
 from assistant.rules.replay import replay
-from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
 
 # Whether a post at night is flagged as early or as a dead player's would tell who has died, so neither is here.
@@ -106,8 +105,8 @@ def _doubts(state: State, dawn: int) -> list[DoubtView]:
 def _activity(state: State, seat: Seat, dawn: int | None) -> ActivityView:
     posts = [post for post in state.posts_by.get(seat, []) if not post.deleted]
     history = []
-    if isinstance(state.setup, Guardians) and seat in state.setup.signups:
-        history.append(MoveView(1, post_view(state.setup.signed_at[seat]), "signup", state.setup.signups[seat]))
+    if state.fortress and seat in state.fortress.signups:
+        history.append(MoveView(1, post_view(state.fortress.signed_at[seat]), "signup", state.fortress.signups[seat]))
     for move in state.moves:
         if move.voter is seat:
             kind = "vote" if move.target else "dropped" if move.dropped else "unvote"

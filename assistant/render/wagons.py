@@ -8,8 +8,8 @@ from assistant.model.seat import LOCATIONS
 from assistant.render.public import post_view
 from assistant.render.views import GameView, PostView
 from assistant.rules.ballot import Ballot, Cast
+from assistant.rules.fortress import Fortress
 from assistant.rules.records import Move
-from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
 
 
@@ -105,7 +105,7 @@ def outline(chart: ChartView, lane: LaneView) -> str:
 
 def every_step(state: State) -> list[StepView]:
     """What a site with no server behind it shows for "as of any post"."""
-    steps = list(_signups(state.setup)) if isinstance(state.setup, Guardians) else []
+    steps = list(_signups(state.fortress)) if state.fortress else []
     for move, ballot in _recounted(state):
         did = f" votes {move.target.name}" if move.target else "'s vote is dropped" if move.dropped else " unvotes"
         standing = [
@@ -117,9 +117,9 @@ def every_step(state: State) -> list[StepView]:
     return steps
 
 
-def _signups(setup: Guardians) -> Iterator[StepView]:
+def _signups(fortress: Fortress) -> Iterator[StepView]:
     placed: dict[str, list[str]] = {location: [] for location in LOCATIONS}
-    for seat, location in setup.signups.items():
+    for seat, location in fortress.signups.items():
         placed[location].append(seat.name)
         standing = [StandingView(where, len(names), list(names)) for where, names in placed.items() if names]
-        yield StepView(1, "Day 1", post_view(setup.signed_at[seat]), f"{seat.name} guards the {location}", standing)
+        yield StepView(1, "Day 1", post_view(fortress.signed_at[seat]), f"{seat.name} guards the {location}", standing)

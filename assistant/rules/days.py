@@ -7,36 +7,38 @@ from assistant.model.length import readings
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat, Side
 from assistant.rules.ballot import Ballot
-from assistant.rules.records import Due, Move, News
+from assistant.rules.mode import Mode
+from assistant.rules.records import Due, Move, News, NewsKind
 from assistant.rules.state import State
 
 
-def start_day(state: State, number: int) -> None:
+def start_day(state: State, mode: Mode, number: int) -> None:
     """Resolve the night before, and open the day unless that won the game."""
     if number <= state.day:
         raise IllegalRuling(f"Day {number} cannot start in {state.phase}. The next day is Day {state.day + 1}.")
-    if obstacle := state.setup.obstacle_to(number):
+    if obstacle := state.obstacle_to(number):
         state.flag("moderator", state.moderator_here, obstacle)
         return
     if state.is_day:
-        end_without_majority(state)
+        end_without_majority(state, mode)
     first = state.day == 0
     state.tell_all()
-    state.setup.end_night(number)
+    mode.end_night(state, number)
     dawn = state.add_news(News("dawn", number, state.here, flips=state.night_deaths))
     state.night_deaths = []
-    if first or not (dawn.flips or state.setup.nights_are_secret):
+    has_secrets = state.resolves_nights or state.fortress
+    if first or not (dawn.flips or has_secrets):
         dawn.told = state.here
-    if not check_win(state):
-        _open_day(state, number)
+    if not check_win(state, mode):
+        _open_day(state, mode, number)
 
 
-def _open_day(state: State, number: int) -> None:
+def _open_day(state: State, mode: Mode, number: int) -> None:
     state.deadline = state.deadlines_ahead.get(number) or _given_with_the_dawn(state) or Due(default_pending=True)
     state.day, state.is_day, state.twilight = number, True, False
     state.warned.clear()
     state.record("phase", name=state.phase)
-    state.ballots = state.setup.open_ballots()
+    state.ballots = mode.open_ballots(state)
 
 
 def _given_with_the_dawn(state: State) -> Due | None:
@@ -50,8 +52,8 @@ def _given_with_the_dawn(state: State) -> Due | None:
     return due if due.set_at == state.here.number and not due.set_for_now and not passed else None
 
 
-def start_night(state: State) -> None:
-    check_win(state)
+def start_night(state: State, mode: Mode) -> None:
+    check_win(state, mode)
     state.is_day = False
     state.deadline = Due(default_pending=True)
     state.warned.clear()
@@ -82,22 +84,22 @@ def possible_times(state: State, post: Post) -> list[datetime]:
     return [each.replace(tzinfo=timezone(each.utcoffset() or timedelta(), each.tzname() or "")) for each in local]
 
 
-def reach_majority(state: State, ballot: Ballot, choice: Seat, *, ruled: bool = False) -> News:
+def reach_majority(state: State, mode: Mode, ballot: Ballot, choice: Seat, *, ruled: bool = False) -> News:
     doubts = [] if ruled else state.doubts_about(ballot, choice)
     ballot.closed, ballot.choice = True, choice
     where = {"location": ballot.location} if ballot.location else {}
     state.record("majority", target=choice.name, **where, check=bool(doubts))
-    kind = state.setup.outcome_kind(choice)
+    kind: NewsKind = "minigame" if ballot.location else "dusk" if choice is NO_ELIMINATION else "elimination"
     news = state.add_news(News(kind, ballot.day, state.here, choice, ballot, ruled=ruled, doubts=doubts))
-    state.setup.settle(news)
+    mode.settle(state, news)
     return news
 
 
-def end_without_majority(state: State) -> News:
+def end_without_majority(state: State, mode: Mode) -> News:
     (ballot,) = state.ballots
     ballot.closed = True
     news = state.add_news(News("dusk", state.day, state.here, NO_ELIMINATION, ballot, ruled=True))
-    start_night(state)
+    start_night(state, mode)
     return news
 
 
@@ -125,8 +127,8 @@ def drop_votes(state: State, ballot: Ballot, voters: list[Seat]) -> None:
             state.moves.append(Move(ballot, state.here, voter, None, dropped=True))
 
 
-def check_win(state: State) -> bool:
-    if not state.won and (side := state.setup.winner()):
+def check_win(state: State, mode: Mode) -> bool:
+    if not state.won and (side := mode.winner(state)):
         win(state, side)
     return bool(state.won)
 

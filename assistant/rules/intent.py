@@ -1,7 +1,6 @@
 """What a post's commands mean: the seat that each names, or the reason that it cannot count."""
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple
 
 from assistant.model.commands import Command, Match
 from assistant.model.seat import NO_ELIMINATION, Seat
@@ -11,9 +10,8 @@ from assistant.reading.names import NEAR, Names
 from assistant.reading.nicknames import calls_self, two_names
 from assistant.reading.spelling import key_of
 from assistant.rules.ballot import Ballot
-
-if TYPE_CHECKING:
-    from assistant.rules.state import State
+from assistant.rules.records import Step
+from assistant.rules.state import State
 
 DOUBTS = {
     "plain": "not in bold or a vote tag",
@@ -31,19 +29,12 @@ NICKNAME_POSTS = 200
 """How many of each player's latest posts are searched for a name that they gave themselves."""
 
 
-class Step(NamedTuple):
-    command: Command
-    match: Match = Match()
-    problem: str = ""
-    """Why it is flagged and not counted. Players may see this, so it holds no secret."""
-
-
-def in_earnest(state: "State", commands: Sequence[Command], votable: Collection[Seat]) -> list[Command]:
+def in_earnest(state: State, commands: Sequence[Command], votable: Collection[Seat]) -> list[Command]:
     """The commands, less those that are mere talk."""
     return [command for command in commands if command.firm or _is_meant(state, command, votable)]
 
 
-def _is_meant(state: "State", command: Command, votable: Collection[Seat]) -> bool:
+def _is_meant(state: State, command: Command, votable: Collection[Seat]) -> bool:
     if command.quoted and any(step.command.text == command.text for steps in state.steps.values() for step in steps):
         return False
     match = state.names.match(command.name, votable, loosely=False)
@@ -53,13 +44,13 @@ def _is_meant(state: "State", command: Command, votable: Collection[Seat]) -> bo
     return is_one_word and state.names.match(command.name, votable).how == NEAR
 
 
-def doubt_about(state: "State", command: Command) -> str:
+def doubt_about(state: State, command: Command) -> str:
     if command.doubt is None or (command.doubt == "plain" and state.rules.count_plain_votes):
         return ""
     return DOUBTS[command.doubt]
 
 
-def resolve(state: "State", voter: Seat, ballot: Ballot, commands: Sequence[Command]) -> list[Step]:
+def resolve(state: State, voter: Seat, ballot: Ballot, commands: Sequence[Command]) -> list[Step]:
     """One step for each vote and unvote, in order."""
     if any(command.style == "prose" for command in commands) and _votes_by_tag(state, voter):
         commands = [command for command in commands if command.style != "prose"]
@@ -71,7 +62,7 @@ def resolve(state: "State", voter: Seat, ballot: Ballot, commands: Sequence[Comm
     return steps
 
 
-def _votes_by_tag(state: "State", voter: Seat) -> bool:
+def _votes_by_tag(state: State, voter: Seat) -> bool:
     """From one who uses the forum's vote tag, a bare sentence such as "Vote Pike." is advice to the others."""
     return any(has_vote_tag(post.html) for post in reversed(state.posts_by[voter][-NICKNAME_POSTS:]))
 
@@ -101,7 +92,7 @@ def _gives_way(command: Command) -> bool:
     return command.kind == "unvote" or (command.doubt == "unclear-vote" and not command.firm)
 
 
-def _remark(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> str:
+def _remark(state: State, voter: Seat, ballot: Ballot, steps: list[Step]) -> str:
     """Why the post's last command is flagged although it counts: moderators rule on these both ways."""
     command = steps[-1].command
     standing = ballot.target_of(voter)
@@ -114,14 +105,14 @@ def _remark(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> s
     return ""
 
 
-def _step(state: "State", voter: Seat, ballot: Ballot, command: Command) -> Step:
+def _step(state: State, voter: Seat, ballot: Ballot, command: Command) -> Step:
     if command.kind != "vote":
         return Step(command, problem=doubt_about(state, command))
     match = _meant(state, voter, ballot, command.name)
     return Step(command, match, doubt_about(state, command) or problem_with(state, ballot, match))
 
 
-def _meant(state: "State", voter: Seat, ballot: Ballot, typed: str) -> Match:
+def _meant(state: State, voter: Seat, ballot: Ballot, typed: str) -> Match:
     """The matcher's answer, helped by what it cannot know: who is voting, and what the thread has shown."""
     if len(typed) < 9 and key_of(typed) in _SELF and not state.names.whole(typed):
         return Match(voter, how="a word for oneself")
@@ -138,14 +129,14 @@ def _meant(state: "State", voter: Seat, ballot: Ballot, typed: str) -> Match:
     return Match(fits[0], how=how, guess=True) if len(fits) == 1 else match
 
 
-def _fits_poster(state: "State", seat: Seat, typed: str) -> bool:
+def _fits_poster(state: State, seat: Seat, typed: str) -> bool:
     """False where a seat fits only by the name of an account that is not the one now playing it."""
     posts = state.posts_by[seat]
     playing = Seat(posts[-1].author if posts and seat.accounts else seat.name, aliases=[*seat.aliases, *seat.former])
     return Names([playing]).match(typed, [playing]).seat is playing
 
 
-def _calling_themselves(state: "State", ballot: Ballot, typed: str) -> list[Seat]:
+def _calling_themselves(state: State, ballot: Ballot, typed: str) -> list[Seat]:
     nickname = typed.strip(" .!")
     if not 2 < len(nickname) <= 20:
         return []
@@ -156,7 +147,7 @@ def _calling_themselves(state: "State", ballot: Ballot, typed: str) -> list[Seat
     ]
 
 
-def _learn(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> None:
+def _learn(state: State, voter: Seat, ballot: Ballot, steps: list[Step]) -> None:
     """Keep the nicknames that this post ties to a seat: "Vote: Fish (Pike)", or "Unvote: Fish" from one on Pike."""
     standing = ballot.target_of(voter)
     for command, match, problem in steps:
@@ -170,13 +161,13 @@ def _learn(state: "State", voter: Seat, ballot: Ballot, steps: list[Step]) -> No
         standing = None
 
 
-def _was_voted(state: "State", typed: str) -> bool:
+def _was_voted(state: State, typed: str) -> bool:
     """After a vote for "Fish" that did not count, "Unvote: Fish" says nothing about the vote that stands."""
     earlier = (step for steps in state.steps.values() for step in steps if step.problem)
     return any(key_of(step.command.name) == key_of(typed) for step in earlier)
 
 
-def problem_with(state: "State", ballot: Ballot, match: Match) -> str:
+def problem_with(state: State, ballot: Ballot, match: Match) -> str:
     target = match.seat
     if target is None:
         return f"could mean {listed((s.name for s in match.candidates), 'or')}" if match.candidates else "names nobody"

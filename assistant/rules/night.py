@@ -34,7 +34,7 @@ class Result(NamedTuple):
 
 
 @dataclass
-class Outcome:
+class NightOutcome:
     orders: list[Order]
     blocked: dict[Seat, Seat] = field(default_factory=dict)
     """Each blocked player, and by whom."""
@@ -44,8 +44,8 @@ class Outcome:
     """What happens and why, in plain words."""
 
 
-def resolve(orders: Sequence[Order], rules: Rules) -> Outcome:
-    night = Outcome(sorted(orders, key=lambda order: (order.actor.name, order.kind)))
+def resolve(orders: Sequence[Order], rules: Rules) -> NightOutcome:
+    night = NightOutcome(sorted(orders, key=lambda order: (order.actor.name, order.kind)))
     night.blocked = _block(night.orders, rules)
     done = [order for order in night.orders if order.actor not in night.blocked]
     for order in night.orders:
@@ -83,7 +83,7 @@ def _guards(done: list[Order], seat: Seat, but: Seat | None = None) -> str:
     return listed(map(_who, guards)) if guards else ""
 
 
-def _kill(night: Outcome, done: list[Order], rules: Rules) -> None:
+def _kill(night: NightOutcome, done: list[Order], rules: Rules) -> None:
     def dies(seat: Seat, why: str, guards: str) -> None:
         if guards:
             night.story.append(f"{why}, but {seat.name} lives, protected by {guards}.")
@@ -135,7 +135,7 @@ def _names(seats: set[Seat]) -> list[str]:
     return sorted((seat.name for seat in seats), key=str.casefold)
 
 
-def _report(night: Outcome, order: Order, result: Result) -> None:
+def _report(night: NightOutcome, order: Order, result: Result) -> None:
     if order.actor in night.deaths:
         night.story.append(f"{_who(order.actor)} is dead, and gets no result.")
     else:

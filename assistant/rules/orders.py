@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from assistant.model import events
 from assistant.model.errors import IllegalRuling
+from assistant.model.gamefile import GameFile
 from assistant.model.seat import Seat
 from assistant.model.text import listed
-from assistant.rules.night import Order
+from assistant.rules.night import NightOutcome, Order
 from assistant.rules.roles import is_mafia, role_of
-from assistant.rules.state import State
+from assistant.rules.roster import Roster
 
 
 class Slot(NamedTuple):
@@ -21,18 +22,21 @@ class Slot(NamedTuple):
 
 
 class Orders:
-    def __init__(self, state: State, night: int, shots_spent: dict[Seat, int]) -> None:
-        self.state = state
-        self.living = list(state.living)
+    def __init__(
+        self, file: GameFile, roster: Roster, living: list[Seat], night: int, shots_spent: dict[Seat, int]
+    ) -> None:
+        self.rules, self.roster = file.rules, roster
+        self.living = list(living)
+        self.refusals: list[tuple[int, str]] = []
         self.spent = dict(shots_spent)
         self.answers: dict[Slot, Order | None] = {}
         """None is a pass."""
-        for position, event in enumerate(state.file.events, 1):
+        for position, event in enumerate(file.events, 1):
             if isinstance(event, events.NightEvent) and event.night == night:
                 try:
                     self._enter(event)
                 except IllegalRuling as refusal:
-                    state.refuse(position, str(refusal))
+                    self.refusals.append((position, str(refusal)))
 
     @property
     def standing(self) -> list[Order]:
@@ -46,7 +50,7 @@ class Orders:
     @property
     def unheard(self) -> list[Slot]:
         """Those who could still act, and have neither acted nor passed."""
-        if not self.state.roles_known:
+        if not all(seat.role for seat in self.roster.seats):
             return []
         return [slot for slot in self.slots if slot not in self.answers and self.actors(slot)]
 
@@ -68,10 +72,10 @@ class Orders:
 
     def _busy(self, seat: Seat, other: Slot) -> bool:
         order, role = self.answers.get(other), role_of(seat)
-        return bool(not self.state.rules.role_and_kill and order and order.actor is seat and role and role.verb)
+        return bool(not self.rules.role_and_kill and order and order.actor is seat and role and role.verb)
 
     def _enter(self, event: events.NightEvent) -> None:
-        actor = self.state.roster[event.player]
+        actor = self.roster[event.player]
         slot = Slot(actor if event.action == "role" else None)
         if isinstance(event, events.Withdraw):
             self.answers.pop(slot, None)
@@ -82,7 +86,7 @@ class Orders:
             return
         if actor not in self.actors(slot):
             raise IllegalRuling(f"In this game {actor.name} may use the role or perform the kill, but not both.")
-        target = self.state.roster[event.target] if event.target else None
+        target = self.roster[event.target] if event.target else None
         self._check_target(actor, slot, target)
         self.answers[slot] = Order(actor, event.action, target)
 
@@ -111,3 +115,8 @@ class Orders:
         else:
             why = "The mafia do not kill their own" if target in self.living else f"{target.name} is dead"
         raise IllegalRuling(f"{why}. {actor.name} can target {listed((seat.name for seat in legal), 'or')}.")
+
+
+class PlayedNight(NamedTuple):
+    orders: Orders
+    outcome: NightOutcome

@@ -9,16 +9,17 @@ from assistant.model.text import same_key
 from assistant.reading.commands import read_commands
 from assistant.reading.markup import plain_lines
 from assistant.rules.intent import in_earnest
+from assistant.rules.mode import Mode
 from assistant.rules.state import State
 
 EXCERPT = 200
 
 
-def read_player(state: State, post: Post, seat: Seat | None, version: int) -> None:
+def read_player(state: State, mode: Mode, post: Post, seat: Seat | None, version: int) -> None:
     """Act on one version of a post: the first seen, unless the moderator has taken a later one."""
     if state.twilight:
         return
-    signups = state.setup.reads_signups
+    signups = state.takes_signups
     html = post.versions[version] if version else post.html
     commands = read_commands(html, signups=signups)
     if post.edits or post.deleted:
@@ -28,7 +29,7 @@ def read_player(state: State, post: Post, seat: Seat | None, version: int) -> No
     elif not commands:
         return
     elif seat is not None and state.is_day:
-        state.setup.act(seat, post, commands)
+        mode.act(state, seat, post, commands)
     else:
         _out_of_turn(state, post, seat, commands)
 
@@ -37,7 +38,7 @@ def _out_of_turn(state: State, post: Post, seat: Seat | None, commands: Sequence
     votes = [
         command
         for command in in_earnest(state, commands, state.living)
-        if command.kind != "unvote" and not state.setup.is_idle(seat, command)
+        if command.kind != "unvote" and not is_idle(state, seat, command)
     ]
     if not votes:
         return
@@ -51,8 +52,31 @@ def _out_of_turn(state: State, post: Post, seat: Seat | None, commands: Sequence
 def _dead(state: State, seat: Seat, html: str, commands: Sequence[Command]) -> None:
     if commands:
         state.flag("conduct", seat, "is out of the game and cannot vote", commands[-1].text)
-    elif state.setup.forbids_talk(seat):
+    elif _may_not_talk(state, seat):
         state.flag("conduct", seat, "is out of the game and may not post", " ".join(plain_lines(html))[:EXCERPT])
+
+
+def is_idle(state: State, seat: Seat | None, command: Command) -> bool:
+    """Whether a command in Guardians would change nothing anyway."""
+    if not state.fortress:
+        return False
+    location = state.fortress.signups.get(seat) if seat else None
+    if command.kind == "unvote":
+        return location is None
+    if command.doubt == "unclear-signup":
+        return seat is None or location is not None or not state.is_day
+    return command.kind == "signup" and location == command.name
+
+
+def _may_not_talk(state: State, seat: Seat) -> bool:
+    """Whether this post by a dead player is flagged: once a phase after one farewell, and in Guardians always."""
+    if state.fortress:
+        return seat is not state.fortress.confirmed
+    for excused, answer in ((state.farewells, False), (state.warned, True)):
+        if seat not in excused:
+            excused.add(seat)
+            return answer
+    return False
 
 
 def _flag_change(

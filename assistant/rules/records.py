@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from assistant.model.commands import Command, Match
 from assistant.model.marker import Marker
 from assistant.model.post import Post
 from assistant.model.seat import Location, Seat, Side
 from assistant.rules.ballot import Ballot
 
 FlagKind = Literal["vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "dawn", "guess"]
-
+NewsKind = Literal["dawn", "elimination", "dusk", "locations", "minigame", "award", "death", "replacement", "end"]
 
 OUTCOMES = ("elimination", "dusk", "locations", "minigame", "award")
 """The kinds of news, and of draft, that end a day or a minigame."""
@@ -47,6 +48,13 @@ class Flag:
         return self.kind not in ("conduct", "late")
 
 
+class Step(NamedTuple):
+    command: Command
+    match: Match = Match()
+    problem: str = ""
+    """Why it is flagged and not counted. Players may see this, so it holds no secret."""
+
+
 class Move(NamedTuple):
     """A change in one seat's vote."""
 
@@ -63,7 +71,7 @@ class Move(NamedTuple):
 class News:
     """Something that happened, and that a public draft tells."""
 
-    kind: Literal["dawn", "elimination", "dusk", "locations", "minigame", "award", "death", "replacement", "end"]
+    kind: NewsKind
     day: int
     place: Place
     subject: Seat | None = None

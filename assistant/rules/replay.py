@@ -11,9 +11,9 @@ from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.reading.planted import Planted
 from assistant.rules import days, rulings
+from assistant.rules.modes import SETUPS
 from assistant.rules.players import read_player
 from assistant.rules.records import Place
-from assistant.rules.setups import SETUPS
 from assistant.rules.state import State
 from assistant.rules.telling import read_moderator
 from assistant.rules.timeline import Placed, place_events
@@ -21,7 +21,8 @@ from assistant.rules.timeline import Placed, place_events
 
 def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> State:
     """The game after its last post, or after post `at`."""
-    state = State(file, SETUPS[file.setup])
+    state, mode = State(file), SETUPS[file.setup].mode
+    mode.begin(state)
     first = bisect_left(posts, file.start, key=lambda post: post.number)
     end = len(posts) if at is None else bisect_right(posts, at, key=lambda post: post.number)
     now = max(posts[-1].number + 1 if posts else 0, file.start)
@@ -30,18 +31,18 @@ def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> Stat
         if placed.place.number <= (now if at is None else min(at, now)):
             ahead[min(max(placed.before, first), end)].append(placed)
 
-    reader = _Reader(state, Planted(posts, state.roster.is_moderator))
+    reader = _Reader(state, mode, Planted(posts, state.roster.is_moderator))
     for index in range(first, end):
         post = posts[index]
         reader.read(post, reader.apply(ahead[index], post) if index in ahead else 0)
     reader.apply(ahead[end], None)
-    state.setup.finish()
+    mode.finish(state)
     return state
 
 
 class _Reader:
-    def __init__(self, state: State, planted: Planted) -> None:
-        self.state, self.planted = state, planted
+    def __init__(self, state: State, mode: Mode, planted: Planted) -> None:
+        self.state, self.mode, self.planted = state, mode, planted
         self.authors: dict[str, tuple[bool, Seat | None]] = {}
 
     def apply(self, due: list[Placed], post: Post | None) -> int | None:
@@ -78,9 +79,9 @@ class _Reader:
         self.state.here = placed.place
         try:
             if isinstance(placed.event, events.Vote):
-                rulings.apply_vote(self.state, placed.event)
+                rulings.apply_vote(self.state, self.mode, placed.event)
             else:
-                rulings.apply(self.state, placed.event)
+                rulings.apply(self.state, self.mode, placed.event)
         except IllegalRuling as refusal:
             self.state.refuse(placed.position, str(refusal))
             return False
@@ -96,8 +97,8 @@ class _Reader:
             state.posts_by[seat].append(post)
         if moderator and version is not None:
             state.moderator_posts.append(post)
-            read_moderator(state, post, self.planted)
+            read_moderator(state, self.mode, post, self.planted)
         if state.deadline.default_pending and (moderator or state.is_day):
             days.start_default_deadline(state, post)
         if not moderator and version is not None and not state.over:
-            read_player(state, post, seat, version)
+            read_player(state, self.mode, post, seat, version)

@@ -71,3 +71,6 @@ def is_mafia(seat: Seat) -> bool:
 def rolled(number: int) -> list[Role]:
     """The three power roles of a roll from 1: that role and its neighbours."""
     return [WHEEL[(number - 1 + step) % len(WHEEL)] for step in (-1, 0, 1)]
+
+
+WHEEL_DEALS = tuple((*[TOWNIE] * 5, GOON, *rolled(number)) for number in range(1, len(WHEEL) + 1))

@@ -9,13 +9,14 @@ from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed, same_key
 from assistant.rules import days, telling, voting
 from assistant.rules.intent import problem_with
+from assistant.rules.mode import Mode
 from assistant.rules.records import Due, News
 from assistant.rules.state import Fix, State
 
 _AFTER_THE_WIN = (events.Posted, events.Note, events.Accept, events.Answered, events.Ignore, events.Edit)
 
 
-def apply(state: State, event: events.PostEvent) -> None:
+def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
     if isinstance(event, Fix) and _already_so(state, event):
         return
     if state.won and not isinstance(event, _AFTER_THE_WIN):
@@ -25,15 +26,13 @@ def apply(state: State, event: events.PostEvent) -> None:
     post = state.here.post
     match event:
         case events.Day():
-            _start_day(state, event.number)
+            _start_day(state, mode, event.number)
         case events.Night() | events.Eliminate():
             try:
-                _end_day(state, event)
+                _end_day(state, mode, event)
             except IllegalRuling:
                 state.fixes = [fix for fix in state.fixes if fix is not event]  # Skipped, it must fix nothing either.
                 raise
-        case events.Kill():
-            state.setup.kill(living(state, event.player))
         case events.Replace():
             _replace(state, event)
         case events.Reset():
@@ -45,26 +44,18 @@ def apply(state: State, event: events.PostEvent) -> None:
         case events.Note():
             state.note = event.text
         case events.Posted():
-            _posted(state, event)
+            _posted(state, mode, event)
         case events.Alias():
             state.roster[event.player].aliases.append(event.name)
             state.names.refresh()
         case events.Prod():
-            state.prods[living(state, event.player)].append((state.here, event.at))
+            state.prods[state.living_seat(event.player)].append((state.here, event.at))
         case events.Away():
             state.away[state.roster[event.player]] = event.until
         case events.Answered() if post:
             state.answered.add(post.id)
-        case events.Signup() | events.Award():
-            state.setup.apply(event)
-
-
-def living(state: State, name: str) -> Seat:
-    seat = state.roster[name]
-    seat = next((each for each in state.living if each.name == seat.name), seat)  # Two seats can share a name.
-    if seat not in state.living:
-        raise IllegalRuling(f"{seat.name} is out of the game. Still in: {listed(s.name for s in state.living)}.")
-    return seat
+        case events.Kill() | events.Signup() | events.Award():
+            mode.apply(state, event)
 
 
 def _require_day(state: State) -> None:
@@ -77,7 +68,7 @@ def _require_day(state: State) -> None:
 
 def _already_so(state: State, fix: Fix) -> bool:
     """A fixed outcome does nothing more if it was reached earlier, or if a later ruling fixes another."""
-    location = state.setup.location_fixed_by(fix)
+    location = state.location_fixed_by(fix)
     if not fix.day:  # It may itself be what was pinned, and a pin comes first at its post.
         pin, news = state.fix_for(state.day, location), state.outcome_of(state.day, location)
         return bool(pin and pin.automatic and news and news.subject is voting.choice_of(state, fix))
@@ -90,27 +81,27 @@ def _already_so(state: State, fix: Fix) -> bool:
     return False
 
 
-def _start_day(state: State, number: int) -> None:
+def _start_day(state: State, mode: Mode, number: int) -> None:
     """A day that is still open ends first, and if its outcome is fixed, with that."""
     fix = state.fix_for(state.day, None) if state.is_day and number > state.day else None
     if isinstance(fix, events.Eliminate) and state.ballot_of(state.roster[fix.player]):
-        _end_day(state, fix)
+        _end_day(state, mode, fix)
     if not state.won:
-        days.start_day(state, number)
+        days.start_day(state, mode, number)
 
 
-def _end_day(state: State, event: Fix) -> None:
+def _end_day(state: State, mode: Mode, event: Fix) -> None:
     _require_day(state)
     if event.day not in (None, state.day):
         raise IllegalRuling(f"It is {state.phase} at post {state.here.number}, not Day {event.day}.")
     if isinstance(event, events.Night):
-        news = state.setup.end_with_no_elimination()
+        news = mode.end_with_no_elimination(state)
     else:
-        seat = living(state, event.player)
+        seat = state.living_seat(event.player)
         ballot = state.ballot_of(seat)
         if ballot is None:
             raise IllegalRuling(f"Nobody is eliminated on {state.phase}.")
-        news = days.reach_majority(state, ballot, seat, ruled=True)
+        news = days.reach_majority(state, mode, ballot, seat, ruled=True)
     if event.automatic:
         news.told = state.here
 
@@ -145,19 +136,19 @@ def _deadline(state: State, event: events.Deadline) -> None:
         state.deadline = due
 
 
-def _posted(state: State, event: events.Posted) -> None:
+def _posted(state: State, mode: Mode, event: events.Posted) -> None:
     if event.draft is None:
         state.tell_all()
     elif marker := Marker.from_words(event.draft):
-        telling.tell(state, marker)
+        telling.tell(state, mode, marker)
     else:
         raise IllegalRuling(f'No draft is called "{event.draft}". Leave `draft` out to mean all so far.')
 
 
-def apply_vote(state: State, event: events.Vote) -> None:
+def apply_vote(state: State, mode: Mode, event: events.Vote) -> None:
     """A `vote` event, which is applied in its post's stead and so after the other events there."""
     _require_day(state)
-    voter = living(state, event.player)
+    voter = state.living_seat(event.player)
     ballot = state.ballot_of(voter)
     if ballot is None:
         raise IllegalRuling(f"There are no votes on {state.phase}. Place the player at a location instead.")
@@ -165,7 +156,7 @@ def apply_vote(state: State, event: events.Vote) -> None:
     if target and (problem := problem_with(state, ballot, Match(target))):
         raise IllegalRuling(f"{problem}. {voter.name} can vote for {listed((s.name for s in ballot.voters), 'or')}.")
     post = state.here.post or Post(state.here.number, "", voter.name, None, "")
-    voting.cast(state, voter, ballot, post, target)
+    voting.cast(state, mode, voter, ballot, post, target)
 
 
 def target_of(state: State, name: str) -> Seat | None:

@@ -1,28 +1,28 @@
 """All that is known about a game at one point of its replay. It holds secrets."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from assistant.model import events
+from assistant.model.errors import IllegalRuling
 from assistant.model.gamefile import GameFile
 from assistant.model.log import Entry
 from assistant.model.post import Post
 from assistant.model.seat import Location, Seat
+from assistant.model.text import listed
 from assistant.reading.names import Names
 from assistant.rules.ballot import Ballot
-from assistant.rules.records import OUTCOMES, Due, Flag, FlagKind, Move, News, Pasted, Place
+from assistant.rules.fortress import Fortress
+from assistant.rules.orders import PlayedNight
+from assistant.rules.records import OUTCOMES, Due, Flag, FlagKind, Move, News, Pasted, Place, Step
 from assistant.rules.roster import Roster
-
-if TYPE_CHECKING:
-    from assistant.rules.intent import Step
-    from assistant.rules.setups.standard import Standard
 
 Fix = events.Eliminate | events.Night
 
 
 class State:
-    def __init__(self, file: GameFile, setup: "type[Standard]") -> None:
+    def __init__(self, file: GameFile) -> None:
         self.file = file
         self.rules = file.rules
         self.roster = Roster(file)
@@ -67,7 +67,20 @@ class State:
         self.warned: set[Seat] = set()
         """The dead whose talk has been flagged in this phase."""
         self.fixes = [event for event in file.events if isinstance(event, Fix) and event.day]
-        self.setup = setup(self)
+
+        self.fortress: Fortress | None = None
+        """In Guardians."""
+        self.resolves_nights = False
+        self.roll: int | None = None
+        self.nights: dict[int, PlayedNight] = {}
+        """Those that are resolved."""
+        self.tonight: PlayedNight | None = None
+        """The open night, as it would be resolved now."""
+        self.shots_spent: Counter[Seat] = Counter()
+
+    @property
+    def takes_signups(self) -> bool:
+        return bool(self.fortress and self.day < 2)
 
     @property
     def phase(self) -> str:
@@ -89,6 +102,17 @@ class State:
 
     def dawn_of(self, day: int) -> News | None:
         return next((dawn for dawn in self.dawns if dawn.day == day), None)
+
+    def dawn_facts(self, dawn: News) -> dict[str, list[Seat]]:
+        """Whom a dawn's post names, under the word for what happened to them."""
+        fortress = self.fortress
+        if fortress and dawn.day > 1 and fortress.swap and fortress.confirmed:
+            return {"swapped": list(fortress.swap), "confirmed": [fortress.confirmed]}
+        return {"dead": dawn.flips} if dawn.flips else {}
+
+    def obstacle_to(self, day: int) -> str:
+        """Why that day cannot start yet, if it cannot."""
+        return self.fortress.obstacle_to(day) if self.fortress else ""
 
     @property
     def refusals(self) -> list[Entry]:
@@ -140,9 +164,22 @@ class State:
                 return ballot
         return None
 
+    def living_seat(self, name: str) -> Seat:
+        seat = self.roster[name]
+        seat = next((each for each in self.living if each.name == seat.name), seat)  # Two seats can share a name.
+        if seat not in self.living:
+            raise IllegalRuling(f"{seat.name} is out of the game. Still in: {listed(s.name for s in self.living)}.")
+        return seat
+
+    def location_of(self, seat: Seat) -> Location | None:
+        return self.fortress.layout.get(seat) if self.fortress else None
+
+    def location_fixed_by(self, fix: Fix) -> Location | None:
+        return self.location_of(self.roster[fix.player]) if isinstance(fix, events.Eliminate) else None
+
     def fix_for(self, day: int, location: Location | None) -> Fix | None:
         """The event that fixes this ballot's outcome: the last of them, and the moderator's own before a pinned one."""
-        fitting = [fix for fix in self.fixes if fix.day == day and self.setup.location_fixed_by(fix) == location]
+        fitting = [fix for fix in self.fixes if fix.day == day and self.location_fixed_by(fix) == location]
         return max(reversed(fitting), key=lambda fix: not fix.automatic, default=None)
 
     def outcome_of(self, day: int, location: str | None = None) -> News | None:

@@ -11,6 +11,7 @@ from assistant.reading.counts import is_count_cut
 from assistant.reading.markup import TooLarge
 from assistant.reading.planted import Planted
 from assistant.rules import days
+from assistant.rules.mode import Mode
 from assistant.rules.records import OUTCOMES, News, Pasted
 from assistant.rules.state import Fix, State
 from assistant.rules.support import HOLDING_POSTS, ballot_to_end, choice_in, held_by, lacks_support
@@ -25,7 +26,7 @@ SET_ASIDE = {
 _LONGEST_SHOWN = 300
 
 
-def read_moderator(state: State, post: Post, planted: Planted) -> None:
+def read_moderator(state: State, mode: Mode, post: Post, planted: Planted) -> None:
     lines = _readable_lines(state, post)
     has_marker = any(line.marker for line in lines)
     drafts = 0
@@ -38,11 +39,11 @@ def read_moderator(state: State, post: Post, planted: Planted) -> None:
         elif lack := lacks_support(state, post, marker):
             _set_aside(state, marker, f"this last line does nothing: {lack}")
         else:
-            tell(state, marker)
+            tell(state, mode, marker)
     # Our own drafts say by their last line what they are; the words above it may be the game's own.
     coming = state.day + 1
     if not drafts and (state.is_day or not state.won) and _is_unruled(state, coming) and may_announce(lines, coming):
-        _read_dawn(state, planted.checked(post, lines), is_flagged=has_marker)
+        _read_dawn(state, mode, planted.checked(post, lines), is_flagged=has_marker)
     state.twilight = False
 
 
@@ -63,14 +64,14 @@ def _set_aside(state: State, marker: Marker, reason: str) -> None:
         _differs(state, marker, reason)
 
 
-def _read_dawn(state: State, lines: list[Wording], is_flagged: bool) -> None:
+def _read_dawn(state: State, mode: Mode, lines: list[Wording], is_flagged: bool) -> None:
     """A post whose words seem to start the next day."""
     coming = state.day + 1
     is_sure = surely_announces(lines, coming)
     if is_sure and state.is_day:
         _flag_early_dawn(state, coming)
     elif is_sure:
-        days.start_day(state, coming)
+        days.start_day(state, mode, coming)
     elif not is_flagged:
         reason = "those words are hidden, may have come with a quote, or end a very long sentence"
         state.flag("dawn", state.moderator_here, f"seems to start Day {coming}, but does not: {reason}")
@@ -85,16 +86,16 @@ def _is_unruled(state: State, day: int) -> bool:
     return not any(isinstance(event, Day) and event.number == day for event in state.file.events)
 
 
-def tell(state: State, marker: Marker) -> None:
+def tell(state: State, mode: Mode, marker: Marker) -> None:
     """One draft is in the thread."""
     state.pasted.append(Pasted(marker, state.here))
     subject = state.roster.named(marker.subject)
     if marker.kind in OUTCOMES:
-        _tell_outcome(state, marker)
+        _tell_outcome(state, mode, marker)
     elif marker.kind == "dawn":
-        _tell_dawn(state, marker)
+        _tell_dawn(state, mode, marker)
     elif marker.kind in COUNTS and (marker.as_of or 0) <= state.here.number:  # Not one edited into an older post.
-        _tell_count(state, marker)
+        _tell_count(state, mode, marker)
     elif marker.kind == "prod" and subject:
         post = state.here.post
         state.prods[subject].append((state.here, days.known_time(state, post) if post else None))
@@ -112,15 +113,15 @@ def tell(state: State, marker: Marker) -> None:
             news.told = news.told or state.here
 
 
-def _start(state: State, day: int) -> None:
+def _start(state: State, mode: Mode, day: int) -> None:
     if _awaits(state, day):
-        days.start_day(state, day)
+        days.start_day(state, mode, day)
     elif day > state.day and not state.won and _is_unruled(state, day):
         _flag_early_dawn(state, day)
 
 
-def _tell_count(state: State, marker: Marker) -> None:
-    _start(state, marker.day)
+def _tell_count(state: State, mode: Mode, marker: Marker) -> None:
+    _start(state, mode, marker.day)
     if marker.day > state.day and _is_unruled(state, marker.day):
         state.pasted.pop()  # Or the tally would take that day's living for public.
 
@@ -130,10 +131,10 @@ def _flag_early_dawn(state: State, day: int) -> None:
     state.flag("dawn", state.moderator_here, f"seems to start Day {day}, but here it is still {state.phase}")
 
 
-def _tell_dawn(state: State, marker: Marker) -> None:
-    _start(state, marker.day)
+def _tell_dawn(state: State, mode: Mode, marker: Marker) -> None:
+    _start(state, mode, marker.day)
     dawn = state.dawn_of(marker.day)
-    if dawn and _names_them(marker.detail, state.setup.dawn_facts(dawn)):
+    if dawn and _names_them(marker.detail, state.dawn_facts(dawn)):
         dawn.told = dawn.told or state.here
     elif dawn:
         _differs(state, marker, "this dawn does not match the night in the game file; mend one of the two")
@@ -141,7 +142,7 @@ def _tell_dawn(state: State, marker: Marker) -> None:
 
 def dawn_detail(state: State, dawn: News) -> str:
     """In alphabetical order, which tells neither a cause of death nor which of two is mafia."""
-    facts = state.setup.dawn_facts(dawn).items()
+    facts = state.dawn_facts(dawn).items()
     return "; ".join(f"{listed(sorted((s.name for s in seats), key=str.casefold))} {word}" for word, seats in facts)
 
 
@@ -161,15 +162,15 @@ def _names_them(detail: str, facts: dict[str, list[Seat]]) -> bool:
     return not rest
 
 
-def _tell_outcome(state: State, marker: Marker) -> None:
+def _tell_outcome(state: State, mode: Mode, marker: Marker) -> None:
     day = marker.day or state.day
     choice = choice_in(state, marker)
     if ballot := ballot_to_end(state, marker):
         # Drafted at a deadline, or vouched for by a `posted` event: by pasting it, the moderator ends the day.
         if choice is NO_ELIMINATION:
-            days.end_without_majority(state)
+            days.end_without_majority(state, mode)
         elif choice is not None and choice in ballot.voters:
-            days.reach_majority(state, ballot, choice, ruled=True)
+            days.reach_majority(state, mode, ballot, choice, ruled=True)
     news = state.outcome_of(day, marker.location or None)
     if news and news.kind == marker.kind and news.subject is choice:
         news.told = news.told or state.here

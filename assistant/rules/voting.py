@@ -9,14 +9,15 @@ from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules import days
 from assistant.rules.ballot import Ballot, Cast
-from assistant.rules.intent import Step, resolve
-from assistant.rules.records import Move
+from assistant.rules.intent import resolve
+from assistant.rules.mode import Mode
+from assistant.rules.records import Move, Step
 from assistant.rules.state import Fix, State
 
 WIDEST_OFFSET = timedelta(hours=14)
 
 
-def vote(state: State, voter: Seat, ballot: Ballot, post: Post, commands: Sequence[Command]) -> None:
+def vote(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, commands: Sequence[Command]) -> None:
     steps = resolve(state, voter, ballot, commands)
     if not steps or too_late(state, voter, post, steps[-1].command):
         return
@@ -36,7 +37,17 @@ def vote(state: State, voter: Seat, ballot: Ballot, post: Post, commands: Sequen
         last = good[-1]
         unsure = last.match.guess and post.id not in state.accepted
         moved = any(step.match.seat is not last.match.seat for step in good)
-        cast(state, voter, ballot, post, last.match.seat, last.match.guess, last.command.text if unsure else "", moved)
+        cast(
+            state,
+            mode,
+            voter,
+            ballot,
+            post,
+            last.match.seat,
+            last.match.guess,
+            last.command.text if unsure else "",
+            moved,
+        )
 
 
 def _hammers(state: State, voter: Seat, ballot: Ballot, step: Step) -> bool:
@@ -68,6 +79,7 @@ def too_late(state: State, seat: Seat, post: Post, command: Command) -> bool:
 
 def cast(
     state: State,
+    mode: Mode,
     voter: Seat,
     ballot: Ballot,
     post: Post,
@@ -95,7 +107,7 @@ def cast(
     if fix and choice_of(state, fix) not in (*ballot.voters, NO_ELIMINATION):
         fix = None  # It names a dead player, and will be refused.
     if fix is None or choice_of(state, fix) is target:
-        days.reach_majority(state, ballot, target, ruled=bool(fix and not fix.automatic))
+        days.reach_majority(state, mode, ballot, target, ruled=bool(fix and not fix.automatic))
     elif not had_majority:
         state.flag("conduct", voter, f"a majority for {target.name}, overruled by the moderator", counted=True)
 

@@ -14,9 +14,8 @@ from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location
 from assistant.model.text import in_words, listed
 from assistant.render.public import game_view, post_view, tally_horizon
 from assistant.render.views import GameView, PostView
+from assistant.rules.fortress import CAPACITY, standing_at
 from assistant.rules.records import News
-from assistant.rules.setups.fortress import CAPACITY, standing_at
-from assistant.rules.setups.guardians import Guardians
 from assistant.rules.state import State
 
 DEADLINE_NEAR = timedelta(hours=12)
@@ -78,17 +77,17 @@ def _public(game: Game) -> tuple[Game, bool]:
 
 def _signups(state: State) -> dict[Location, list[int]]:
     """Day 1's locations, which everybody saw being chosen. By seat, since a replacement changes the name."""
-    signups = state.setup.signups if isinstance(state.setup, Guardians) else {}
+    signups = state.fortress.signups if state.fortress else {}
     return {where: [state.seats.index(seat) for seat in standing_at(signups, where)] for where in LOCATIONS}
 
 
 def _full_locations(state: State) -> Iterator[Notice]:
     ended = state.outcome_of(1)
     for location, places in _signups(state).items():
-        if len(places) == CAPACITY and isinstance(state.setup, Guardians):
+        if len(places) == CAPACITY and state.fortress:
             seats = [state.seats[place] for place in places]
             text = f"The {location} is full: {listed(seat.name for seat in seats)}."
-            post = post_view(state.setup.signed_at[seats[-1]])
+            post = post_view(state.fortress.signed_at[seats[-1]])
             yield Notice(f"full {location} {sorted(places)}", "full", text, post, bool(ended and ended.told))
 
 

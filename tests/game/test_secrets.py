@@ -7,8 +7,8 @@ from assistant.game import count, due
 from assistant.game.announcing import confirmations, opening
 from assistant.game.messages import messages_of
 from assistant.render.public import game_view, tally_horizon
+from assistant.rules.fortress import confirmable, legal_swaps, swapped
 from assistant.rules.orders import Slot
-from assistant.rules.setups.fortress import confirmable, legal_swaps, swapped
 from tests.games import MOD, NINE, TOWNIE, Table, guardians_roles, wheel_roles
 
 ROLLS = st.integers(1, 12)
@@ -29,7 +29,7 @@ def deal(data, roll, fixed=()):
 
 
 def act_at_random(table, data, but=()):
-    orders = table.game.state.setup.tonight.orders
+    orders = table.game.state.tonight.orders
     for slot in orders.slots:
         actor = data.draw(st.sampled_from(orders.actors(slot)))
         if actor.name not in but:
@@ -42,7 +42,7 @@ def act_at_random(table, data, but=()):
 def test_guardians_day_one_and_the_pending_swap(one, other, data):
     def world(order):
         table = Table("guardians", guardians_roles(order[:3])).dawn().sign_up()
-        layout = table.game.state.setup.signups
+        layout = table.game.state.fortress.signups
         if swaps := legal_swaps(layout):
             pair = data.draw(st.sampled_from(swaps))
             table.event("swap", players=[seat.name for seat in pair])
@@ -98,7 +98,7 @@ def test_a_dawn_tells_who_died_and_not_how(roll, other_roll, data):
     def world(roll):
         roles = deal(data, roll, fixed=["Wallaby"])
         table = Table("wheel", roles).dawn().now("night").now("posted").post(MOD, "Time.")
-        orders = table.game.state.setup.tonight.orders
+        orders = table.game.state.tonight.orders
         table.act(data.draw(st.sampled_from(orders.actors(Slot(None)))).name, "Wallaby", "kill")
         for slot in orders.slots[1:]:
             table.event("pass", night=1, player=slot.seat.name, action="role")

@@ -161,7 +161,7 @@ def test_a_hand_made_swap_and_confirmation(dawn):
     adoption = fortress("Day 2 begins.", *dawn).vote("Pike", "Foxglove").adopted()
     gate = adoption.game.state.ballots[0]
     assert {seat.name for seat in gate.voters} == {"Pike", "Quillfeather", "Foxglove"}
-    assert (adoption.game.state.setup.confirmed.name, len(gate.casts), adoption.doubts) == ("Quillfeather", 1, [])
+    assert (adoption.game.state.fortress.confirmed.name, len(gate.casts), adoption.doubts) == ("Quillfeather", 1, [])
 
 
 def test_a_swap_that_nobody_told_is_missing():

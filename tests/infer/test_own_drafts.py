@@ -12,9 +12,9 @@ from assistant.game.adopting import work_out
 from assistant.game.announcing import opening
 from assistant.gamefile.load import loads
 from assistant.model.gamefile import DIALECTS
+from assistant.rules.fortress import confirmable, legal_swaps, open_locations, swapped
+from assistant.rules.modes import SETUPS
 from assistant.rules.roles import is_mafia, role_of
-from assistant.rules.setups import SETUPS
-from assistant.rules.setups.fortress import confirmable, legal_swaps, open_locations, swapped
 from tests.games import FIVE, MOD, Table
 from tests.infer.threads import HandRun, hammered
 
@@ -102,8 +102,8 @@ class Play:
     def move(self):
         dice, state = self.dice, self.state
         if state.file.setup == "guardians" and state.day == 1:
-            seat = dice.choice([seat for seat in state.seats if seat not in state.setup.signups])
-            where = dice.choice(open_locations(state.setup.signups))
+            seat = dice.choice([seat for seat in state.seats if seat not in state.fortress.signups])
+            where = dice.choice(open_locations(state.fortress.signups))
             if dice.random() < 0.15:
                 self.table.now("signup", player=seat.name, location=where)
                 self.pause()
@@ -117,9 +117,9 @@ class Play:
     def night(self):
         dice, table, state = self.dice, self.table, self.state
         if state.file.setup == "guardians":
-            pair = dice.choice(legal_swaps(state.setup.signups))
+            pair = dice.choice(legal_swaps(state.fortress.signups))
             table.event("swap", players=[seat.name for seat in pair])
-            table.event("confirm", player=dice.choice(confirmable(swapped(state.setup.signups, *pair))).name)
+            table.event("confirm", player=dice.choice(confirmable(swapped(state.fortress.signups, *pair))).name)
         elif state.file.setup == "wheel":
             killer = next(seat for seat in state.living if is_mafia(seat))
             victim = dice.choice([seat for seat in state.living if not is_mafia(seat)])

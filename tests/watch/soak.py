@@ -21,8 +21,8 @@ from assistant.game.agenda import deadline_passed, due
 from assistant.model.clock import ManualClock
 from assistant.model.errors import ThreadError
 from assistant.model.gamefile import USUAL_TOPICS
+from assistant.rules.fortress import confirmable, legal_swaps, open_locations, swapped
 from assistant.rules.roles import is_mafia
-from assistant.rules.setups.fortress import confirmable, legal_swaps, open_locations, swapped
 from assistant.store import ledger
 from assistant.store.database import Store
 from tests.games import MOD, NINE, START, guardians_roles, wheel_roles
@@ -93,15 +93,15 @@ class Soak:
             elif ballot:
                 target = pick([*ballot.voters, *(cast.target for cast in ballot.casts.values() for _ in range(3))])
                 self.post(seat.name, self.clean.bold(f"Vote: {target.name}"))
-            elif seat not in state.setup.signups:
-                self.post(seat.name, self.clean.bold(f"Guard: {pick(open_locations(state.setup.signups))}"))
+            elif seat not in state.fortress.signups:
+                self.post(seat.name, self.clean.bold(f"Guard: {pick(open_locations(state.fortress.signups))}"))
 
     def dawn(self, game):
         state, pick = game.state, self.random.choice
         if game.file.setup == "guardians":
-            pair = pick(legal_swaps(state.setup.signups))
+            pair = pick(legal_swaps(state.fortress.signups))
             self.event("swap", players=[seat.name for seat in pair])
-            self.event("confirm", player=pick(confirmable(swapped(state.setup.signups, *pair))).name)
+            self.event("confirm", player=pick(confirmable(swapped(state.fortress.signups, *pair))).name)
         elif game.file.setup == "wheel":
             killer, victim = (pick([s for s in state.living if is_mafia(s) is side]).name for side in (True, False))
             self.event("action", night=state.day, player=killer, action="kill", target=victim)

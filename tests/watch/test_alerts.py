@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from assistant.game.agenda import due
-from assistant.rules.setups.fortress import confirmable, legal_swaps, swapped
+from assistant.rules.fortress import confirmable, legal_swaps, swapped
 from assistant.watch.notices import outlook
 from tests.games import FIVE, MOD, NINE, Table, guardians_roles, mafiamod, wheel_roles
 from tests.watch.rig import HAMMER, TOKEN, Live, Phone
@@ -214,7 +214,7 @@ def test_a_night_on_the_wheel_leaves_no_trace_until_the_moderator_speaks(roll, n
 
 def test_a_dawn_in_the_moderators_own_words_still_brings_the_hammer_but_no_location():
     table = Table("guardians", guardians_roles()).dawn().sign_up()
-    signups = table.game.state.setup.signups
+    signups = table.game.state.fortress.signups
     pair = legal_swaps(signups)[0]
     layout = swapped(signups, *pair)
     table.event("swap", players=[seat.name for seat in pair]).event("confirm", player=confirmable(layout)[0].name)

@@ -27,8 +27,8 @@ from assistant.render.entries import describe
 from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.tally import public_state, tally_view
+from assistant.rules.fortress import confirmable, legal_swaps
 from assistant.rules.roles import ROLES
-from assistant.rules.setups.fortress import confirmable, legal_swaps
 from assistant.rules.support import HOLDING_POSTS
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id

@@ -1,12 +1,43 @@
-"""The Fortress's geometry: who stands where, and which swaps and confirmations are legal."""
+"""The Fortress: who stands where, and which swaps and confirmations are legal."""
 
+from dataclasses import dataclass, field
 from itertools import combinations
 
+from assistant.model.errors import IllegalRuling
 from assistant.model.seat import LOCATIONS, Location, Seat
+from assistant.rules.records import Place
 from assistant.rules.roles import is_mafia
 
 CAPACITY = 3
 Layout = dict[Seat, Location]
+
+
+@dataclass
+class Fortress:
+    pinned: bool
+    """The locations have been posted, and are in the game file."""
+    signups: Layout = field(default_factory=dict)
+    """Day 1's locations, in the order of signing up."""
+    signed_at: dict[Seat, Place] = field(default_factory=dict)
+    forced: Seat | None = None
+    swap: tuple[Seat, Seat] | None = None
+    confirmed: Seat | None = None
+
+    @property
+    def layout(self) -> Layout:
+        """The locations after the swap, which is secret until dawn."""
+        return swapped(self.signups, *self.swap) if self.swap else self.signups
+
+    def obstacle_to(self, day: int) -> str:
+        if day > 2:
+            raise IllegalRuling("Guardians of the Fortress has two days.")
+        if day == 1:
+            return ""
+        if self.forced is None:
+            return "Day 2 cannot start: some players have no location yet"
+        if not (self.swap and self.confirmed):
+            return f"Day 2 cannot start: it needs a legal {'confirmed townie' if self.swap else 'swap'}"
+        return ""
 
 
 def standing_at(layout: Layout, location: Location) -> list[Seat]:

@@ -1,0 +1,41 @@
+"""What a way of playing days must say. A mode keeps nothing: all that it knows is on the state that it is given."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from assistant.model import events
+from assistant.model.commands import Command
+from assistant.model.post import Post
+from assistant.model.seat import Seat, Side
+from assistant.rules.ballot import Ballot
+from assistant.rules.records import News
+from assistant.rules.state import State
+
+
+class Mode(Protocol):
+    def begin(self, state: State) -> None:
+        """Before the first post."""
+
+    def open_ballots(self, state: State) -> list[Ballot]:
+        """Those of the day that is starting."""
+
+    def act(self, state: State, seat: Seat, post: Post, commands: Sequence[Command]) -> None:
+        """A living player's commands, by day."""
+
+    def apply(self, state: State, event: events.PostEvent) -> None:
+        """An event whose meaning depends on the mode."""
+
+    def settle(self, state: State, news: News) -> None:
+        """Carry out a majority."""
+
+    def end_with_no_elimination(self, state: State) -> News:
+        """At the moderator's word."""
+
+    def end_night(self, state: State, day: int) -> None:
+        """Resolve what happens before that day."""
+
+    def winner(self, state: State) -> Side | None:
+        """The side that has won, if the rules can tell."""
+
+    def finish(self, state: State) -> None:
+        """After the last post."""

@@ -1,0 +1,57 @@
+"""Ordinary days: any players, any roles, one ballot a day."""
+
+from collections.abc import Sequence
+from types import UnionType
+
+from assistant.model import events
+from assistant.model.commands import Command
+from assistant.model.errors import IllegalRuling
+from assistant.model.post import Post
+from assistant.model.seat import NO_ELIMINATION, Seat, Side
+from assistant.rules import days, voting
+from assistant.rules.ballot import Ballot
+from assistant.rules.records import News
+from assistant.rules.state import State
+
+_FORTRESS_EVENTS = events.Swap | events.Confirm
+
+
+class Ordinary:
+    foreign_events: type | UnionType = _FORTRESS_EVENTS | events.NightEvent
+
+    def begin(self, state: State) -> None:
+        pass
+
+    def open_ballots(self, state: State) -> list[Ballot]:
+        return [Ballot(state.day, list(state.living), no_elimination_at_half=state.rules.no_elimination_at_half)]
+
+    def act(self, state: State, seat: Seat, post: Post, commands: Sequence[Command]) -> None:
+        if ballot := state.ballot_of(seat):
+            voting.vote(state, self, seat, ballot, post, commands)
+
+    def apply(self, state: State, event: events.PostEvent) -> None:
+        if not isinstance(event, events.Kill):
+            raise IllegalRuling("Only Guardians of the Fortress has locations.")
+        days.kill(state, state.living_seat(event.player))
+        days.check_win(state, self)
+
+    def settle(self, state: State, news: News) -> None:
+        if news.subject and news.subject is not NO_ELIMINATION:
+            days.flip(state, news.subject)
+            news.flips.append(news.subject)
+        state.twilight = True
+        days.start_night(state, self)
+
+    def end_with_no_elimination(self, state: State) -> News:
+        return days.end_without_majority(state, self)
+
+    def end_night(self, state: State, day: int) -> None:
+        pass
+
+    def winner(self, state: State) -> Side | None:
+        return None
+
+    def finish(self, state: State) -> None:
+        for position, event in enumerate(state.file.events, 1):
+            if isinstance(event, self.foreign_events):
+                state.refuse(position, f"A {state.file.setup} game has no `{event.type}` events.")
