@@ -16,10 +16,10 @@ from pathlib import Path
 from typing import Any
 
 from assistant.model.seat import Seat
-from assistant.reading.announcements import announces_day
-from assistant.reading.commands import read_commands
-from assistant.reading.counts import read_count
-from assistant.reading.names import Names
+from assistant.reading.moderators.announcements import announces_day
+from assistant.reading.moderators.counts import read_count
+from assistant.reading.seats.names import Names
+from assistant.reading.voting.commands import read_commands
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 GAMES = sorted((SHARED / "real-games").glob("*.json"))

@@ -10,11 +10,11 @@ from collections.abc import Callable
 
 from assistant.model.seat import Seat
 from assistant.reading import talk
-from assistant.reading.announcements import announces_day, read_markers
-from assistant.reading.commands import read_commands
-from assistant.reading.counts import read_count
-from assistant.reading.markup import MAX_POST_CHARACTERS
-from assistant.reading.names import Names
+from assistant.reading.html.markup import MAX_POST_CHARACTERS
+from assistant.reading.moderators.announcements import announces_day, read_markers
+from assistant.reading.moderators.counts import read_count
+from assistant.reading.seats.names import Names
+from assistant.reading.voting.commands import read_commands
 
 PIECES = [
     *[

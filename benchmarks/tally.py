@@ -18,11 +18,11 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from assistant.demo.forum import FakeForum
-from assistant.game.new import new_game
-from assistant.game.source import open_game
+from assistant.game.loading.source import open_game
+from assistant.game.manage.new import new_game
 from assistant.model.clock import Clock
+from assistant.web.served_games import ServedGames
 from assistant.web.server import LOOPBACK, listen, running
-from assistant.web.shelf import Shelf
 from assistant.web.tally import tally_app
 
 TARGET = 0.5
@@ -54,7 +54,7 @@ def make_game(path: Path, posts: int) -> None:
 
 
 def serve(path: Path, parent: Connection) -> None:
-    app = tally_app(Shelf([path], Clock()), print)
+    app = tally_app(ServedGames([path], Clock()), print)
     app.add_url_rule("/constant", view_func=lambda: "ok")
     with listen(LOOPBACK, 0) as listening, running(app, listening):
         parent.send(listening.getsockname()[1])

@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from assistant.cli.launcher import launch
+from assistant.cli.start.launcher import launch
 
 RENEW_SECONDS = 3600
 

@@ -11,7 +11,7 @@ from unittest import mock
 
 from assistant.cli import main
 from assistant.forums import dump_post
-from assistant.game.agenda import due
+from assistant.game.drafts.agenda import due
 from assistant.game.game import Game
 from assistant.gamefile.load import loads
 from assistant.gamefile.statements import rows

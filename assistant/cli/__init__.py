@@ -13,30 +13,36 @@ from assistant.cli import combinations
 from assistant.model.errors import MafiamodError
 
 SECTIONS: dict[str, dict[str, str]] = {
-    "Start": {"demo": "demo", "new": "new", "adopt": "adopt", "serve": "serve", "set": "set"},
+    "Start": {
+        "demo": "start.demo",
+        "new": "start.new",
+        "adopt": "start.adopt",
+        "serve": "start.serve",
+        "set": "start.set",
+    },
     "Draft a post": {
-        **{"count": "count", "due": "due", "messages": "messages"},
-        **dict.fromkeys(["opening", "correction", "template"], "drafts"),
+        **{"count": "drafting.count", "due": "drafting.due", "messages": "drafting.messages"},
+        **dict.fromkeys(["opening", "correction", "template"], "drafting.drafts"),
     },
     "Look": {
-        **{"status": "status", "explain": "explain", "check": "check", "activity": "activity"},
-        **{"log": "log", "posts": "posts"},
+        **{"status": "look.status", "explain": "look.explain", "check": "look.check", "activity": "look.activity"},
+        **{"log": "look.log", "posts": "look.posts"},
     },
-    "Rule on a post": dict.fromkeys(["accept", "vote", "ignore", "edit"], "rule_posts"),
+    "Rule on a post": dict.fromkeys(["accept", "vote", "ignore", "edit"], "rulings.posts"),
     "Rule on the game": {
-        **dict.fromkeys(["day", "night", "eliminate", "reset", "win", "note", "posted", "undo"], "rule_game"),
-        **dict.fromkeys(["replace", "kill", "alias", "ready"], "rule_players"),
-        "deadline": "deadline",
-        "restore": "restore",
-        **dict.fromkeys(["prod", "away", "answered"], "activity"),
+        **dict.fromkeys(["day", "night", "eliminate", "reset", "win", "note", "posted", "undo"], "rulings.game"),
+        **dict.fromkeys(["replace", "kill", "alias", "ready"], "rulings.players"),
+        "deadline": "rulings.deadline",
+        "restore": "rulings.restore",
+        **dict.fromkeys(["prod", "away", "answered"], "look.activity"),
     },
     "Guardians and the wheel": {
-        **dict.fromkeys(["place", "swap", "confirm", "award"], "rule_guardians"),
-        "action": "action",
+        **dict.fromkeys(["place", "swap", "confirm", "award"], "rulings.guardians"),
+        "action": "rulings.action",
     },
     "Leave it running": {
-        **{"watch": "watch", "alerts": "alerts", "login": "login"},
-        **{"publish": "publish", "export": "export"},
+        **{"watch": "unattended.watch", "alerts": "unattended.alerts", "login": "unattended.login"},
+        **{"publish": "unattended.publish", "export": "unattended.export"},
     },
 }
 """Each command and its file, under its heading in `--help`."""

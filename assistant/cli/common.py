@@ -7,13 +7,13 @@ from typing import Any
 
 import click
 
-from assistant.cli.reports import command_line
+from assistant.cli.printing import command_line
 from assistant.cli.terminal import progress, say
-from assistant.game.draft import Draft
+from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
-from assistant.game.losses import losses
-from assistant.game.places import find_post
-from assistant.game.source import open_game
+from assistant.game.loading.source import open_game
+from assistant.game.manage.losses import losses
+from assistant.game.references import find_post
 from assistant.gamefile.checks import cautions
 from assistant.model.errors import InputError
 from assistant.model.post import Post

@@ -8,12 +8,13 @@ from importlib.resources import files
 from pathlib import Path
 
 from assistant.demo.forum import FakeForum
-from assistant.game import announcing, counts, fortress, nights
-from assistant.game.agenda import due
-from assistant.game.amending import rule
-from assistant.game.draft import Draft
-from assistant.game.flags import choices, open_flags
+from assistant.game.drafts import announcements, counts
+from assistant.game.drafts.agenda import due
+from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
+from assistant.game.rulings import fortress, nights
+from assistant.game.rulings.amending import rule
+from assistant.game.rulings.flags import choices, open_flags
 from assistant.gamefile.load import load, loads
 from assistant.gamefile.write import create, dumps
 from assistant.model.errors import ThreadError
@@ -47,7 +48,7 @@ class Play:
 
     def open(self) -> Draft:
         """Start the thread."""
-        draft = announcing.opening(Game(self.path, self._file, Thread([])))
+        draft = announcements.opening(Game(self.path, self._file, Thread([])))
         self.forum.post(self._file.moderators[0], draft.text)
         return draft
 

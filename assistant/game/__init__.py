@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from assistant.game.agenda import Agenda, due
-from assistant.game.counts import count
-from assistant.game.draft import Draft
+from assistant.game.drafts.agenda import Agenda, due
+from assistant.game.drafts.counts import count
+from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
-from assistant.game.source import open_game
+from assistant.game.loading.source import open_game
 from assistant.model.errors import InputError, MafiamodError, ThreadError
 
 __all__ = ["Agenda", "Draft", "Game", "InputError", "MafiamodError", "ThreadError", "count", "due", "log", "open_game"]

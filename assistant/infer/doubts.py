@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from assistant.infer.course import Course
-from assistant.infer.notices import Notice, is_cut, lines_of
-from assistant.infer.seating import Seating
+from assistant.infer.posts.moderator_posts import ModeratorPost, is_cut, lines_of
+from assistant.infer.roster.seating import Seating
+from assistant.infer.timeline.game_events import Course
 from assistant.model.seat import Seat
 from assistant.model.text import listed
+from assistant.rules.day.moderators import SET_ASIDE
 from assistant.rules.state import State
-from assistant.rules.telling import SET_ASIDE
 
 _GIVE_DEATHS = "Enter any death with `mafiamod kill`."
 _GIVE_PLAYERS = 'Name each player with --player "NAME".'
@@ -87,7 +87,7 @@ def _alive_at(state: State, number: int) -> set[Seat]:
     return set(state.seats) - {seat for news in gone for seat in news.flips}
 
 
-def _against_the_living(course: Course, state: State, count: Notice) -> Iterator[str]:
+def _against_the_living(course: Course, state: State, count: ModeratorPost) -> Iterator[str]:
     seating, alive = course.lives.seating, _alive_at(state, count.number)
     chairs = {person: seating.chair_of(person, count.number) for person in count.votes}
     theirs = {state.seats[seating.chairs.index(chair)] for chair in chairs.values() if chair}

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from assistant.infer.activity import Activity
-from assistant.infer.course import Course
 from assistant.infer.doubts import doubts_about
 from assistant.infer.findings import GIVEN, CannotTell, Findings, Found
-from assistant.infer.footers import read_footers
-from assistant.infer.fortress import read_fortress
-from assistant.infer.lives import Lives
-from assistant.infer.moderators import find_moderators
-from assistant.infer.people import People
-from assistant.infer.renames import join_renamed
-from assistant.infer.roles import with_roles
-from assistant.infer.ruled import follow_our_counts
-from assistant.infer.seating import Seating
+from assistant.infer.own_drafts.footers import read_footers
+from assistant.infer.own_drafts.fortress import read_fortress
+from assistant.infer.own_drafts.roles import with_roles
+from assistant.infer.own_drafts.vote_rulings import follow_our_counts
+from assistant.infer.posts.participation import Participation
+from assistant.infer.roster.moderators import find_moderators
+from assistant.infer.roster.people import People
+from assistant.infer.roster.renames import join_renamed
+from assistant.infer.roster.seating import Seating
 from assistant.infer.settings import find_setup, read_settings
+from assistant.infer.timeline.deaths import Lives
+from assistant.infer.timeline.game_events import Course
 from assistant.model import events
 from assistant.model.gamefile import MAX_PLAYERS, Player
 from assistant.model.post import Post, Thread
@@ -38,7 +38,7 @@ def guess(
         raise CannotTell("There are no posts to work a game out from. Check the link, or the number after --at.")
     is_given = setup is not None
     setup, setup_why = (setup, GIVEN) if setup else find_setup(thread, moderators)
-    activity = Activity(posts, signups=setup == "guardians")
+    activity = Participation(posts, signups=setup == "guardians")
     hosts = _given_moderators(activity, moderators) or find_moderators(activity, players)
     if both := [name for name in players if same_key(name) in map(same_key, hosts)]:
         raise CannotTell(f"{listed(both)} cannot both moderate and play. Check --moderator and --player.")
@@ -66,7 +66,7 @@ def guess(
     return richer, state if richer is findings else replay(richer.file(), posts)
 
 
-def _given_moderators(activity: Activity, names: Sequence[str]) -> dict[str, str]:
+def _given_moderators(activity: Participation, names: Sequence[str]) -> dict[str, str]:
     if names and not any(map(activity.posts_by, names)):
         first = listed(activity.authors[:3])
         raise CannotTell(

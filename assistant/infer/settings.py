@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from assistant.infer.findings import Findings
-from assistant.infer.notices import Notice, lines_of
+from assistant.infer.posts.moderator_posts import ModeratorPost, lines_of
 from assistant.model.gamefile import Rules
 from assistant.model.length import parse_length
 from assistant.model.post import Thread
 from assistant.model.text import same_key
-from assistant.reading.announcements import read_markers
-from assistant.reading.commands import read_commands
-from assistant.reading.planted import Planted
+from assistant.reading.moderators.announcements import read_markers
+from assistant.reading.moderators.planted import Planted
+from assistant.reading.voting.commands import read_commands
 
 _OPENING_POSTS = 3
 _SIGNUP_POSTS = 200
@@ -73,7 +73,7 @@ def find_setup(thread: Thread, moderators: Sequence[str]) -> tuple[str, str]:
     return "standard", "The opening post describes no other setup."
 
 
-def read_settings(findings: Findings, thread: Thread, notices: Sequence[Notice]) -> None:
+def read_settings(findings: Findings, thread: Thread, notices: Sequence[ModeratorPost]) -> None:
     rules: dict[str, Any] = {}
     title = thread.title
     if opening := next((notice for notice in notices if notice.draft("opening")), None):

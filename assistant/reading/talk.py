@@ -3,8 +3,8 @@
 import re
 from typing import Literal
 
-from assistant.reading.markup import TooLarge, plain_lines, styled_lines, text_of, without_quotes
-from assistant.reading.tags import BOLD
+from assistant.reading.html.markup import TooLarge, plain_lines, styled_lines, text_of, without_quotes
+from assistant.reading.html.tags import BOLD
 
 _MOD = r"(?:mod(?:erator)?s?|co-?mod|host|gm)"
 _MOD_WORD = re.compile(rf"\b{_MOD}\b")

@@ -19,10 +19,10 @@ from assistant.render.views import (
     WagonView,
 )
 from assistant.rules.ballot import Ballot
+from assistant.rules.day.moderators import COUNTS
 from assistant.rules.fortress import CAPACITY, Fortress, standing_at
 from assistant.rules.records import News, Place
 from assistant.rules.state import State
-from assistant.rules.telling import COUNTS
 
 _FATES = {
     "elimination": "eliminated on Day {day}",

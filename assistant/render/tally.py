@@ -12,7 +12,7 @@ from assistant.model.seat import Seat
 from assistant.render.public import game_view, post_view, tally_horizon
 from assistant.render.views import GameView, PostView
 from assistant.render.wagons import ChartView, charts
-from assistant.rules.days import known_time
+from assistant.rules.day.phases import known_time
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 

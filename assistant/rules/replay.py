@@ -9,13 +9,15 @@ from assistant.model.errors import IllegalRuling
 from assistant.model.gamefile import GameFile
 from assistant.model.post import Post
 from assistant.model.seat import Seat
-from assistant.reading.planted import Planted
-from assistant.rules import days, rulings
+from assistant.reading.moderators.planted import Planted
+from assistant.rules import rulings
+from assistant.rules.day import phases
+from assistant.rules.day.moderators import read_moderator
+from assistant.rules.day.players import read_player
+from assistant.rules.mode import Mode
 from assistant.rules.modes import SETUPS
-from assistant.rules.players import read_player
 from assistant.rules.records import Place
 from assistant.rules.state import State
-from assistant.rules.telling import read_moderator
 from assistant.rules.timeline import Placed, place_events
 
 
@@ -99,6 +101,6 @@ class _Reader:
             state.moderator_posts.append(post)
             read_moderator(state, self.mode, post, self.planted)
         if state.deadline.default_pending and (moderator or state.is_day):
-            days.start_default_deadline(state, post)
+            phases.start_default_deadline(state, post)
         if not moderator and version is not None and not state.over:
             read_player(state, self.mode, post, seat, version)

@@ -7,8 +7,8 @@ from assistant.model.marker import Marker
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed, same_key
-from assistant.rules import days, telling, voting
-from assistant.rules.intent import problem_with
+from assistant.rules.day import moderators, phases, voting
+from assistant.rules.day.intent import problem_with
 from assistant.rules.mode import Mode
 from assistant.rules.records import Due, News
 from assistant.rules.state import Fix, State
@@ -38,7 +38,7 @@ def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
         case events.Reset():
             _reset(state)
         case events.Win():
-            days.win(state, event.side)
+            phases.win(state, event.side)
         case events.Deadline():
             _deadline(state, event)
         case events.Note():
@@ -87,7 +87,7 @@ def _start_day(state: State, mode: Mode, number: int) -> None:
     if isinstance(fix, events.Eliminate) and state.ballot_of(state.roster[fix.player]):
         _end_day(state, mode, fix)
     if not state.won:
-        days.start_day(state, mode, number)
+        phases.start_day(state, mode, number)
 
 
 def _end_day(state: State, mode: Mode, event: Fix) -> None:
@@ -101,7 +101,7 @@ def _end_day(state: State, mode: Mode, event: Fix) -> None:
         ballot = state.ballot_of(seat)
         if ballot is None:
             raise IllegalRuling(f"Nobody is eliminated on {state.phase}.")
-        news = days.reach_majority(state, mode, ballot, seat, ruled=True)
+        news = phases.reach_majority(state, mode, ballot, seat, ruled=True)
     if event.automatic:
         news.told = state.here
 
@@ -125,7 +125,7 @@ def _reset(state: State) -> None:
     state.record("reset")
     for ballot in state.ballots:
         if not ballot.closed:
-            days.drop_votes(state, ballot, list(ballot.casts))
+            phases.drop_votes(state, ballot, list(ballot.casts))
 
 
 def _deadline(state: State, event: events.Deadline) -> None:
@@ -140,7 +140,7 @@ def _posted(state: State, mode: Mode, event: events.Posted) -> None:
     if event.draft is None:
         state.tell_all()
     elif marker := Marker.from_words(event.draft):
-        telling.tell(state, mode, marker)
+        moderators.tell(state, mode, marker)
     else:
         raise IllegalRuling(f'No draft is called "{event.draft}". Leave `draft` out to mean all so far.')
 

@@ -11,7 +11,7 @@ from assistant.model.log import Entry
 from assistant.model.post import Post
 from assistant.model.seat import Location, Seat
 from assistant.model.text import listed
-from assistant.reading.names import Names
+from assistant.reading.seats.names import Names
 from assistant.rules.ballot import Ballot
 from assistant.rules.fortress import Fortress
 from assistant.rules.orders import PlayedNight

@@ -3,11 +3,11 @@
 import sqlite3
 from collections.abc import Iterator
 
-from assistant.game.agenda import Agenda
-from assistant.game.flags import open_flags
+from assistant.game.drafts.agenda import Agenda
 from assistant.game.game import Game
-from assistant.game.places import reference
-from assistant.game.suggestions import suggestions
+from assistant.game.references import reference
+from assistant.game.rulings.flags import open_flags
+from assistant.game.rulings.suggestions import suggestions
 from assistant.model.gamefile import GameFile, Topic
 from assistant.model.text import counted
 from assistant.store import ledger

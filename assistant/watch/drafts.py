@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from assistant.game.agenda import Agenda
+from assistant.game.drafts.agenda import Agenda
 from assistant.game.game import Game
 from assistant.model.atomic_write import clear_leftovers, cure_for, patiently, replace_file
 from assistant.model.errors import StorageError

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from assistant.game.losses import STORE_LOST, losses
+from assistant.game.manage.losses import STORE_LOST, losses
 from assistant.model.errors import StorageError
 from assistant.model.gamefile import GameFile
 from assistant.store.database import Store, digest, set_mark

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from assistant.game.activity import activity, open_questions
 from assistant.game.game import Game
+from assistant.game.reports.activity import activity, open_questions
 from assistant.model.gamefile import Topic
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location
 from assistant.model.text import in_words, listed

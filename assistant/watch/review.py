@@ -4,10 +4,10 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from assistant.game import rereading
-from assistant.game.agenda import due
+from assistant.game.drafts.agenda import due
 from assistant.game.game import Game
-from assistant.rules.support import HOLDING_POSTS
+from assistant.game.loading import rereading
+from assistant.rules.day.support import HOLDING_POSTS
 from assistant.store.database import Store
 from assistant.watch import pace
 from assistant.watch.announcing import announce, for_the_moderator, not_yet_said

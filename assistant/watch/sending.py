@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container
 from typing import NamedTuple
 
-from assistant.game.alerts import UNKNOWN_ADDRESS, Destination, destinations
+from assistant.game.manage.alerts import UNKNOWN_ADDRESS, Destination, destinations
 from assistant.model.gamefile import GameFile
 from assistant.store import ledger
 from assistant.store.database import Store

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from assistant.forums.http.client import Client
-from assistant.game.changes import is_live, posts_fingerprint
 from assistant.game.finished_days import rewritten
 from assistant.game.game import Game
-from assistant.game.record import NothingStored, link_of, pinned, stored_game, stored_head
-from assistant.game.recorder import Recorder, client_for
-from assistant.game.source import prepare_folder, saved_game
+from assistant.game.loading.changes import is_live, posts_fingerprint
+from assistant.game.loading.recorder import Recorder, client_for
+from assistant.game.loading.source import prepare_folder, saved_game
+from assistant.game.loading.stored import NothingStored, link_of, pinned, stored_game, stored_head
 from assistant.gamefile.load import loads, read_bytes
 from assistant.model.clock import Clock
 from assistant.model.errors import InputError, MafiamodError, ThreadError
@@ -30,7 +30,7 @@ from assistant.watch import memory, pace, review
 from assistant.watch.health import Health
 from assistant.watch.locks import turn_at
 from assistant.watch.losses import report_losses
-from assistant.watch.voice import Voice
+from assistant.watch.reporter import Reporter
 
 
 class Settings(NamedTuple):
@@ -47,7 +47,7 @@ class Watched:
         self.path = path
         self._settings = settings
         self._store = Store(path)
-        self._voice = Voice(path, self._store, settings.warn)
+        self._voice = Reporter(path, self._store, settings.warn)
         self._lock = threading.RLock()
         self._data: bytes | None = None
         self._file: GameFile | None = None

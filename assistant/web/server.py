@@ -18,8 +18,8 @@ from assistant.model.clock import Clock
 from assistant.model.errors import InputError
 from assistant.watch.watcher import Watcher
 from assistant.web.desk import MAX_FORM_BYTES, desk_app
-from assistant.web.desk.office import Office
-from assistant.web.shelf import Shelf, default_folder
+from assistant.web.desk.context import DeskContext
+from assistant.web.served_games import ServedGames, default_folder
 from assistant.web.tally import tally_app
 
 LOOPBACK = "127.0.0.1"
@@ -55,15 +55,15 @@ def serving(
     A port of 0 is any free one, and None the usual one if it is free. `folder` is where the desk makes new games.
     With `on_quit`, the desk has a Quit button, which calls it.
     """
-    shelf = Shelf(paths, clock or Clock())
+    served = ServedGames(paths, clock or Clock())
     with ExitStack() as stack:
         desk = stack.enter_context(listen(LOOPBACK, port, DESK_PORT))
         tally = stack.enter_context(listen(tally_host, tally_port, TALLY_PORT))
-        office = Office(shelf, watcher, folder or default_folder(), _address(tally), on_quit)
-        stack.enter_context(running(desk_app(office), desk, MAX_FORM_BYTES * 2))
-        stack.enter_context(running(tally_app(shelf, say), tally))
-        tallies = [f"{office.tally}{name}/" for name in shelf.games]
-        yield Addresses(f"{_address(desk)}?token={office.token}", office.tally, tallies)
+        context = DeskContext(served, watcher, folder or default_folder(), _address(tally), on_quit)
+        stack.enter_context(running(desk_app(context), desk, MAX_FORM_BYTES * 2))
+        stack.enter_context(running(tally_app(served, say), tally))
+        tallies = [f"{context.tally}{name}/" for name in served.games]
+        yield Addresses(f"{_address(desk)}?token={context.token}", context.tally, tallies)
 
 
 def listen(host: str, port: int | None, usual: int = 0) -> socket.socket:

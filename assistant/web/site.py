@@ -4,8 +4,8 @@ import json
 from datetime import UTC, datetime
 from functools import cached_property
 
-from assistant.game.changes import is_live
 from assistant.game.game import Game
+from assistant.game.loading.changes import is_live
 from assistant.render.public import safe_url
 from assistant.render.tally import public_state, tally_view
 from assistant.render.wagons import StepView, every_step

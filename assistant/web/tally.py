@@ -16,7 +16,7 @@ from assistant.render.public import game_view
 from assistant.render.tally import public_state
 from assistant.web.pages import TYPES, render_page
 from assistant.web.replies import html, new_app
-from assistant.web.shelf import Shelf, Shelved
+from assistant.web.served_games import ServedGame, ServedGames
 from assistant.web.site import ASSETS, FILES, JSON, Site
 
 FRESH_SECONDS = 0.5
@@ -35,8 +35,8 @@ class Answer(NamedTuple):
 class _Answers:
     """One game's files, made once for all who ask until the game changes."""
 
-    def __init__(self, shelved: Shelved, say: Callable[[str], None]) -> None:
-        self._shelved, self._say = shelved, say
+    def __init__(self, served_game: ServedGame, say: Callable[[str], None]) -> None:
+        self._served, self._say = served_game, say
         self._kept: dict[tuple[str, int | None], Answer] = {}
         self._present: tuple[Game, Site] | None = None
         self._complaint = ""
@@ -44,7 +44,7 @@ class _Answers:
         self._locks = threading.Lock(), threading.Lock()
 
     def get(self, name: str, at: int | None) -> Answer:
-        game = self._shelved.look(FRESH_SECONDS).game
+        game = self._served.look(FRESH_SECONDS).game
         if game is None:
             abort(503, "This game's thread has not been read yet. Try again in a minute, or ask the moderator.")
         if answer := self._still_good((name, at), game):
@@ -79,22 +79,22 @@ class _Answers:
             return site.file(name, read_at, built_in=True)
 
 
-def tally_app(shelf: Shelf, say: Callable[[str], None]) -> Flask:
+def tally_app(served: ServedGames, say: Callable[[str], None]) -> Flask:
     app = new_app("tally", ASSETS)
     answers: dict[str, _Answers] = {}
 
     @app.get("/")
     def games() -> Response:
-        found = {name: game for name, each in shelf.games.items() if (game := each.look(FRESH_SECONDS).game)}
+        found = {name: game for name, each in served.games.items() if (game := each.look(FRESH_SECONDS).game)}
         views = {name: game_view(public_state(game.state, game.thread.posts)) for name, game in found.items()}
         return html(render_page("games.html", {"games": views}))
 
     @app.get("/<game>/")
     @app.get("/<game>/<name>")
     def file(game: str, name: str = "index.html") -> Response:
-        if game not in shelf.games or name not in FILES:
+        if game not in served.games or name not in FILES:
             abort(404)
-        own = answers.get(game) or answers.setdefault(game, _Answers(shelf.games[game], say))
+        own = answers.get(game) or answers.setdefault(game, _Answers(served.games[game], say))
         answer = own.get(name, _post_asked_for() if name in ("index.html", JSON) else None)
         headers = {"ETag": answer.tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
         if request.headers.get("If-None-Match") == answer.tag:

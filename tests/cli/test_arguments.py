@@ -8,7 +8,7 @@ import pytest
 
 from assistant import cli
 from assistant.cli.combinations import EXCLUDES, NEEDS
-from assistant.game.places import find_player
+from assistant.game.references import find_player
 from assistant.model.errors import InputError
 from tests.games import NINE, Table, mafiamod, wheel_roles
 from tests.web.desks import Desk

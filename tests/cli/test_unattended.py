@@ -4,7 +4,7 @@ import keyring
 import pytest
 from keyring.backend import KeyringBackend
 
-from assistant.game.alerts import masked
+from assistant.game.manage.alerts import masked
 from assistant.model.clock import Clock
 from tests.games import Table, mafiamod
 from tests.watch.rig import TOKEN, Live, Phone
@@ -100,10 +100,10 @@ def test_login_keeps_only_a_password_that_works(tmp_path, monkeypatch):
     ring, typed = Ring(), iter(["wrong", "acorn", "acorn"])
     monkeypatch.setattr(keyring.core, "_keyring_backend", ring)
     monkeypatch.setattr("assistant.forums.passwords.user_state_path", lambda *_, **__: tmp_path / "state")
-    monkeypatch.setattr("assistant.cli.login.can_ask", lambda: True)
+    monkeypatch.setattr("assistant.cli.unattended.login.can_ask", lambda: True)
     monkeypatch.setattr("getpass.getpass", lambda prompt: next(typed))
     with Live(tmp_path, forum={"members_only": True, "accounts": {"Reader": "acorn"}}) as live:
-        monkeypatch.setattr("assistant.game.logins.Clock", lambda: live.clock)
+        monkeypatch.setattr("assistant.game.manage.logins.Clock", lambda: live.clock)
         assert (mafiamod("login", live.path, "Reader").code, ring.kept) == (1, {})
         assert "Logged in as Reader" in mafiamod("login", live.path, "Reader").out
         assert len(live.game().thread.posts) == 2

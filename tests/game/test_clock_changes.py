@@ -3,10 +3,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from assistant.game import deadlines
-from assistant.game.activity import activity
-from assistant.game.announcing import opening
-from assistant.game.moments import parse_moment
+from assistant.game.drafts.announcements import opening
+from assistant.game.reports.activity import activity
+from assistant.game.rulings import deadlines
+from assistant.game.typed_times import parse_moment
 from assistant.gamefile.load import loads
 from assistant.gamefile.write import dumps
 from assistant.model.errors import InputError

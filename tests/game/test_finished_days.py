@@ -1,6 +1,6 @@
 import pytest
 
-from assistant.game.settings import set_roles
+from assistant.game.manage.settings import set_roles
 from assistant.model.errors import IllegalRuling
 from assistant.watch.watcher import Watcher
 from tests.games import FIVE, GOON, MOD, TOWNIE, Table, mafiamod, paste_all

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.game import deadlines
-from assistant.game.activity import activity, open_questions, prod, set_away
-from assistant.game.counts import count
-from assistant.game.moments import parse_moment
+from assistant.game.drafts.counts import count
+from assistant.game.reports.activity import activity, open_questions, prod, set_away
+from assistant.game.rulings import deadlines
+from assistant.game.typed_times import parse_moment
 from assistant.model.errors import IllegalRuling, InputError
 from tests.games import MOD, Table
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from assistant.game.agenda import due
-from assistant.game.source import open_game
+from assistant.game.drafts.agenda import due
+from assistant.game.loading.source import open_game
 from assistant.gamefile.amend import amending
 from assistant.gamefile.load import load
 from assistant.model import atomic_write

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.reading import talk
-from assistant.reading.announcements import announces_day, read_markers
-from assistant.reading.commands import read_commands
-from assistant.reading.counts import read_count
-from assistant.reading.markup import plain_lines
-from assistant.reading.names import Names
+from assistant.reading.html.markup import plain_lines
+from assistant.reading.moderators.announcements import announces_day, read_markers
+from assistant.reading.moderators.counts import read_count
+from assistant.reading.seats.names import Names
+from assistant.reading.voting.commands import read_commands
 from tests.games import FIVE, Table
 
 PIECES = [

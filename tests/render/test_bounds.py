@@ -5,9 +5,9 @@ import tracemalloc
 
 import pytest
 
-from assistant.game.announcing import opening
-from assistant.game.counts import count
-from assistant.game.source import open_game
+from assistant.game.drafts.announcements import opening
+from assistant.game.drafts.counts import count
+from assistant.game.loading.source import open_game
 from assistant.model.errors import InputError
 from assistant.render import posts
 from assistant.watch.watcher import Watcher

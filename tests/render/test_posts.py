@@ -7,14 +7,14 @@ import pytest
 
 from assistant.demo.forum.markup import to_html
 from assistant.game import count, due
-from assistant.game.activity import prod
-from assistant.game.announcing import confirmations, opening
-from assistant.game.audit import audits
-from assistant.game.messages import messages_of
+from assistant.game.drafts.announcements import confirmations, opening
+from assistant.game.drafts.audit import audits
+from assistant.game.drafts.messages import messages_of
+from assistant.game.reports.activity import prod
 from assistant.model.errors import InputError
 from assistant.model.gamefile import DIALECTS
 from assistant.model.text import same_key
-from assistant.reading.announcements import read_markers
+from assistant.reading.moderators.announcements import read_markers
 from assistant.render.posts import template_names
 from assistant.rules.roles import ROLES
 from tests.games import MOD, NINE, START, Table, guardians_roles, wheel_roles

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from assistant.game import due, log, open_game
-from assistant.game.losses import losses
+from assistant.game.manage.losses import losses
 from tests.games import mafiamod
 
 FORMAT_1 = Path(__file__).parent / "format-1"

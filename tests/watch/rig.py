@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 
 from assistant.demo.forum import FakeForum
-from assistant.game.agenda import due
-from assistant.game.source import open_game
+from assistant.game.drafts.agenda import due
+from assistant.game.loading.source import open_game
 from assistant.gamefile.statements import rows
 from assistant.model.clock import ManualClock
 from assistant.model.gamefile import TOPICS

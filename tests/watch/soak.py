@@ -16,8 +16,8 @@ from unittest import mock
 
 from assistant.demo.forum import ENGINES
 from assistant.forums.http.client import Client
-from assistant.game import counts
-from assistant.game.agenda import deadline_passed, due
+from assistant.game.drafts import counts
+from assistant.game.drafts.agenda import deadline_passed, due
 from assistant.model.clock import ManualClock
 from assistant.model.errors import ThreadError
 from assistant.model.gamefile import USUAL_TOPICS
@@ -206,7 +206,7 @@ def soak(seed, folder, hours=2.0):
         Live(folder / "clean", engine, clock=clock, **table) as clean,
         Live(folder / "rough", engine, clock=clock, **table, **walled) as rough,
         mock.patch.dict("os.environ", MAFIAMOD_PASSWORD_127_0_0_1="acorn"),
-        mock.patch("assistant.game.recorder.Client", partial(Client, timeout=0.25)),
+        mock.patch("assistant.game.loading.recorder.Client", partial(Client, timeout=0.25)),
     ):
         run = Soak(seed, clean, rough, hours)
         run.play()

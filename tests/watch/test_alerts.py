@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.game.agenda import due
+from assistant.game.drafts.agenda import due
 from assistant.rules.fortress import confirmable, legal_swaps, swapped
 from assistant.watch.notices import outlook
 from tests.games import FIVE, MOD, NINE, Table, guardians_roles, mafiamod, wheel_roles

@@ -18,7 +18,7 @@ QUIET = [
 @pytest.fixture(autouse=True)
 def own_folders(tmp_path, monkeypatch):
     """No test sees the user's own games or keyring."""
-    monkeypatch.setattr("assistant.web.shelf.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setattr("assistant.web.served_games.user_data_path", lambda *_, **__: tmp_path / "data")
     monkeypatch.setitem(sys.modules, "keyring", None)
     monkeypatch.setattr("assistant.web.tally.FRESH_SECONDS", 0)
 

@@ -5,8 +5,8 @@ import lxml.html
 from assistant.model.clock import Clock
 from assistant.watch.watcher import Watcher
 from assistant.web.desk import desk_app
-from assistant.web.desk.office import Office
-from assistant.web.shelf import Shelf
+from assistant.web.desk.context import DeskContext
+from assistant.web.served_games import ServedGames
 from assistant.web.tally import tally_app
 
 SHOWN = "?secrets=shown"
@@ -19,12 +19,12 @@ class Desk:
         self.said = []
         clock = table.clock if table else Clock()
         watcher = Watcher([], say=self.said.append, clock=clock)
-        shelf = Shelf([self.path] if table else [], clock)
-        self.office = Office(shelf, watcher, folder, "http://127.0.0.1:1/", token="the-token")
-        self.app = desk_app(self.office)
+        served = ServedGames([self.path] if table else [], clock)
+        self.desk_context = DeskContext(served, watcher, folder, "http://127.0.0.1:1/", token="the-token")
+        self.app = desk_app(self.desk_context)
         self.client = self.app.test_client()
         self.client.get("/?token=the-token")
-        self.tally = tally_app(shelf, self.said.append).test_client()
+        self.tally = tally_app(served, self.said.append).test_client()
 
     def page(self, where=""):
         reply = self.client.get(where if where.startswith("/") else f"/game/game/{where}", follow_redirects=True)
@@ -52,7 +52,7 @@ class Desk:
 
     @property
     def game(self):
-        return next(iter(self.office.shelf.games.values())).look().game
+        return next(iter(self.desk_context.served.games.values())).look().game
 
 
 def text_of(page):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from assistant.game.source import open_game
+from assistant.game.loading.source import open_game
 from assistant.web.publish import publish
 from assistant.web.site import FILES
 from tests.games import FIVE, MOD, NINE, Table, guardians_roles, wheel_roles
@@ -121,7 +121,7 @@ def test_a_broken_game_file_is_quoted_only_on_request(tmp_path):
     desk = Desk(tmp_path, Table("wheel", wheel_roles(6)).dawn().vote("Pike", "Wallaby"))
     before = desk.tally.get("/game/").data
     desk.path.write_text(desk.path.read_text().replace("Rolecop", "Rolekop"))
-    desk.office.read(desk.path)
+    desk.desk_context.read(desk.path)
     assert desk.tally.get("/game/").data == before
     assert all("Rolekop" not in desk.text(page) for page in ("/", "", "settings", "private"))
     assert "Rolekop" in desk.text(SHOWN)

@@ -71,7 +71,7 @@ def test_a_reader_never_causes_a_request_to_the_forum(tmp_path):
         forum.post(MOD, "Day 1 begins.")
         desk = Desk(tmp_path, Table(thread=forum.url))
         assert (desk.tally.get("/game/").status_code, forum.requests) == (503, [])
-        desk.office.read(desk.path)
+        desk.desk_context.read(desk.path)
         asked = len(forum.requests)
         for address in ("/", "/game/", "/game/?at=0", "/game/tally.json", "/game/history.html"):
             assert desk.tally.get(address).status_code == 200

@@ -8,8 +8,10 @@ from assistant.model.errors import IllegalRuling
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS, Location, Seat, Side
 from assistant.model.text import listed
-from assistant.rules import days, voting
 from assistant.rules.ballot import Ballot
+from assistant.rules.day import phases, voting
+from assistant.rules.day.intent import doubt_about, in_earnest
+from assistant.rules.day.players import is_idle
 from assistant.rules.fortress import (
     Fortress,
     confirmable,
@@ -18,9 +20,7 @@ from assistant.rules.fortress import (
     open_locations,
     standing_at,
 )
-from assistant.rules.intent import doubt_about, in_earnest
 from assistant.rules.modes.ordinary import Ordinary
-from assistant.rules.players import is_idle
 from assistant.rules.records import News, Step
 from assistant.rules.roles import is_mafia
 from assistant.rules.state import State
@@ -93,7 +93,7 @@ class Guardians(Ordinary):
             state.add_news(
                 News("locations", 1, state.here, doubts=doubts, told=state.here if fortress.pinned else None)
             )
-            days.start_night(state, self)
+            phases.start_night(state, self)
             if not state.won:
                 self._take_choices(state)
 
@@ -132,9 +132,9 @@ class Guardians(Ordinary):
         if self._is_certain(state, news):
             state.record("minigame", location=news.location, winner=news.side)
         for seat in news.ballot.voters if news.ballot else []:
-            days.flip(state, seat)
+            phases.flip(state, seat)
             news.flips.append(seat)
-        days.check_win(state, self)
+        phases.check_win(state, self)
 
     def _is_certain(self, state: State, news: News) -> bool:
         """Without every role, a minigame's winner may be shown in a count, but only an award is logged or wins."""

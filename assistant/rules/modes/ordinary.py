@@ -8,8 +8,8 @@ from assistant.model.commands import Command
 from assistant.model.errors import IllegalRuling
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat, Side
-from assistant.rules import days, voting
 from assistant.rules.ballot import Ballot
+from assistant.rules.day import phases, voting
 from assistant.rules.records import News
 from assistant.rules.state import State
 
@@ -32,18 +32,18 @@ class Ordinary:
     def apply(self, state: State, event: events.PostEvent) -> None:
         if not isinstance(event, events.Kill):
             raise IllegalRuling("Only Guardians of the Fortress has locations.")
-        days.kill(state, state.living_seat(event.player))
-        days.check_win(state, self)
+        phases.kill(state, state.living_seat(event.player))
+        phases.check_win(state, self)
 
     def settle(self, state: State, news: News) -> None:
         if news.subject and news.subject is not NO_ELIMINATION:
-            days.flip(state, news.subject)
+            phases.flip(state, news.subject)
             news.flips.append(news.subject)
         state.twilight = True
-        days.start_night(state, self)
+        phases.start_night(state, self)
 
     def end_with_no_elimination(self, state: State) -> News:
-        return days.end_without_majority(state, self)
+        return phases.end_without_majority(state, self)
 
     def end_night(self, state: State, day: int) -> None:
         pass

@@ -4,7 +4,8 @@ from collections import Counter
 
 from assistant.model import events
 from assistant.model.seat import Side
-from assistant.rules import days, night
+from assistant.rules import night
+from assistant.rules.day import phases
 from assistant.rules.modes.ordinary import Ordinary
 from assistant.rules.orders import Orders, PlayedNight
 from assistant.rules.roles import WHEEL_DEALS, is_mafia
@@ -29,7 +30,7 @@ class Wheel(Ordinary):
             for seat, text, names in outcome.results:
                 state.record("result", player=seat.name, text=text, **({} if names is None else {"names": names}))
             for seat in outcome.deaths:
-                days.kill(state, seat)
+                phases.kill(state, seat)
 
     def winner(self, state: State) -> Side | None:
         if not state.roles_known:

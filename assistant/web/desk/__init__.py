@@ -3,8 +3,8 @@
 from flask import Flask, Response
 
 from assistant.web.desk import changing, making, quitting, showing
+from assistant.web.desk.context import DeskContext
 from assistant.web.desk.guard import guard
-from assistant.web.desk.office import Office
 from assistant.web.desk.secrecy import settle_secrets
 from assistant.web.replies import new_app
 from assistant.web.site import ASSETS
@@ -12,9 +12,9 @@ from assistant.web.site import ASSETS
 MAX_FORM_BYTES = 1_000_000
 
 
-def desk_app(office: Office) -> Flask:
+def desk_app(context: DeskContext) -> Flask:
     app = new_app("desk", (*ASSETS, "desk/desk.css", "desk/desk.js"))
-    app.extensions["office"] = office
+    app.extensions["desk_context"] = context
     app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
     app.before_request(guard)
     app.before_request(settle_secrets)

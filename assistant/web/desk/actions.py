@@ -3,26 +3,27 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from assistant.game import activity, deadlines, fortress, nights, rulings
-from assistant.game.draft import Draft
-from assistant.game.flags import Choice, choices
+from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
-from assistant.game.places import at, find_location, find_player, find_post
-from assistant.game.suggestions import suggestions
+from assistant.game.references import at, find_location, find_player, find_post
+from assistant.game.reports import activity
+from assistant.game.rulings import build, deadlines, fortress, nights
+from assistant.game.rulings.flags import Choice, choices
+from assistant.game.rulings.suggestions import suggestions
 from assistant.model import events
 from assistant.model.errors import InputError
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.rules.orders import Slot
 from assistant.rules.records import Flag
-from assistant.web.desk.office import Stale, office
+from assistant.web.desk.context import Stale, desk_context
 from assistant.web.desk.todo import every_draft, todo
 
 Form = Mapping[str, str]
 Events = list[events.Event]
 
 
-class Action(NamedTuple):
+class RulingForm(NamedTuple):
     ruling: Callable[[Game, Form], Events]
     done: str
     secret: bool = False
@@ -30,7 +31,7 @@ class Action(NamedTuple):
 
 
 def draft_id(draft: Draft) -> str:
-    return office().digest(f"draft {draft.key}")
+    return desk_context().digest(f"draft {draft.key}")
 
 
 def find_draft(game: Game, wanted: str) -> Draft:
@@ -41,7 +42,7 @@ def find_draft(game: Game, wanted: str) -> Draft:
 
 def choice_id(flag: Flag, choice: Choice) -> str:
     """It covers the events, and so the version of the post that the moderator was shown."""
-    return office().digest(f"choice {flag.kind} {flag.reason} {choice.events}")
+    return desk_context().digest(f"choice {flag.kind} {flag.reason} {choice.events}")
 
 
 def _choose(game: Game, form: Form) -> Events:
@@ -81,7 +82,7 @@ def _side(form: Form) -> str | None:
 
 def _end_day(game: Game, form: Form) -> Events:
     player = None if form["player"] == "" else _seat(game, form).name
-    return rulings.end_day(game, player, _since(game, form), _number(form, "day"), "override" in form)
+    return build.end_day(game, player, _since(game, form), _number(form, "day"), "override" in form)
 
 
 def _award(game: Game, form: Form) -> Events:
@@ -91,7 +92,7 @@ def _award(game: Game, form: Form) -> Events:
 
 def _vote(game: Game, form: Form) -> Events:
     post = find_post(game, form["post"])
-    return rulings.vote(game, post, form["target"] or None, form.get("voter") or None)
+    return build.vote(game, post, form["target"] or None, form.get("voter") or None)
 
 
 def _swap(game: Game, form: Form) -> Events:
@@ -110,44 +111,48 @@ def _night_action(game: Game, form: Form) -> Events:
     return nights.enter(game, number, slot, slot.seat or _seat(game, form, "actor"), target, override=override)
 
 
-ACTIONS: dict[str, Action] = {
-    "sent": Action(lambda g, f: rulings.mark_posted(g, find_draft(g, f["draft"])), "The message is ticked off."),
-    "posted": Action(lambda g, f: rulings.mark_posted(g, find_draft(g, f["draft"])), "It is marked as posted."),
-    "choose": Action(_choose, "You have ruled on the post."),
-    "suggested": Action(_suggested, "That is entered."),
-    "note": Action(lambda g, f: rulings.set_note(g, f["text"].replace("\r\n", "\n")), "The notes are saved."),
-    "deadline": Action(
+ACTIONS: dict[str, RulingForm] = {
+    "sent": RulingForm(lambda g, f: build.mark_posted(g, find_draft(g, f["draft"])), "The message is ticked off."),
+    "posted": RulingForm(lambda g, f: build.mark_posted(g, find_draft(g, f["draft"])), "It is marked as posted."),
+    "choose": RulingForm(_choose, "You have ruled on the post."),
+    "suggested": RulingForm(_suggested, "That is entered."),
+    "note": RulingForm(lambda g, f: build.set_note(g, f["text"].replace("\r\n", "\n")), "The notes are saved."),
+    "deadline": RulingForm(
         lambda g, f: deadlines.set_deadline(g, f["when"], _since(g, f), "next_day" in f), "The deadline is set."
     ),
-    "extend": Action(lambda g, f: deadlines.extend(g, f["by"]), "The deadline is moved."),
-    "pause": Action(lambda g, f: deadlines.pause(g), "The deadline is paused."),
-    "resume": Action(lambda g, f: deadlines.resume(g), "The deadline runs again."),
-    "answered": Action(lambda g, f: activity.answered(g, [find_post(g, f["post"])]), "The question is closed."),
-    "prodded": Action(lambda g, f: activity.prod_given(g, _seat(g, f)), "The prod is counted."),
-    "away": Action(lambda g, f: activity.set_away(g, _seat(g, f), f["until"]), "That is noted."),
-    "ready": Action(lambda g, f: [events.Ready(player=_seat(g, f).name)], "The confirmation is noted."),
-    "replace": Action(
-        lambda g, f: rulings.replace_player(g, _seat(g, f).name, f["by"], _since(g, f)), "The seat has changed hands."
+    "extend": RulingForm(lambda g, f: deadlines.extend(g, f["by"]), "The deadline is moved."),
+    "pause": RulingForm(lambda g, f: deadlines.pause(g), "The deadline is paused."),
+    "resume": RulingForm(lambda g, f: deadlines.resume(g), "The deadline runs again."),
+    "answered": RulingForm(lambda g, f: activity.answered(g, [find_post(g, f["post"])]), "The question is closed."),
+    "prodded": RulingForm(lambda g, f: activity.prod_given(g, _seat(g, f)), "The prod is counted."),
+    "away": RulingForm(lambda g, f: activity.set_away(g, _seat(g, f), f["until"]), "That is noted."),
+    "ready": RulingForm(lambda g, f: [events.Ready(player=_seat(g, f).name)], "The confirmation is noted."),
+    "replace": RulingForm(
+        lambda g, f: build.replace_player(g, _seat(g, f).name, f["by"], _since(g, f)), "The seat has changed hands."
     ),
-    "alias": Action(lambda g, f: rulings.add_alias(g, _seat(g, f).name, f["name"], _since(g, f)), "The name is kept."),
-    "day": Action(lambda g, f: rulings.start_day(g, _number(f, "day"), _since(g, f)), "The day is started."),
-    "end-day": Action(_end_day, "Your ruling on the day is in."),
-    "kill": Action(lambda g, f: [events.Kill(**at(g, _since(g, f)), player=_seat(g, f).name)], "The death is entered."),
-    "reset": Action(lambda g, f: [events.Reset(**at(g, _since(g, f)))], "All votes are dropped."),
-    "win": Action(
+    "alias": RulingForm(
+        lambda g, f: build.add_alias(g, _seat(g, f).name, f["name"], _since(g, f)), "The name is kept."
+    ),
+    "day": RulingForm(lambda g, f: build.start_day(g, _number(f, "day"), _since(g, f)), "The day is started."),
+    "end-day": RulingForm(_end_day, "Your ruling on the day is in."),
+    "kill": RulingForm(
+        lambda g, f: [events.Kill(**at(g, _since(g, f)), player=_seat(g, f).name)], "The death is entered."
+    ),
+    "reset": RulingForm(lambda g, f: [events.Reset(**at(g, _since(g, f)))], "All votes are dropped."),
+    "win": RulingForm(
         lambda g, f: [events.Win.model_validate({**at(g, _since(g, f)), "side": _side(f)})], "The ruling is entered."
     ),
-    "vote": Action(_vote, "You have ruled on the post."),
-    "ignore": Action(lambda g, f: [events.Ignore(**at(g, find_post(g, f["post"])))], "That post is not read."),
-    "accept": Action(lambda g, f: rulings.accept(g, [find_post(g, f["post"])]), "The reading stands."),
-    "place": Action(
+    "vote": RulingForm(_vote, "You have ruled on the post."),
+    "ignore": RulingForm(lambda g, f: [events.Ignore(**at(g, find_post(g, f["post"])))], "That post is not read."),
+    "accept": RulingForm(lambda g, f: build.accept(g, [find_post(g, f["post"])]), "The reading stands."),
+    "place": RulingForm(
         lambda g, f: fortress.place(g, _seat(g, f).name, f["location"], _since(g, f)), "The player is placed."
     ),
-    "award": Action(_award, "The ruling is entered."),
-    "swap": Action(_swap, "The swap is entered.", secret=True),
-    "confirm": Action(
+    "award": RulingForm(_award, "The ruling is entered."),
+    "swap": RulingForm(_swap, "The swap is entered.", secret=True),
+    "confirm": RulingForm(
         lambda g, f: fortress.confirm(g, f["player"], "override" in f), "The choice is entered.", secret=True
     ),
-    "random": Action(lambda g, f: fortress.choose_at_random(g), "The dice have chosen.", secret=True),
-    "action": Action(_night_action, "The night is updated.", secret=True),
+    "random": RulingForm(lambda g, f: fortress.choose_at_random(g), "The dice have chosen.", secret=True),
+    "action": RulingForm(_night_action, "The night is updated.", secret=True),
 }

@@ -6,19 +6,19 @@ from flask import Blueprint, abort, jsonify, redirect, request, url_for
 from pydantic import ValidationError
 from werkzeug.wrappers import Response
 
-from assistant.game import amending
 from assistant.game.game import Game
-from assistant.game.rereading import awaits_reread
+from assistant.game.loading.rereading import awaits_reread
+from assistant.game.rulings import amending
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
 from assistant.render.preview import preview
 from assistant.web.desk.actions import ACTIONS, draft_id, find_draft
-from assistant.web.desk.office import Notice, Stale, in_desk_words, office
+from assistant.web.desk.context import Feedback, Stale, desk_context, in_desk_words
 from assistant.web.desk.secrecy import SHOW, secrets_shown
 from assistant.web.desk.settings import CHANGES
 from assistant.web.desk.showing import PAGES, find
 from assistant.web.desk.todo import every_draft, is_sealed
 from assistant.web.desk.wording import ruling_words
-from assistant.web.shelf import Shelved
+from assistant.web.served_games import ServedGame
 
 _NEVER_KEPT = ("csrf", "password", "url")
 
@@ -27,17 +27,18 @@ routes = Blueprint("change", __name__)
 
 @routes.post("/game/<name>/do/<action>")
 def do(name: str, action: str) -> Response:
-    shelved = find(name)
+    served_game = find(name)
     if action not in (*ACTIONS, *CHANGES, "undo"):
         abort(404)
     try:
-        notice = CHANGES[action](shelved, request.form) if action in CHANGES else _ruled(shelved, action)
+        notice = CHANGES[action](served_game, request.form) if action in CHANGES else _ruled(served_game, action)
     except MafiamodError as error:
-        notice = _refusal(shelved, action, error)
+        notice = _refusal(served_game, action, error)
     page = request.form.get("page", "")
     shown = SHOW if secrets_shown() else None
     return redirect(
-        url_for(f"show.{page if page in PAGES else 'now'}", name=name, secrets=shown, said=office().keep(notice)), 303
+        url_for(f"show.{page if page in PAGES else 'now'}", name=name, secrets=shown, said=desk_context().keep(notice)),
+        303,
     )
 
 
@@ -52,41 +53,41 @@ def write_draft(name: str) -> Response | tuple[Response, int]:
     return jsonify(text=text, preview=preview(text, game.dialect))
 
 
-def _current(shelved: Shelved) -> Game:
+def _current(served_game: ServedGame) -> Game:
     """The game, if it is the one that the form was drawn from."""
-    game, trouble = shelved.look()
+    game, trouble = served_game.look()
     if trouble:
         raise trouble
-    if game is None or request.form.get("stamp") != office().stamp(game):
+    if game is None or request.form.get("stamp") != desk_context().stamp(game):
         raise Stale
     return game
 
 
-def _ruled(shelved: Shelved, action: str) -> Notice:
-    if action == "posted" and _found_in_thread(shelved):
-        return Notice("Your post is in the thread.")
-    with office().ruling:
-        game = _current(shelved)
+def _ruled(served_game: ServedGame, action: str) -> Feedback:
+    if action == "posted" and _found_in_thread(served_game):
+        return Feedback("Your post is in the thread.")
+    with desk_context().ruling:
+        game = _current(served_game)
         try:
             ruling = None if action == "undo" else ACTIONS[action].ruling(game, request.form)
         except ValidationError as error:
             raise InputError(f"That cannot be entered: {error.errors()[0]['msg']}.") from None
         change = amending.undo(game, "override" in request.form) if ruling is None else amending.rule(game, ruling)
     if awaits_reread(change.game):
-        office().read(shelved.path)
+        desk_context().read(served_game.path)
     if ruling is None:
-        return Notice("Your last ruling is taken back.", secret=_report(change, "Taken back"))
-    return Notice(ACTIONS[action].done, secret=_report(change, "Ruled"), undo=office().stamp(change.game))
+        return Feedback("Your last ruling is taken back.", secret=_report(change, "Taken back"))
+    return Feedback(ACTIONS[action].done, secret=_report(change, "Ruled"), undo=desk_context().stamp(change.game))
 
 
-def _found_in_thread(shelved: Shelved) -> bool:
+def _found_in_thread(served_game: ServedGame) -> bool:
     """A pasted draft is best recorded where it stands in the thread, and then needs no mark."""
-    before = shelved.look().game
-    if before is None or request.form.get("stamp") != office().stamp(before):
+    before = served_game.look().game
+    if before is None or request.form.get("stamp") != desk_context().stamp(before):
         return False
     draft = next((each for each in every_draft(before) if draft_id(each) == request.form["draft"]), None)
-    office().read(shelved.path)
-    after = shelved.look().game or before
+    desk_context().read(served_game.path)
+    after = served_game.look().game or before
     news = after.state.pasted[len(before.state.pasted) :]
     return bool(draft and draft.marker and any(pasted.marker.label == draft.marker.label for pasted in news))
 
@@ -97,13 +98,13 @@ def _report(change: amending.Change, verb: str) -> list[str]:
     return [*(f"{verb}: {ruling_words(event)}" for event in change.events), *lines, *rest]
 
 
-def _refusal(shelved: Shelved, action: str, error: MafiamodError) -> Notice:
-    game, trouble = shelved.look()
+def _refusal(served_game: ServedGame, action: str, error: MafiamodError) -> Feedback:
+    game, trouble = served_game.look()
     words = in_desk_words(error)
     telling = (action in ACTIONS and ACTIONS[action].secret) or action in ("roles", "put-back") or trouble is not None
     telling |= isinstance(error, IllegalRuling) and game is not None and is_sealed(game)
     typed = {key: value for key, value in request.form.items() if key not in _NEVER_KEPT}
-    notice = Notice(words, True, action=action, typed=typed, overridable=amending.OVERRIDE in str(error))
+    notice = Feedback(words, True, action=action, typed=typed, overridable=amending.OVERRIDE in str(error))
     if telling and not isinstance(error, Stale):
         return replace(notice, words="That was refused, and nothing was changed.", secret=[words])
     return notice

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from flask import abort, redirect, request
 from werkzeug.wrappers import Response
 
-from assistant.web.desk.office import office
+from assistant.web.desk.context import desk_context
 
 _THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
 _NO_TOKEN = (
@@ -16,7 +16,7 @@ _NO_TOKEN = (
 
 
 def csrf() -> str:
-    return office().digest("csrf")
+    return desk_context().digest("csrf")
 
 
 def guard() -> Response | None:
@@ -27,8 +27,8 @@ def guard() -> Response | None:
     if request.endpoint == "asset":
         return None
     # Cookies know no ports, so two desks need two names.
-    cookie, session = f"mafiamod-desk-{urlsplit(request.host_url).port}", office().digest("session")
-    if request.method == "GET" and _same(request.args.get("token"), office().token):
+    cookie, session = f"mafiamod-desk-{urlsplit(request.host_url).port}", desk_context().digest("session")
+    if request.method == "GET" and _same(request.args.get("token"), desk_context().token):
         reply = redirect("/", 303)  # At once, so that the token is in no screenshot of the address bar.
         reply.set_cookie(cookie, session, httponly=True, samesite="Strict")
         return reply

@@ -8,15 +8,15 @@ from flask import Blueprint, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from assistant.forums import is_url, read_source
-from assistant.game import adopting
-from assistant.game.new import new_game, seats_of
-from assistant.game.signups import read_list, read_signups
+from assistant.game.manage import adopting
+from assistant.game.manage.new import new_game, seats_of
+from assistant.game.manage.signups import read_list, read_signups
 from assistant.gamefile.write import create
 from assistant.model.errors import InputError, MafiamodError
-from assistant.web.desk.office import Notice, in_desk_words, office
+from assistant.web.desk.context import Feedback, desk_context, in_desk_words
 from assistant.web.desk.settings import DIALECT_MENU
 from assistant.web.desk.showing import desk_page
-from assistant.web.shelf import slug
+from assistant.web.served_games import slug
 
 routes = Blueprint("make", __name__)
 Form = Mapping[str, str]
@@ -32,7 +32,7 @@ def adopt() -> Response:
     return _form("adopt", _adopt)
 
 
-def _form(template: str, make: Callable[[Form], tuple[Path, Notice]]) -> Response:
+def _form(template: str, make: Callable[[Form], tuple[Path, Feedback]]) -> Response:
     problem = ""
     if request.method == "POST":
         try:
@@ -40,10 +40,10 @@ def _form(template: str, make: Callable[[Form], tuple[Path, Notice]]) -> Respons
         except MafiamodError as error:
             problem = in_desk_words(error)
         else:
-            shelved = office().shelf.add(path)
-            office().read(path)
-            return redirect(url_for("show.now", name=shelved.name, said=office().keep(notice)), 303)
-    first = not office().shelf.games
+            served_game = desk_context().served.add(path)
+            desk_context().read(path)
+            return redirect(url_for("show.now", name=served_game.name, said=desk_context().keep(notice)), 303)
+    first = not desk_context().served.games
     status = 400 if problem else 200
     return desk_page(template, status, typed=request.form, problem=problem, forums=DIALECT_MENU, first=first)
 
@@ -51,11 +51,13 @@ def _form(template: str, make: Callable[[Form], tuple[Path, Notice]]) -> Respons
 def _free_path(title: str) -> Path:
     """Under a name that no game has had here: the store of a deleted one may still be there."""
     names = (slug(title) + (f"-{number}" if number > 1 else "") for number in count(1))
-    taken = {path.name.partition(".")[0] for path in office().folder.glob("*")} | office().shelf.games.keys()
-    return office().folder / f"{next(name for name in names if name not in taken)}.toml"
+    taken = {
+        path.name.partition(".")[0] for path in desk_context().folder.glob("*")
+    } | desk_context().served.games.keys()
+    return desk_context().folder / f"{next(name for name in names if name not in taken)}.toml"
 
 
-def _deal(form: Form) -> tuple[Path, Notice]:
+def _deal(form: Form) -> tuple[Path, Feedback]:
     moderators, pasted = read_list(form["moderators"]).players, form["players"].strip()
     if not moderators:
         raise InputError("Give your name on the forum, so that your posts are known as the moderator's.")
@@ -70,10 +72,10 @@ def _deal(form: Form) -> tuple[Path, Notice]:
     file = new_game(
         path, form["setup"], moderators, signups.players, settings={**settings, "replacements": signups.replacements}
     )
-    return path, Notice("The game is made, and the roles are dealt." if file.players[0].role else "The game is made.")
+    return path, Feedback("The game is made, and the roles are dealt." if file.players[0].role else "The game is made.")
 
 
-def _adopt(form: Form) -> tuple[Path, Notice]:
+def _adopt(form: Form) -> tuple[Path, Feedback]:
     adoption = adopting.preview(
         form["thread"].strip(),
         _free_path(""),
@@ -84,6 +86,6 @@ def _adopt(form: Form) -> tuple[Path, Notice]:
     path = _free_path(adoption.game.file.title)
     create(path, adoption.text)
     lines = [*adoption.assumed, *(f"Unsure: {in_desk_words(doubt)}" for doubt in adoption.doubts)]
-    return path, Notice(
+    return path, Feedback(
         "The game is worked out from its thread. Please check this:", bool(adoption.doubts), lines=lines
     )

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 from flask import redirect, request
 from werkzeug.wrappers import Response
 
-from assistant.web.desk.office import office
+from assistant.web.desk.context import desk_context
 
 SHOW, HIDE = "shown", "hidden"
 """What a link or a form asks for. Both are redirected, so that neither stays in the browser's history."""
@@ -14,7 +14,7 @@ SHOW, HIDE = "shown", "hidden"
 def secrets_shown() -> bool:
     if request.method == "POST":
         return request.values.get("secrets") == SHOW
-    return request.args.get("secrets") == office().secrets_pass
+    return request.args.get("secrets") == desk_context().secrets_pass
 
 
 def settle_secrets() -> Response | None:
@@ -23,14 +23,14 @@ def settle_secrets() -> Response | None:
         return None
     asked = request.args.get("secrets")
     if asked == SHOW:
-        return _this_page(secrets=office().secrets_pass)
+        return _this_page(secrets=desk_context().secrets_pass)
     if asked == HIDE or _comes_from_secrets():
-        office().hide_secrets()
+        desk_context().hide_secrets()
     return None if asked is None else _this_page()
 
 
 def _comes_from_secrets() -> bool:
-    return office().secrets_pass in parse_qs(urlsplit(request.referrer or "").query).get("secrets", [])
+    return desk_context().secrets_pass in parse_qs(urlsplit(request.referrer or "").query).get("secrets", [])
 
 
 def _this_page(**more: str) -> Response:

@@ -5,8 +5,8 @@ from datetime import timedelta
 from typing import Any
 from zoneinfo import available_timezones
 
-from assistant.game import alerts, logins
-from assistant.game.settings import SETTINGS, change_settings, set_roles, value_of
+from assistant.game.manage import alerts, logins
+from assistant.game.manage.settings import SETTINGS, change_settings, set_roles, value_of
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
 from assistant.model.forums import FORUMS
@@ -15,8 +15,8 @@ from assistant.model.text import in_words
 from assistant.render.secret import has_daytalk
 from assistant.watch.sending import try_destinations
 from assistant.web.desk import losses
-from assistant.web.desk.office import Notice, Stale, office
-from assistant.web.shelf import Shelved
+from assistant.web.desk.context import Feedback, Stale, desk_context
+from assistant.web.served_games import ServedGame
 
 Form = Mapping[str, str]
 
@@ -54,88 +54,88 @@ def variables(file: GameFile) -> dict[str, Any]:
         "forums": DIALECT_MENU,
         "zones": sorted(available_timezones()),
         "alerts": alerts.destinations(file),
-        "alert_ids": [office().digest(alert.url) for alert in file.alerts],
+        "alert_ids": [desk_context().digest(alert.url) for alert in file.alerts],
         "topics": TOPICS,
         "usual_topics": USUAL_TOPICS,
     }
 
 
-def _settings(shelved: Shelved, form: Form) -> Notice:
+def _settings(served_game: ServedGame, form: Form) -> Feedback:
     """Only what was changed on the page is written, so that an old tab cannot put an old value back."""
     changed = {key: form[key] for key in SETTINGS if key in form and form[key] != form.get(f"was {key}")}
     if not changed:
-        return Notice("Nothing was changed.")
-    change_settings(shelved.path, changed, "override" in form)
+        return Feedback("Nothing was changed.")
+    change_settings(served_game.path, changed, "override" in form)
     if changed.keys() & {"thread", "timezone", "cookies"}:
-        office().read(shelved.path)
-    return Notice("The settings are saved.")
+        desk_context().read(served_game.path)
+    return Feedback("The settings are saved.")
 
 
-def _roles(shelved: Shelved, form: Form) -> Notice:
-    players = load(shelved.path).players
+def _roles(served_game: ServedGame, form: Form) -> Feedback:
+    players = load(served_game.path).players
     set_roles(
-        shelved.path,
+        served_game.path,
         [form[f"role of {player.name}"] for player in players],
         [form.get(f"side of {player.name}", "") for player in players],
         "override" in form,
     )
-    return Notice("The roles are saved.")
+    return Feedback("The roles are saved.")
 
 
-def _read(shelved: Shelved, form: Form) -> Notice:
-    if not office().read(shelved.path):
-        return Notice("The thread is being read. This page shows the new posts as soon as they are in.")
-    failed = office().watcher.health(shelved.path).error is not None
-    return Notice("That did not work. This page says why." if failed else "The thread has been read.", failed)
+def _read(served_game: ServedGame, form: Form) -> Feedback:
+    if not desk_context().read(served_game.path):
+        return Feedback("The thread is being read. This page shows the new posts as soon as they are in.")
+    failed = desk_context().watcher.health(served_game.path).error is not None
+    return Feedback("That did not work. This page says why." if failed else "The thread has been read.", failed)
 
 
-def _log_in(shelved: Shelved, form: Form) -> Notice:
-    clock = office().shelf.clock
-    outcome = logins.log_in(shelved.path, load(shelved.path), form["login"].strip(), form["password"], clock)
+def _log_in(served_game: ServedGame, form: Form) -> Feedback:
+    clock = desk_context().served.clock
+    outcome = logins.log_in(served_game.path, load(served_game.path), form["login"].strip(), form["password"], clock)
     if not outcome.needed:
-        return Notice("Guests can read this thread, so no login is needed. Nothing was changed.")
+        return Feedback("Guests can read this thread, so no login is needed. Nothing was changed.")
     clock.sleep(LOGIN_GAP_SECONDS)
-    office().read(shelved.path)
+    desk_context().read(served_game.path)
     where = "in your system’s keyring" if outcome.kept else "until mafiamod stops, since no keyring was found"
-    return Notice(f"You are logged in. The password is kept {where}.")
+    return Feedback(f"You are logged in. The password is kept {where}.")
 
 
-def _log_out(shelved: Shelved, form: Form) -> Notice:
-    file = load(shelved.path)
+def _log_out(served_game: ServedGame, form: Form) -> Feedback:
+    file = load(served_game.path)
     if file.login:
-        logins.forget(shelved.path, file, file.login)
-    return Notice("The thread is read as a guest from now on.")
+        logins.forget(served_game.path, file, file.login)
+    return Feedback("The thread is read as a guest from now on.")
 
 
-def _add_alert(shelved: Shelved, form: Form) -> Notice:
+def _add_alert(served_game: ServedGame, form: Form) -> Feedback:
     topics = [topic for topic in TOPICS if f"on {topic}" in form]
     if not topics:
         raise InputError("Tick at least one thing to be told of.")
-    alerts.add_destination(shelved.path, form["url"], topics)
-    return Notice("The destination is added. Send it a test.")
+    alerts.add_destination(served_game.path, form["url"], topics)
+    return Feedback("The destination is added. Send it a test.")
 
 
 def _alert_number(file: GameFile, form: Form) -> int:
     """By its address, since the numbers shift when one is removed."""
     for number, alert in enumerate(file.alerts, 1):
-        if office().digest(alert.url) == form["alert"]:
+        if desk_context().digest(alert.url) == form["alert"]:
             return number
     raise Stale
 
 
-def _test_alert(shelved: Shelved, form: Form) -> Notice:
-    file = load(shelved.path)
+def _test_alert(served_game: ServedGame, form: Form) -> Feedback:
+    file = load(served_game.path)
     (delivery,) = try_destinations(file, _alert_number(file, form))
-    return Notice(delivery.problem or "The test alert was sent.", delivery.problem is not None)
+    return Feedback(delivery.problem or "The test alert was sent.", delivery.problem is not None)
 
 
-def _remove_alert(shelved: Shelved, form: Form) -> Notice:
-    with office().ruling:
-        alerts.remove_destination(shelved.path, _alert_number(load(shelved.path), form))
-    return Notice("The destination is removed.")
+def _remove_alert(served_game: ServedGame, form: Form) -> Feedback:
+    with desk_context().ruling:
+        alerts.remove_destination(served_game.path, _alert_number(load(served_game.path), form))
+    return Feedback("The destination is removed.")
 
 
-CHANGES: dict[str, Callable[[Shelved, Form], Notice]] = {
+CHANGES: dict[str, Callable[[ServedGame, Form], Feedback]] = {
     "settings": _settings,
     "roles": _roles,
     "read": _read,

@@ -7,40 +7,40 @@ from flask import Blueprint, abort, redirect, request, url_for
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
-from assistant.game import announcing, counts
-from assistant.game.activity import activity, prod
-from assistant.game.agenda import due
-from assistant.game.draft import Draft
-from assistant.game.explaining import explain
-from assistant.game.flags import choices
+from assistant.game.drafts import announcements, counts
+from assistant.game.drafts.agenda import due
+from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
-from assistant.game.losses import Losses, losses
-from assistant.game.places import find_post, reference
-from assistant.game.record import NothingStored
-from assistant.game.rereading import awaits_reread
+from assistant.game.loading.rereading import awaits_reread
+from assistant.game.loading.stored import NothingStored
+from assistant.game.manage.losses import Losses, losses
+from assistant.game.references import find_post, reference
+from assistant.game.reports.activity import activity, prod
+from assistant.game.reports.explanation import explain
+from assistant.game.rulings.flags import choices
 from assistant.gamefile.load import load
 from assistant.model.errors import MafiamodError
 from assistant.model.post import Post
-from assistant.reading.markup import text_lines
+from assistant.reading.html.markup import text_lines
 from assistant.reading.sides import USUAL_SIDES
 from assistant.render.entries import describe
 from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.tally import public_state, tally_view
+from assistant.rules.day.support import HOLDING_POSTS
 from assistant.rules.fortress import confirmable, legal_swaps
 from assistant.rules.roles import ROLES
-from assistant.rules.support import HOLDING_POSTS
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
+from assistant.web.desk.context import desk_context, in_desk_words
 from assistant.web.desk.guard import csrf
 from assistant.web.desk.losses import loss_id, loss_words
-from assistant.web.desk.office import in_desk_words, office
 from assistant.web.desk.secrecy import HIDE, SHOW, secrets_shown
 from assistant.web.desk.todo import is_sealed, on_request, todo
 from assistant.web.desk.wording import ruling_words
 from assistant.web.pages import render_page
 from assistant.web.replies import html
-from assistant.web.shelf import Shelved
+from assistant.web.served_games import ServedGame
 
 PAGES = {"now": "Now", "players": "Players", "rulings": "Rulings", "private": "Private", "settings": "Settings"}
 LONGEST_POST = 3000
@@ -49,48 +49,53 @@ LOG_LINES = 300
 routes = Blueprint("show", __name__)
 
 
-def find(name: str) -> Shelved:
-    return office().shelf.games.get(name) or abort(404)
+def find(name: str) -> ServedGame:
+    return desk_context().served.games.get(name) or abort(404)
 
 
 def desk_page(template: str, status: int = 200, /, **variables: Any) -> Response:
-    common = {"csrf": csrf(), "url_for": url_for, "games_folder": office().folder, "can_quit": bool(office().on_quit)}
+    common = {
+        "csrf": csrf(),
+        "url_for": url_for,
+        "games_folder": desk_context().folder,
+        "can_quit": bool(desk_context().on_quit),
+    }
     return html(render_page(f"desk/{template}.html", common | variables), status)
 
 
 @routes.get("/")
 def games() -> Response:
-    if not office().shelf.games:
+    if not desk_context().served.games:
         return redirect(url_for("make.new"))
     rows = []
-    for shelved in office().shelf.games.values():
-        facts = _facts(shelved)
+    for served_game in desk_context().served.games.values():
+        facts = _facts(served_game)
         summary = todo(facts["game"], shown=False).summary if facts["game"] else []
         rows.append(facts | {"summary": facts["losses"].headings + summary})
     return desk_page("games", rows=rows)
 
 
-def _facts(shelved: Shelved) -> dict[str, Any]:
+def _facts(served_game: ServedGame) -> dict[str, Any]:
     """A game that cannot be opened is not shown as it last was: a draft from that could be wrong."""
-    game, trouble = shelved.look()
-    game, health = None if trouble else game, office().watcher.health(shelved.path)
+    game, trouble = served_game.look()
+    game, health = None if trouble else game, desk_context().watcher.health(served_game.path)
     try:
-        file = game.file if game else load(shelved.path)
+        file = game.file if game else load(served_game.path)
     except MafiamodError:
         file = None
     return {
-        "name": shelved.name,
-        "path": shelved.path,
+        "name": served_game.name,
+        "path": served_game.path,
         "file": file,
-        "losses": losses(shelved.path, file) if file else Losses([]),
-        "title": file.title if file else shelved.path.name,
+        "losses": losses(served_game.path, file) if file else Losses([]),
+        "title": file.title if file else served_game.path.name,
         "game": game,
         "tally": tally_view(public_state(game.state, game.thread.posts)) if game else None,
         "read_at": game and game.thread.read_at,
         "unread": isinstance(trouble, NothingStored),
         "trouble": trouble and in_desk_words(trouble),
         "health": health._replace(error=health.error and in_desk_words(health.error)),
-        "tally_url": f"{office().tally}{shelved.name}/",
+        "tally_url": f"{desk_context().tally}{served_game.name}/",
     }
 
 
@@ -107,8 +112,8 @@ def _game_page(name: str, page: str) -> Response:
         "shown": shown,
         "link": partial(link, secrets=SHOW if shown else None),
         "toggle": partial(link, secrets=HIDE if shown else SHOW)(**here),
-        "notice": office().notice(request.args.get("said", "")),
-        "stamp": office().stamp(game) if game else "",
+        "notice": desk_context().notice(request.args.get("said", "")),
+        "stamp": desk_context().stamp(game) if game else "",
     }
     if page == "settings" and facts["file"]:
         return desk_page(page, **variables, **setting_forms.variables(facts["file"]))
@@ -165,7 +170,7 @@ def _players(game: Game, shown: bool) -> dict[str, Any]:
         "rows": {row.seat.name: row for row in rows},
         "prods": prods,
         "asked": _asked_for(list(prods.values())),
-        "confirmed": [seat.name for seat in game.state.seats if announcing.has_confirmed(game, seat)],
+        "confirmed": [seat.name for seat in game.state.seats if announcements.has_confirmed(game, seat)],
     }
 
 

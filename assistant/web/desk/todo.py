@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, field
 
-from assistant.game import announcing, counts
-from assistant.game.activity import Activity, Question, activity, open_questions, prod
-from assistant.game.agenda import Agenda, cautions, deadline_passed, due
-from assistant.game.audit import Audit, audits
-from assistant.game.draft import Draft
-from assistant.game.flags import open_flags
+from assistant.game.drafts import announcements, counts
+from assistant.game.drafts.agenda import Agenda, cautions, deadline_passed, due
+from assistant.game.drafts.audit import Audit, audits
+from assistant.game.drafts.draft import Draft
+from assistant.game.drafts.messages import Message
 from assistant.game.game import Game
-from assistant.game.messages import Message
-from assistant.game.suggestions import Suggestion, suggestions
+from assistant.game.reports.activity import Activity, Question, activity, open_questions, prod
+from assistant.game.rulings.flags import open_flags
+from assistant.game.rulings.suggestions import Suggestion, suggestions
 from assistant.gamefile import checks
 from assistant.model.text import counted
 from assistant.rules.records import Flag
@@ -97,9 +97,9 @@ def _among(flag: Flag, flags: list[Flag]) -> bool:
 def on_request(game: Game) -> list[Draft]:
     """The public drafts that can be had at any time."""
     state = game.state
-    drafts = [counts.count(game)] if state.day else [announcing.confirmations(game)]
+    drafts = [counts.count(game)] if state.day else [announcements.confirmations(game)]
     drafts += [counts.correction(game, audit) for audit in audits(state, state.day)[-1:] if audit.differences]
-    return [*drafts, announcing.opening(game)]
+    return [*drafts, announcements.opening(game)]
 
 
 def every_draft(game: Game) -> list[Draft]:

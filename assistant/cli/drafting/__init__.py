@@ -1,0 +1,1 @@
+"""Commands that draft a post or a message."""

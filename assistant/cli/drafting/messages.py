@@ -1,0 +1,62 @@
+import click
+
+from assistant.cli.common import copy_option, flavour_option, pick, takes_game
+from assistant.cli.printing import command_line, print_draft
+from assistant.cli.terminal import say, show
+from assistant.game.drafts.agenda import due
+from assistant.game.game import Game
+from assistant.game.references import find_player
+from assistant.game.rulings.amending import rule
+from assistant.game.rulings.build import mark_posted
+from assistant.model.errors import InputError
+
+
+@click.command()
+@takes_game
+@click.argument("player", required=False)
+@click.option("--draft", "number", type=int, metavar="N", help="That player's Nth message, as the list numbers them.")
+@click.option("--sent", is_flag=True, help="Tick the message off instead of printing it.")
+@flavour_option
+@copy_option
+def messages(game: Game, player: str | None, number: int | None, sent: bool, flavour: str, copy: bool) -> None:
+    """List the private messages, or print one player's.
+
+    Role messages, a replacement's message and night results. Only one is printed at a time, so that none can be
+    pasted to the wrong person along with another.
+
+    \b
+    Example:
+      mafiamod messages game.toml Marigold --copy
+      mafiamod messages game.toml Marigold --sent
+    """
+    everything = due(game).messages
+    if not everything:
+        raise InputError(f'{game.path}: No player has a role, so there is no message. Add role = "..." to each.')
+    by_seat = {seat.name: [m for m in everything if m.draft.to == seat.name] for seat in game.state.seats}
+    if player is None:
+        if sent or number or copy:
+            raise InputError(f"Name the player, as in: {command_line(game, 'messages', everything[0].seat.name)}")
+        for name, own in by_seat.items():
+            for place, message in enumerate(own, 1):
+                held = " (not drafted)" if message.missing else ""
+                show(f"[{'x' if message.sent else ' '}] {name}, {place}: {message.draft.title}{held}")
+        for words in dict.fromkeys(message.missing for message in everything if message.missing):
+            say(words)
+        return
+    name = find_player(game, player).name
+    drafts = [message.draft for message in by_seat[name]]
+    if not drafts:
+        raise InputError(f'{game.path}: {name} has no role, so there is no message. Add role = "..." to the player.')
+    unsent = [message.draft for message in by_seat[name] if not message.sent]
+    draft = unsent[0] if unsent and number is None else pick(drafts, len(drafts) if number is None else number)
+    if missing := by_seat[name][drafts.index(draft)].missing:
+        raise InputError(missing)
+    if sent:
+        rule(game, mark_posted(game, draft))
+        show(f"Ticked off for {name}: {draft.title}")
+        return
+    say(f"--- {draft.heading}")
+    print_draft(draft, copy, flavour)
+    if draft in unsent:
+        which = () if draft is unsent[0] else ("--draft", str(number))
+        say(f"Once it is sent: {command_line(game, 'messages', name, *which, '--sent')}")

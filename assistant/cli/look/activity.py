@@ -1,0 +1,101 @@
+"""Who is posting: the overview, prods, absences and questions."""
+
+import click
+
+from assistant.cli.common import copy_option, flavour_option, takes_game
+from assistant.cli.printing import command_line, give, print_draft
+from assistant.cli.terminal import say, show
+from assistant.game.game import Game
+from assistant.game.references import find_player, find_post
+from assistant.game.reports import activity as players
+from assistant.game.typed_times import NO_ZONE, lacks_zone
+from assistant.model.errors import InputError
+from assistant.model.text import counted, in_words
+from assistant.render.public import moment_text
+
+
+@click.command()
+@takes_game
+def activity(game: Game) -> None:
+    """Show who is posting, prods, and open questions.
+
+    \b
+    Example:
+      mafiamod activity game.toml
+    """
+    rows = players.activity(game)
+    width = max((len(row.seat.name) for row in rows), default=0)
+    for row in rows:
+        show(f"{row.seat.name:{width}}  {'; '.join(_facts(game, row))}")
+    for question in players.open_questions(game):
+        number = str(question.post.number)
+        show(f'\nQuestion from {question.player} in post {number}: "{question.text}"')
+        show(f"  Once you have answered: {command_line(game, 'answered', number)}")
+    if lacks_zone(game):
+        say(NO_ZONE)
+
+
+def _facts(game: Game, row: players.Activity) -> list[str]:
+    facts = [f"{counted(row.posts, 'post')}, {row.posts_today} this day"]
+    if row.last_post:
+        ago = f", {in_words(game.clock.now() - row.last_seen, 2)} ago" if row.last_seen else ""
+        facts.append(f"last #{row.last_post.number}{ago}")
+    if row.away_until:
+        facts.append(f"away until {moment_text(row.away_until)}")
+    elif row.says_away:
+        facts.append(f'says "{row.says_away}"')
+    return facts + [f"{counted(row.prods, 'prod')} given"] * bool(row.prods) + ["PROD DUE"] * row.prod_due
+
+
+@click.command()
+@takes_game
+@click.argument("player", nargs=-1, required=True)
+@click.option("--sent", is_flag=True, help="Count a prod that you sent in private. A pasted one counts by itself.")
+@flavour_option
+@copy_option
+def prod(game: Game, player: tuple[str, ...], sent: bool, flavour: str, copy: bool) -> None:
+    """Print a prod for PLAYER.
+
+    \b
+    Example:
+      mafiamod prod game.toml Pike
+    """
+    seat = find_player(game, " ".join(player))
+    if sent:
+        give(game, players.prod_given(game, seat))
+        return
+    draft = players.prod(game, seat)
+    say(f"--- {draft.heading}")
+    print_draft(draft, copy, flavour)
+
+
+@click.command()
+@takes_game
+@click.argument("player")
+@click.argument("until", nargs=-1)
+def away(game: Game, player: str, until: tuple[str, ...]) -> None:
+    """Hold PLAYER's prods UNTIL then; no UNTIL: they are back.
+
+    \b
+    Example:
+      mafiamod away game.toml Pike until Sunday
+    """
+    give(game, players.set_away(game, find_player(game, player), " ".join(until)))
+
+
+@click.command()
+@takes_game
+@click.argument("posts", metavar="POST...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="Every open question.")
+def answered(game: Game, posts: tuple[str, ...], everything: bool) -> None:
+    """Close a player's question to the moderator.
+
+    \b
+    Example:
+      mafiamod answered game.toml 57
+    """
+    chosen = [find_post(game, post) for post in posts]
+    chosen += [question.post for question in players.open_questions(game) if everything]
+    if not chosen:
+        raise InputError("No question is open." if everything else "Give the number of a post, or --all.")
+    give(game, players.answered(game, chosen))

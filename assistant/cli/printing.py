@@ -1,0 +1,100 @@
+"""What several commands print: a draft, a flag with its rulings, and what a ruling changed."""
+
+import re
+from collections.abc import Sequence
+
+from assistant.cli.terminal import copy, say, show
+from assistant.game.drafts.agenda import cautions, due
+from assistant.game.drafts.draft import Draft
+from assistant.game.game import Game
+from assistant.game.references import reference
+from assistant.game.rulings.amending import Change, rule
+from assistant.game.rulings.flags import choices, open_flags
+from assistant.model.events import Event
+from assistant.model.text import counted
+from assistant.render.entries import describe_event
+from assistant.rules.records import Flag
+
+
+def command_line(game: Game, name: str, *arguments: str) -> str:
+    """A command to paste into any shell, Windows' included."""
+    return " ".join(["mafiamod", name, *map(_quoted, (str(game.path), *arguments))])
+
+
+def _quoted(word: str) -> str:
+    # A forum name must not run anything when it is pasted. Names are matched without their punctuation anyway.
+    word = re.sub(r'["$`%!“”]', "_", word)
+    return word if re.fullmatch(r"[\w./:-]+", word) else f'"{word}"'
+
+
+def print_draft(draft: Draft, to_clipboard: bool = False, flavour: str = "") -> None:
+    text = draft.write(flavour)
+    show(text)
+    if flavour.strip() and text == draft.text:
+        say("Note: --flavour was not used, since this draft's template has no place for it.")
+    if to_clipboard:
+        copy(text)
+
+
+def flag_lines(game: Game, flag: Flag, every_choice: bool = False) -> list[str]:
+    post = flag.place.post
+    lines = [f"Post {flag.place.number}, {flag.player}: {flag.reason}."]
+    lines += [f'    "{flag.text}"'] if flag.text else []
+    lines += [f"    {post.url}"] if post and post.url else []
+    options = choices(game, flag)
+    shown = [choice for choice in options if choice.likely or every_choice]
+    lines += [f"    {choice.label}: {command_line(game, *choice.command)}" for choice in shown]
+    if len(shown) < len(options):
+        lines.append(f"    Other rulings: {command_line(game, 'explain', options[0].command[1])}")
+    return lines
+
+
+def warn_of_doubts(game: Game) -> None:
+    """A count is never printed as if all was well while something wants the moderator's eye."""
+    flags = len(open_flags(game))
+    refused = len(game.state.refusals)
+    troubles = [f"{counted(flags, 'post')} to check"] * bool(flags) + [counted(refused, "skipped event")] * bool(
+        refused
+    )
+    if troubles:
+        say(f"Note: {' and '.join(troubles)}. See: {command_line(game, 'status')}")
+    for line in cautions(game) + suggestion_lines(game):
+        say(line)
+
+
+def suggestion_lines(game: Game) -> list[str]:
+    """What a moderator has told the thread and not the game file, such as a death that changes the threshold."""
+    pasted = {each.place.number for each in game.state.pasted}
+    if all(post.number in pasted for post in game.state.moderator_posts[1:]):
+        return []  # Nothing in their own words, and the reader of those is slow to import.
+    from assistant.game.rulings.suggestions import suggestions
+
+    lines = []
+    for each in suggestions(game):
+        lines += [
+            f"{each.text[0].upper()}{each.text[1:].rstrip('.')}.",
+            f"    Yes: {command_line(game, *each.command)}",
+            f"    No: {command_line(game, 'accept', reference(each.post))}",
+        ]
+    return lines
+
+
+def give(game: Game, ruling: Sequence[Event]) -> Game:
+    change = rule(game, ruling)
+    report(change, "Ruled")
+    return change.game
+
+
+def report(change: Change, verb: str) -> None:
+    for event in change.events:
+        show(f"{verb}: {describe_event(event)}")
+    lines, more = change.lines("  no longer: ", "  now:       ")
+    for line in lines:
+        show(line)
+    if more:
+        show(f"  and {more} more: {command_line(change.game, 'log')}")
+    agenda = due(change.game)
+    if ready := [draft.title for draft in agenda.drafts if not draft.optional]:
+        show(f"Due: {'; '.join(ready)}. See: {command_line(change.game, 'due')}")
+    for words in agenda.waiting:
+        show(words)

@@ -1,0 +1,90 @@
+"""Rulings in Guardians of the Fortress."""
+
+import click
+
+from assistant.cli.common import override_option, post_option, post_or_now, takes_game
+from assistant.cli.printing import command_line, give
+from assistant.cli.terminal import show
+from assistant.game.game import Game
+from assistant.game.references import at, find_location
+from assistant.game.rulings import fortress
+from assistant.model import events
+from assistant.model.errors import InputError
+from assistant.model.text import listed
+from assistant.rules.fortress import confirmable, legal_swaps
+
+
+@click.command()
+@takes_game
+@click.argument("player")
+@click.argument("location")
+@post_option
+def place(game: Game, player: str, location: str, post: str | None) -> None:
+    """Guardians: put PLAYER at the Gate, Wall or Keep.
+
+    \b
+    Example:
+      mafiamod place game.toml Pike Wall
+    """
+    give(game, fortress.place(game, player, location, post_or_now(game, post)))
+
+
+@click.command()
+@takes_game
+@click.argument("players", metavar="[ONE OTHER]", nargs=-1)
+@click.option("--random", "at_random", is_flag=True, help="Pick what the mafia have not given, at random.")
+@override_option
+def swap(game: Game, players: tuple[str, ...], at_random: bool, override: bool) -> None:
+    """Guardians: enter the mafia's swap, or list the legal ones.
+
+    \b
+    Example:
+      mafiamod swap game.toml Pike Marigold
+    """
+    if len(players) not in (0, 2) or (players and at_random):
+        raise InputError("Name the two players, each in quotes if the name has a space; or give --random alone.")
+    if players:
+        game = give(game, fortress.swap(game, players[0], players[1], override))
+    elif at_random:
+        game = give(game, fortress.choose_at_random(game))
+    setup = fortress.night_one(game)
+    if not players and not at_random:
+        show("Legal swaps:")
+        for one, other in legal_swaps(setup.signups):
+            chosen = "  <- entered" if setup.swap and {one, other} == set(setup.swap) else ""
+            show(f"  {one.name} ({setup.signups[one]}) and {other.name} ({setup.signups[other]}){chosen}")
+    if setup.confirmed:
+        show(f"Confirmed townie: {setup.confirmed.name}")
+    elif setup.swap:
+        names = listed((seat.name for seat in confirmable(setup.layout)), "or")
+        show(f"They may confirm {names}: {command_line(game, 'confirm', 'NAME')}")
+
+
+@click.command()
+@takes_game
+@click.argument("player", nargs=-1, required=True)
+@override_option
+def confirm(game: Game, player: tuple[str, ...], override: bool) -> None:
+    """Guardians: enter the Gate's confirmed townie.
+
+    \b
+    Example:
+      mafiamod confirm game.toml Marigold
+    """
+    give(game, fortress.confirm(game, " ".join(player), override))
+
+
+@click.command()
+@takes_game
+@click.argument("location")
+@click.argument("side", type=click.Choice(["town", "mafia"], case_sensitive=False))
+@post_option
+def award(game: Game, location: str, side: str, post: str | None) -> None:
+    """Guardians: give an open minigame to a side.
+
+    \b
+    Example:
+      mafiamod award game.toml Wall mafia
+    """
+    keys = {**at(game, post_or_now(game, post)), "location": find_location(location), "side": side}
+    give(game, [events.Award.model_validate(keys)])

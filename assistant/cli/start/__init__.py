@@ -1,0 +1,1 @@
+"""Commands that start a game or the desk."""

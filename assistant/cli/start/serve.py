@@ -1,0 +1,87 @@
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+
+from assistant.cli.common import GAME
+from assistant.cli.start.one_desk import OneDesk
+from assistant.cli.terminal import open_in_browser, say, show, wait_for_ctrl_c
+from assistant.gamefile.load import read_bytes
+
+PORT = click.IntRange(0, 65535)
+_LOOPBACK = "127.0.0.1"
+_DESK = "The desk (keep this link to yourself): {}"
+
+
+class _Listening(NamedTuple):
+    port: int | None = None
+    tally_port: int | None = None
+    tally_host: str = _LOOPBACK
+
+
+@click.command()
+@click.argument("games", metavar="[GAME]...", nargs=-1, type=GAME)
+@click.option("--port", type=PORT, metavar="N", help="The desk's port (8470, or a free one).")
+@click.option("--tally-port", type=PORT, metavar="N", help="The tally's port (8471, or a free one).")
+@click.option(
+    "--tally-host", default=_LOOPBACK, metavar="ADDRESS", help="0.0.0.0 opens the tally, and only that, to others."
+)
+@click.option("--no-browser", is_flag=True, help="Only print the links.")
+def serve(games: tuple[Path, ...], port: int | None, tally_port: int | None, tally_host: str, no_browser: bool) -> None:
+    """Open the moderator's desk in a browser.
+
+    It also watches the games and serves the players' tally. With no GAME it opens those that were made on the desk,
+    or starts by making one; if that desk is running already, it opens it. Stop it with Ctrl+C.
+
+    \b
+    Example:
+      mafiamod serve
+      mafiamod serve game.toml --tally-host 0.0.0.0
+    """
+    from assistant.web.served_games import default_folder
+
+    for path in games:
+        read_bytes(path)  # A path that leads nowhere is a slip. A file with a mistake is explained on the desk.
+    listening = _Listening(port, tally_port, tally_host)
+    with OneDesk(default_folder().parent) as one_desk:
+        if not games and listening != _Listening():
+            one_desk.claim()  # A desk that is running may not listen where this one is asked to.
+        elif not games and (link := one_desk.claim_or_find()):
+            _reopen(link, no_browser)
+            return
+        _run(list(games) or sorted(default_folder().glob("*.toml")), listening, one_desk, no_browser)
+
+
+def _reopen(link: str, no_browser: bool) -> None:
+    import webbrowser
+
+    say("mafiamod is already running.")
+    show(_DESK.format(link))
+    if not no_browser:
+        webbrowser.open(link)
+
+
+def _run(paths: list[Path], listening: _Listening, one_desk: OneDesk, no_browser: bool) -> None:
+    from assistant.watch.watcher import Watcher
+    from assistant.web.served_games import default_folder
+    from assistant.web.server import serving
+
+    # The news is on the desk, behind its guard against spoilers; this window may be on a shared screen too.
+    watcher = Watcher(paths, say=lambda line: None, warn=say)
+    quitting = threading.Event()
+    with serving(paths, watcher, **listening._asdict(), say=say, on_quit=quitting.set) as addresses:
+        show(_DESK.format(addresses.desk))
+        show(f"The players' tally: {addresses.tallies[0] if len(addresses.tallies) == 1 else addresses.tally}")
+        if (host := listening.tally_host) != _LOOPBACK:
+            say(f"The tally listens on {host}. Others reach it at this computer's address, on that port.")
+        say(f"Games made on the desk are kept in {default_folder()}")
+        say("Keep this window open while the game runs. Stop with Ctrl+C, or with Quit on the desk.")
+        watcher.start()
+        try:
+            with one_desk.found_at(addresses.desk):
+                if not no_browser:
+                    open_in_browser(addresses.desk)
+                wait_for_ctrl_c(or_until=quitting)
+        finally:
+            watcher.stop()

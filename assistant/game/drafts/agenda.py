@@ -1,0 +1,190 @@
+"""What is due now: the drafts in the order in which to post them, and what holds up the rest."""
+
+from dataclasses import dataclass, field, replace
+
+from assistant.game.drafts import announcements, counts
+from assistant.game.drafts.audit import audits
+from assistant.game.drafts.draft import Draft
+from assistant.game.drafts.messages import Message, messages_of
+from assistant.game.game import Game
+from assistant.game.references import now
+from assistant.game.typed_times import NO_ZONE, lacks_zone
+from assistant.model import events
+from assistant.model.seat import NO_ELIMINATION
+from assistant.model.text import counted, listed
+from assistant.render.secret import unheard_in
+from assistant.rules.day.moderators import COUNTS
+from assistant.rules.day.support import choices_at_deadline
+from assistant.rules.records import Flag
+
+
+@dataclass
+class Agenda:
+    drafts: list[Draft] = field(default_factory=list)
+    """Public."""
+    messages: list[Message] = field(default_factory=list)
+    """Private: all there are, sent or not."""
+    waiting: list[str] = field(default_factory=list)
+    """What the moderator must do before more can be drafted. These name no role."""
+    holds: list[Flag] = field(default_factory=list)
+    """The flags that hold up an outcome."""
+
+    @property
+    def unsent(self) -> list[Draft]:
+        return [message.draft for message in self.messages if not (message.sent or message.missing)]
+
+    @property
+    def withheld(self) -> list[str]:
+        """What is missing from the messages that cannot be drafted. Unlike `waiting`, these may tell a secret."""
+        return list(dict.fromkeys(message.missing for message in self.messages if message.missing and not message.sent))
+
+
+def due(game: Game) -> Agenda:
+    state = game.state
+    agenda = Agenda(messages=messages_of(game))
+    if state.over:
+        return agenda
+    if lacks_zone(game) and (state.deadline.at or state.rules.day_length or state.rules.night_length):
+        agenda.waiting.append(NO_ZONE)
+    agenda.waiting += _unseen_moderators(game)
+    if not state.day:
+        _before_the_game(game, agenda)
+    _corrections(game, agenda)
+    told_all = _news(game, agenda)
+    if state.won or not told_all:
+        return agenda
+    if not state.is_day:
+        _dawn(game, agenda)
+    elif deadline_passed(game):
+        _at_deadline(game, agenda)
+    if state.is_day and not agenda.drafts and _count_is_stale(game):
+        agenda.drafts.append(counts.count(game))
+    return agenda
+
+
+def cautions(game: Game) -> list[str]:
+    """Why the count may be wrong although no post is flagged."""
+    unheard = any(_unheard(game, dawn.day - 1) for dawn in game.state.dawns if not dawn.told)
+    missing = "The last night's actions are not all in, so the count may still list a dead player. Enter them."
+    return _unseen_moderators(game) + [missing] * unheard
+
+
+def _unseen_moderators(game: Game) -> list[str]:
+    posts, roster = game.thread.posts, game.state.roster
+    if not posts or posts[0].number > 1 or any(roster.is_moderator(post.author) for post in posts):
+        return []
+    names = listed(game.file.moderators, "or")
+    return [f"No post is by {names}; the thread was started by {posts[0].author}. Check the setting `moderators`."]
+
+
+def deadline_passed(game: Game) -> bool:
+    deadline = game.state.deadline.at
+    return deadline is not None and game.clock.now() >= deadline
+
+
+def _before_the_game(game: Game, agenda: Agenda) -> None:
+    state = game.state
+    if not game.thread.posts and not any(pasted.marker.kind == "opening" for pasted in state.pasted):
+        agenda.drafts.append(announcements.opening(game))
+    if not game.file.thread:
+        agenda.waiting.append("The game has no thread yet. Post the opening post, then give its link.")
+    elif 0 < sum(announcements.has_confirmed(game, seat) for seat in state.seats) < len(state.seats):
+        agenda.drafts.append(announcements.confirmations(game))
+
+
+def _corrections(game: Game, agenda: Agenda) -> None:
+    """Only the last count matters, and only our own: a hand-made one may rest on what the moderator knows."""
+    latest = audits(game.state, game.state.day)[-1:] if game.state.is_day and not game.state.won else []
+    marked = [p.place.number for p in game.state.pasted if p.marker.kind in COUNTS]
+    agenda.drafts += [
+        counts.correction(game, audit)
+        for audit in latest
+        if audit.ours and audit.differences and audit.post.number >= max(marked)
+    ]
+
+
+def _news(game: Game, agenda: Agenda, real: Game | None = None) -> bool:
+    """Draft all that has not been told; for a supposed game, all that it adds to the `real` one.
+
+    Returns whether the game can move on: it cannot while the end of its last day is untold.
+    """
+    state = game.state
+    untold = [news for news in state.news[len(real.state.news) if real else 0 :] if not (news.told or news.after_win)]
+    for news in untold:
+        if news.ballot and not news.ruled and not news.acknowledged:
+            agenda.drafts.append(announcements.holding(game, news))
+        if news.holds:
+            agenda.holds += news.holds
+            outcome = f"The result at the {news.location}" if news.location else f"The end of Day {news.day}"
+            agenda.waiting.append(f"{outcome} {_until_ruled(news.holds)}")
+        elif news.kind == "dawn" and (unheard := _unheard(game, news.day - 1)):
+            agenda.waiting.append(unheard)
+            break
+        elif not (agenda.holds and (news.kind == "end" or announcements.ends_the_game(state, news))):
+            agenda.drafts.append(replace(announcements.tell(game, news), acts=real is not None))
+    return state.is_day or all(news.kind == "replacement" for news in untold)
+
+
+def _until_ruled(flags: list[Flag]) -> str:
+    numbers = sorted({flag.place.number for flag in flags})
+    return f"is not drafted until you have ruled on post{'s' * (len(numbers) > 1)} {listed(map(str, numbers))}."
+
+
+def _unheard(game: Game, night: int) -> str:
+    unheard = unheard_in(game.state, night)
+    if not unheard:
+        return ""
+    missing = f"{counted(len(unheard), 'answer')} {'is' if len(unheard) == 1 else 'are'} missing"
+    return f"Dawn is not drafted until Night {night}'s actions are in: {missing}. Enter each action, or a pass."
+
+
+def _dawn(game: Game, agenda: Agenda) -> None:
+    state = game.state
+    if not game.file.thread:
+        return
+    if state.obstacle_to(state.day + 1):
+        chosen = state.fortress and state.fortress.swap
+        late = " The deadline has passed, so you may have it picked at random." if deadline_passed(game) else ""
+        agenda.waiting.append(f"Day 2 waits for the mafia's {'confirmed townie' if chosen else 'swap'}.{late}")
+        return
+    dawn = game.supposing(events.Day(**now(game), number=state.day + 1))
+    if news := dawn.state.dawn_of(state.day + 1):
+        news.told = None
+    waits = len(agenda.waiting)
+    _news(dawn, agenda, game)
+    if len(agenda.waiting) == waits:
+        agenda.messages = messages_of(dawn) if state.day else agenda.messages
+
+
+def _at_deadline(game: Game, agenda: Agenda) -> None:
+    state, read_at = game.state, game.thread.read_at
+    passed = "The deadline has passed"
+    if read_at and state.deadline.at and read_at < state.deadline.at:
+        agenda.waiting.append(f"{passed}, but the thread has not been read since. Nothing is drafted until it is.")
+        return
+    if state.fortress:
+        cure = "Place the players who are left" if state.day == 1 else "Rule on each open minigame"
+        agenda.waiting.append(f"{passed}. {cure}, or move the deadline.")
+        return
+    (ballot,) = state.ballots
+    leaders = choices_at_deadline(state, ballot)
+    if holds := [flag for flag in state.doubts_about(ballot) if flag.holds]:
+        agenda.holds += holds
+        agenda.waiting.append(f"{passed}. The end of the day {_until_ruled(holds)}")
+    elif len(leaders) > 1:
+        agenda.waiting.append(f"{passed} with a tie between {listed(seat.name for seat in leaders)}. Rule on it.")
+    elif leaders == [NO_ELIMINATION]:
+        _news(game.supposing(events.Night(**now(game))), agenda, game)
+    else:
+        _news(game.supposing(events.Eliminate(**now(game), player=leaders[0].name)), agenda, game)
+
+
+def _count_is_stale(game: Game) -> bool:
+    state = game.state
+    changed = counts.last_change(state)
+    reach = [audit.as_of for audit in audits(state, state.day) if audit.day == state.day]
+    ours = [p for p in state.pasted if p.marker.kind in COUNTS and p.marker.day == state.day]
+    reach += [p.marker.as_of or 0 for p in ours]
+    # A ruling given just before a count was drafted sits one post past the count's "as of".
+    ruled = state.moves and state.moves[-1].dropped
+    return changed is not None and changed > max(reach, default=-2) + bool(ruled)

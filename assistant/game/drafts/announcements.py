@@ -1,0 +1,90 @@
+"""The public drafts other than counts: what tells each piece of news, the opening post, and the confirmations."""
+
+from dataclasses import replace
+
+from assistant.game.drafts.draft import Draft, public_draft
+from assistant.game.game import Game
+from assistant.model.events import Ready
+from assistant.model.marker import Marker
+from assistant.model.seat import Seat
+from assistant.model.text import same_key
+from assistant.reading.talk import is_confirmation
+from assistant.render.public import game_view, post_view
+from assistant.render.secret import reveal_view
+from assistant.rules.day.moderators import dawn_detail
+from assistant.rules.modes import SETUPS
+from assistant.rules.records import News
+from assistant.rules.roles import WHEEL
+from assistant.rules.state import State
+
+
+def marker_of(state: State, news: News) -> Marker:
+    named = news.subject and news.kind in ("elimination", "minigame", "death", "replacement")
+    subject = news.names[-1] if news.names else news.subject.name if news.subject and named else ""
+    detail = dawn_detail(state, news) if news.kind == "dawn" else ""
+    marker = Marker(news.kind, news.day, location=news.location or "", subject=subject, detail=detail)
+    return Marker.from_words(marker.words) or marker
+
+
+def tell(game: Game, news: News) -> Draft:
+    """The draft that tells this news, and no other secret."""
+    state, marker = game.state, marker_of(game.state, news)
+    telling = state.news if news.kind == "end" else [news]
+    view = game_view(state, telling)
+    players = dict(zip(state.seats, view.players, strict=True))
+    flips = [players[seat] for seat in news.flips]
+    variables = {
+        "game": view,
+        "flips": sorted(flips, key=lambda player: player.name.casefold()) if news.kind == "dawn" else flips,
+        "ballot": next((b for b in view.ballots if news.ballot and b.location == news.location), None),
+        "last": ends_the_game(state, news),
+    }
+    if news.kind == "replacement":
+        variables |= dict(zip(("old", "new"), news.names, strict=True))
+    if news.kind == "end":
+        variables |= {
+            "reveal": reveal_view(state),
+            "by_the_rules": SETUPS[state.file.setup].mode.winner(state) == news.side,
+        }
+    label = replace(marker, detail="").label  # A title may be seen where the draft is kept out of sight.
+    title = label[0].upper() + label[1:]
+    return public_draft(game, "minigame" if news.kind == "award" else news.kind, title, marker, **variables)
+
+
+def ends_the_game(state: State, news: News) -> bool:
+    won = state.won
+    return won is not None and state.news[state.news.index(won) - 1] is news and won.place == news.place
+
+
+def holding(game: Game, news: News) -> Draft:
+    """For the moment of a majority. It tells nothing that the votes do not."""
+    view = game_view(game.state)
+    marker = Marker("minigame-majority", location=news.location) if news.location else Marker("majority", news.day)
+    ballot = next(ballot for ballot in view.ballots if ballot.location == news.location)
+    title = f"Holding post: {marker.label}"
+    draft = public_draft(game, "majority", title, marker, game=view, ballot=ballot, post=post_view(news.place))
+    return replace(draft, optional=True)
+
+
+def opening(game: Game) -> Draft:
+    """The opening post as the game stands now."""
+    return public_draft(game, "opening", "Opening post", Marker("opening"), game=game_view(game.state), wheel=WHEEL)
+
+
+def has_confirmed(game: Game, seat: Seat) -> bool:
+    """Whether the seat's present holder has confirmed, in the thread or to the moderator."""
+    former = {same_key(name) for name in seat.former}
+    ready = (event.player for event in game.file.events if isinstance(event, Ready))
+    if any(same_key(name) == same_key(seat.name) for name in ready):
+        return True
+    own = [post for post in game.state.posts_by[seat] if same_key(post.author) not in former]
+    return any(is_confirmation(post.last_html) for post in own[:5])
+
+
+def confirmations(game: Game) -> Draft:
+    confirmed = [seat.name for seat in game.state.seats if has_confirmed(game, seat)]
+    waiting = [seat.name for seat in game.state.seats if seat.name not in confirmed]
+    view, marker = game_view(game.state), Marker("confirmations")
+    title = f"Confirmations ({len(confirmed)} of {len(game.state.seats)})"
+    draft = public_draft(game, "confirmations", title, marker, game=view, confirmed=confirmed, waiting=waiting)
+    return replace(draft, key=title, optional=True)

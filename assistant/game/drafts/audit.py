@@ -1,0 +1,136 @@
+"""The counts that moderators have posted, held against the thread. It never changes our own count."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from assistant.model.marker import Marker
+from assistant.model.post import Post
+from assistant.model.seat import Seat
+from assistant.model.text import same_key
+from assistant.reading.html.markup import plain_lines
+from assistant.reading.moderators.counts import read_count
+from assistant.rules.day.moderators import COUNTS
+from assistant.rules.records import Place
+from assistant.rules.state import State
+
+SLACK = 10
+"""Posts by which a hand-made count may be early or late: moderators reserve a post, or count while others write."""
+_SIGNUPS = re.compile(r"(Gate|Wall|Keep|Not signed up) \(\d[/\d]*\): (.*)")
+
+Standing = Seat | str | None
+"""A vote's target, a signup's location, or neither."""
+History = list[tuple[Place | None, Standing]]
+
+
+class Difference(NamedTuple):
+    voter: Seat
+    listed: Standing
+    actual: Standing
+    settled_by: Place | None
+    """The voter's last vote, unvote or signup by then; None if they made none that day."""
+    signup: bool
+
+
+@dataclass(frozen=True)
+class Audit:
+    post: Post
+    day: int
+    number: int
+    ours: bool
+    """It is one of our drafts, which says exactly how far it had read."""
+    as_of: int
+    differences: list[Difference]
+
+
+def audits(state: State, day: int | None = None) -> list[Audit]:
+    """Every count in the moderators' posts, or those since one day began."""
+    dawns = state.day_starts
+    markers = {p.place.post.id: p.marker for p in state.pasted if p.place.post and p.marker.kind in COUNTS}
+    others = {p.place.post.id for p in state.pasted if p.place.post} - markers.keys()
+    found: list[Audit] = []
+    for post in state.moderator_posts:
+        begun = [dawn for dawn in dawns if dawn.place.number <= post.number]
+        if not begun or day not in (None, begun[-1].day) or post.deleted or post.id in others:
+            continue
+        marker = markers.get(post.id)
+        # The post that starts a day may still carry the last count of the day before.
+        both = begun[-2:] if begun[-1].place.number == post.number else begun[-1:]
+        candidates = [marker.day] if marker else [dawn.day for dawn in reversed(both)]
+        tried = [audit for each in candidates if (audit := _audit(state, post, each, marker, found))]
+        if tried:
+            found.append(min(tried, key=lambda audit: len(audit.differences)))
+    return found
+
+
+def labels_used(state: State) -> list[int]:
+    """The numbers of today's counts, ours and hand-made."""
+    ours = [p.marker.number for p in state.pasted if p.marker.kind in COUNTS and p.marker.day == state.day]
+    return ours + [audit.number for audit in audits(state, state.day) if audit.day == state.day]
+
+
+def _audit(state: State, post: Post, day: int, marker: Marker | None, earlier: list[Audit]) -> Audit | None:
+    number = max((audit.number for audit in earlier if audit.day == day), default=0) + 1
+    signups = state.fortress is not None and day == 1
+    listed: dict[Seat, Standing] = {}
+    if signups:
+        listed.update(_listed_signups(state, post))
+    elif posted := read_count(post.last_html, state.names, _alive_at_dawn(state, day)):
+        listed.update(posted.votes)
+        number = posted.label[1] if posted.label and posted.label[0] == day else number
+    if not listed and not marker:
+        return None
+    as_of, slack = _reach(post, marker)
+    differences = []
+    for voter, standing in listed.items():
+        history = _history(state, voter, day, as_of, post)
+        if standing not in _standings(history, as_of - slack, as_of + slack):
+            place, actual = [each for each in history if each[0] is None or each[0].number <= as_of][-1]
+            differences.append(Difference(voter, standing, actual, place, signups))
+    return Audit(post, day, marker.number if marker else number, marker is not None, as_of, differences)
+
+
+def _reach(post: Post, marker: Marker | None) -> tuple[int, int]:
+    """The last post that a count had seen, and by how much that may be off."""
+    if marker is None or marker.as_of is None:
+        return post.number, SLACK
+    # Deletions renumber the thread, and then the number in our own line is a little too high.
+    return (marker.as_of, 0) if marker.as_of < post.number or post.edits else (post.number, SLACK)
+
+
+def _alive_at_dawn(state: State, day: int) -> list[Seat]:
+    gone = {seat for news in state.news if news.day < day + (news.kind == "dawn") for seat in news.flips}
+    return [seat for seat in state.seats if seat not in gone]
+
+
+def _listed_signups(state: State, post: Post) -> Iterator[tuple[Seat, str | None]]:
+    for line in plain_lines(post.last_html):
+        if row := _SIGNUPS.fullmatch(line):
+            entries = f", {same_key(row[2])},"
+            for seat in state.seats:
+                if any(
+                    f", {same_key(name)}{end}" in entries for name in (seat.name, *seat.former) for end in (",", " (")
+                ):
+                    yield seat, None if row[1].startswith("Not") else row[1]
+
+
+def _history(state: State, voter: Seat, day: int, as_of: int, count: Post) -> History:
+    steps: list[tuple[Place, Standing, bool]] = [
+        (move.place, move.target, move.dropped)
+        for move in state.moves
+        if move.voter is voter and move.ballot.day == day
+    ]
+    if state.fortress and day == 1 and voter in state.fortress.signups:
+        place = state.fortress.signed_at[voter]
+        steps.append((place, state.fortress.signups[voter], not place.post or place.post is count))
+    # A ruling given "now" sits at the post after the last, and a count drafted then already shows it.
+    return [(None, None)] + [
+        (Place(as_of) if ruled and place.number == as_of + 1 else place, standing) for place, standing, ruled in steps
+    ]
+
+
+def _standings(history: History, first: int, last: int) -> list[Standing]:
+    """All that stood at some time between two posts."""
+    before = [standing for place, standing in history if place is None or place.number <= first]
+    return before[-1:] + [standing for place, standing in history if place and first < place.number <= last]

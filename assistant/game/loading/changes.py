@@ -1,0 +1,96 @@
+"""Whether a game has changed, at a small part of the cost of opening it."""
+
+import os
+import time
+from collections.abc import Hashable
+from contextlib import suppress
+from datetime import datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assistant.forums.sources.any_source import find_path, is_url
+from assistant.gamefile.load import loads, read_bytes
+from assistant.model.errors import MafiamodError
+from assistant.model.gamefile import GameFile
+from assistant.model.text import decode
+
+if TYPE_CHECKING:
+    from assistant.store.threads import Head
+
+SETTLED_SECONDS = 2.5
+"""File times are coarse, on FAT to two seconds: a file written more lately could change and keep its time."""
+
+
+def is_live(file: GameFile) -> bool:
+    """Whether the game's thread is on the web, and so has a store."""
+    return bool(file.thread and is_url(file.thread))
+
+
+def fingerprint(path: str | Path) -> Hashable:
+    """Changes when the game file or its posts do, and not for a poll that finds nothing. It never raises."""
+    data = b""
+    try:
+        data = read_bytes(path := Path(path))
+        return data, posts_fingerprint(path, file_of(data, path))
+    except MafiamodError as error:
+        return data, str(error)
+
+
+def last_read(path: str | Path) -> datetime | None:
+    """When the game's forum last answered. None for saved pages, and where that cannot be told."""
+    with suppress(MafiamodError):
+        file = file_of(read_bytes(path := Path(path)), path)
+        if is_live(file):
+            return _head(path, file).read_at
+    return None
+
+
+@lru_cache(maxsize=64)
+def file_of(data: bytes, path: Path) -> GameFile:
+    return loads(decode(data), str(path))
+
+
+def posts_fingerprint(path: Path, file: GameFile) -> Hashable:
+    if not file.thread:
+        return None
+    if is_live(file):
+        return _head(path, file).revision
+    source = find_path(file.thread, path.parent)
+    # Only what can be a page: our own store and locks may lie in the same folder, and change with every poll.
+    names = [name for name in _names_in(source) if not name.startswith(".") and ".sqlite" not in name]
+    files = [source / name for name in names if (source / name).is_file()] if source.is_dir() else [source]
+    return tuple((each.name, _stamp(each)) for each in files)
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(each.name for each in folder.iterdir())
+    except OSError:
+        return []
+
+
+def _stamp(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = os.stat(path)  # noqa: PTH116 (Path.stat takes twice as long)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+_heads: dict[Path, tuple[object, Path, object, "Head"]] = {}
+"""For each game: its thread, its store, the store's stamp, and what the store said then."""
+
+
+def _head(path: Path, file: GameFile) -> "Head":
+    if (known := _heads.get(path)) and known[0] == file.thread and known[2] == _stamp(known[1]):
+        return known[3]
+    from assistant.game.loading.stored import link_of, stored_head
+    from assistant.store.database import Store
+
+    store = Store(path)
+    stamp = _stamp(store.path)
+    head = stored_head(store, link_of(file))
+    if stamp and time.time() - stamp[0] / 1e9 > SETTLED_SECONDS:
+        _heads[path] = file.thread, store.path, stamp, head
+    return head

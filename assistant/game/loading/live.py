@@ -1,0 +1,71 @@
+"""A game on a live forum, for one command: as fresh as can be had, and honest about it where that is not fresh."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from assistant.game.game import Game
+from assistant.game.loading import rereading
+from assistant.game.loading.stored import NothingStored, pinned, stored_game, warned
+from assistant.model.clock import Clock
+from assistant.model.errors import ThreadError
+from assistant.model.gamefile import GameFile
+from assistant.model.post import Progress
+from assistant.model.text import in_words
+from assistant.render.public import moment_text
+from assistant.store.database import Store, Unwritable
+
+if TYPE_CHECKING:
+    from assistant.forums.http.client import Client
+
+NOT_REREAD = "The day has not been reread for edits since it was decided. Read the thread again before you post a flip."
+
+
+def from_store(path: Path, file: GameFile, clock: Clock) -> Game:
+    return _aged(Store(path), path, file, clock)
+
+
+def from_forum(path: Path, file: GameFile, client: "Client", progress: Progress | None) -> Game:
+    store = Store(path)
+    try:
+        return _freshest(store, path, file, client, progress)
+    except Unwritable as trouble:
+        store.go_on_in_memory()
+        game = _freshest(store, path, file, client, progress)
+        return warned(game, f"{trouble} The thread was read, but what is new in it was not stored.")
+
+
+def _freshest(store: Store, path: Path, file: GameFile, client: "Client", progress: Progress | None) -> Game:
+    try:
+        return pinned(_refreshed(store, path, file, client, progress))
+    except ThreadError as trouble:
+        with suppress(NothingStored):
+            return _aged(store, path, file, client.clock, str(trouble))
+        raise
+
+
+def _refreshed(store: Store, path: Path, file: GameFile, client: "Client", progress: Progress | None) -> Game:
+    from assistant.game.loading.recorder import Recorder
+
+    recorder, clock = Recorder(store, file, client, progress), client.clock
+    read_from = recorder.refresh()
+    recorder.sweep()
+    game = stored_game(store, path, file, clock)
+    wanted = rereading.reread_wanted(game)
+    if wanted and not rereading.is_fresh(store, wanted, clock.now()):
+        if wanted.start < read_from:
+            recorder.refresh(wanted.start)
+            game = stored_game(store, path, file, clock)
+        rereading.note_reread(store, rereading.reread_wanted(game) or wanted, clock.now())
+    return game
+
+
+def _aged(store: Store, path: Path, file: GameFile, clock: Clock, *trouble: str) -> Game:
+    game = stored_game(store, path, file, clock)
+    read_at = game.thread.read_at
+    assert read_at
+    since = clock.now() - read_at
+    words = in_words(since, 2) if since.total_seconds() >= 60 else "less than a minute"
+    age = f"{words} ago ({moment_text(read_at.astimezone(file.zone))})"
+    unchecked = [NOT_REREAD] if rereading.awaits_reread(game, store) else []
+    return warned(game, *trouble, f"Using the stored posts. The thread was last read {age}.", *unchecked)

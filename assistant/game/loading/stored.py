@@ -1,0 +1,55 @@
+"""A game as its store has it, with no request to the forum."""
+
+from pathlib import Path
+
+from assistant.forums.addresses import join, without_sessions
+from assistant.game.game import Game
+from assistant.game.loading.lost_store import name_store
+from assistant.game.rulings.amending import pin
+from assistant.model.clock import Clock
+from assistant.model.errors import MafiamodError, ThreadError
+from assistant.model.gamefile import GameFile
+from assistant.model.text import unwrapped
+from assistant.store.database import Store
+from assistant.store.threads import Head, all_heads, head_of, load_thread
+
+
+class NothingStored(ThreadError):
+    """The game's thread has never been read."""
+
+
+def link_of(file: GameFile) -> str:
+    """The thread's address, without what was pasted along with it."""
+    link = join("", unwrapped(file.thread or ""))
+    if not link:
+        raise ThreadError("The thread's address cannot be opened. Copy it again from your browser.")
+    return without_sessions(link)
+
+
+def stored_head(store: Store, link: str) -> Head:
+    if head := head_of(store, link):
+        return head
+    if heads := all_heads(store):
+        from assistant.forums.engines import ENGINES
+
+        first_pages = {engine.locate(link) for engine in ENGINES.values()}
+        if head := next((head for head in heads if head.url in first_pages), None):
+            return head
+    raise NothingStored(f"{link}: no posts of this thread are stored yet. Read it once without --offline.")
+
+
+def stored_game(store: Store, path: Path, file: GameFile, clock: Clock) -> Game:
+    return Game(path, file, load_thread(store, stored_head(store, link_of(file))), clock)
+
+
+def pinned(game: Game) -> Game:
+    """With its posted outcomes and its store written down. A file that cannot be written must not stop a count."""
+    name_store(game.path, game.file)
+    try:
+        return pin(game)
+    except MafiamodError as error:
+        return warned(game, f"A posted outcome was not written into the game file. {error}")
+
+
+def warned(game: Game, *warnings: str) -> Game:
+    return game.with_reading(game.thread.read_at, (*game.thread.warnings, *warnings))

@@ -1,0 +1,1 @@
+"""Making a game, taking one over, and changing how it is run."""

@@ -1,0 +1,134 @@
+"""A game from its thread alone: for a count with no game file, or to write that file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from assistant.forums import is_url, read_source
+from assistant.game.drafts.audit import audits
+from assistant.game.drafts.counts import change_view
+from assistant.game.game import Game
+from assistant.game.journal import start_afresh
+from assistant.game.manage.settings import thread_from
+from assistant.gamefile.checks import setup_called
+from assistant.gamefile.write import create, dumps
+from assistant.infer.guess import guess
+from assistant.model.errors import InputError
+from assistant.model.fields import MAX_NAME
+from assistant.model.post import Progress, Thread
+from assistant.model.text import counted, listed
+from assistant.rules.state import State
+
+_HEADING = (
+    "A game for mafiamod, worked out from its thread. Above each guess stands its evidence.\n"
+    "Change or remove what is wrong. Commands add your rulings at the end, and keep your comments."
+)
+
+
+@dataclass(frozen=True)
+class Adoption:
+    game: Game
+    assumed: list[str]
+    """What was taken for so, in a few sentences."""
+    doubts: list[str]
+    """Why the present count may be wrong, each with its cure. Show them with any count."""
+    missing: str
+    """Why there is no present count until the game file is given more; also the first of `doubts`. Or empty."""
+    text: str
+    """The game file."""
+
+
+def adopt(
+    source: str,
+    out: Path,
+    *,
+    moderators: Sequence[str] = (),
+    players: Sequence[str] = (),
+    setup: str | None = None,
+    progress: Progress | None = None,
+) -> Adoption:
+    """Write a game file for the thread. Raises `ThreadError`, or an `InputError` that says what to give."""
+    if out.exists():  # Before a long thread is fetched in vain.
+        raise InputError(f"{out} already exists, and is left as it is. Choose another name.")
+    adoption = preview(source, out, moderators=moderators, players=players, setup=setup, progress=progress)
+    create(out, adoption.text)
+    start_afresh(out)
+    return adoption
+
+
+def preview(
+    source: str,
+    out: Path = Path("game.toml"),
+    *,
+    moderators: Sequence[str] = (),
+    players: Sequence[str] = (),
+    setup: str | None = None,
+    progress: Progress | None = None,
+) -> Adoption:
+    """As `adopt`, but nothing is written."""
+    setup = setup_called(setup) if setup else None
+    thread = read_source(source, progress=progress if is_url(source) else None)
+    return work_out(thread, out, source=source, moderators=moderators, players=players, setup=setup)
+
+
+def work_out(
+    thread: Thread,
+    out: Path = Path("game.toml"),
+    *,
+    source: str | None = None,
+    moderators: Sequence[str] = (),
+    players: Sequence[str] = (),
+    setup: str | None = None,
+) -> Adoption:
+    """As `preview`, from posts that are already at hand."""
+    findings, state = guess(thread, _names(moderators), _names(players), setup_called(setup) if setup else None)
+    findings.keys["thread"] = _address(source, thread, out)
+    doubts = [findings.missing] * bool(findings.missing) + findings.doubts + _against_last_count(state)
+    file = findings.file()
+    game = Game(out, file, thread).with_state(state)  # A long thread is not replayed once more for its address.
+    state.file = file
+    heading = "\n".join([_HEADING, *(f"UNSURE: {doubt}" for doubt in doubts)])
+    return Adoption(game, _assumed(state), doubts, findings.missing, dumps(file, findings.comments() | {"": heading}))
+
+
+def _names(typed: Sequence[str]) -> list[str]:
+    names = [" ".join(name.split()) for name in typed]
+    if not all(0 < len(name) <= MAX_NAME for name in names):
+        raise InputError(f"A name must have 1 to {MAX_NAME} characters.")
+    return list(dict.fromkeys(names))
+
+
+def _address(source: str | None, thread: Thread, out: Path) -> str | None:
+    """The thread's own address has no session id in it, as a pasted link may."""
+    if source is None or is_url(source):
+        return thread.url or source
+    bare = source if Path(source).exists() else source.strip(" \"'“”").replace("\\", "/")
+    return thread_from(out, bare)
+
+
+def _against_last_count(state: State) -> list[str]:
+    """Only differences that a later vote has not swept away."""
+    last = [audit for audit in audits(state, state.day) if audit.day == state.day][-1:] if not state.won else []
+    moved = {move.voter for audit in last for move in state.moves if move.place.number > audit.post.number}
+    return [
+        f"The moderator's count in post {audit.post.number} has {change.voter} {change.listed}, "
+        f"but the thread has them {change.actual}" + (f" (post {change.post.number})." if change.post else ".")
+        for audit in last
+        for change in (change_view(each) for each in audit.differences if each.voter not in moved)
+    ]
+
+
+def _assumed(state: State) -> list[str]:
+    file = state.file
+    replaced = [f"{seat.name} for {seat.former[-1]}" for seat in state.living if seat.former]
+    out = [seat.name for seat in state.seats if seat not in state.living]
+    dawn = state.dawn_of(state.day)
+    phase = "The game is over" if state.won else f"It is {state.phase}" if state.day else "Day 1 has not begun"
+    since = f"; Day {state.day} began at post {dawn.place.number}" if dawn else ""
+    return [
+        f"A {file.setup} game, run by {listed(file.moderators)}.",
+        f"{counted(len(state.seats), 'seat')}. Still in: {listed(seat.name for seat in state.living)}.",
+        *([f"Replacements: {listed(replaced)}."] if replaced else []),
+        *([f"Out: {listed(out)}."] if out else []),
+        f"{phase}{since}.",
+    ]

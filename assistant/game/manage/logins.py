@@ -1,0 +1,72 @@
+"""Setting up the account with which a game's members-only thread is read."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from assistant.forums.addresses import host_name
+from assistant.forums.errors import Refusal
+from assistant.forums.passwords import keep_for_this_run, keyring_service, variable_for
+from assistant.forums.sources.live import read_live
+from assistant.game.loading.changes import is_live
+from assistant.game.loading.recorder import client_for
+from assistant.game.loading.stored import link_of
+from assistant.game.manage.settings import change_settings
+from assistant.model.clock import Clock
+from assistant.model.errors import InputError
+from assistant.model.gamefile import GameFile
+
+
+class LoginOutcome(NamedTuple):
+    needed: bool
+    """False where guests may read the thread, so that the password was not tried."""
+    kept: bool
+    """The password was put into the keyring."""
+    variable: str
+    """Where the password is looked for besides."""
+
+
+def host_of(path: Path, file: GameFile) -> str:
+    return host_name(_link(path, file))
+
+
+def _link(path: Path, file: GameFile) -> str:
+    if not is_live(file):
+        raise InputError(f"{path}: The game's thread is not on the web. Give its link first, with `mafiamod set`.")
+    return link_of(file)
+
+
+def log_in(path: Path, file: GameFile, name: str, password: str | None, clock: Clock | None = None) -> LoginOutcome:
+    """Try the password once, or with none the usual places. Only one that works is kept."""
+    link = _link(path, file)
+
+    def read_as(login: str | None) -> None:
+        reader = file.model_copy(update={"login": login, "cookies": None})
+        with closing(client_for(path, reader, clock or Clock(), ask=False, password=password)) as client:
+            read_live(link, client, stop=1)
+
+    with suppress(Refusal):
+        read_as(None)
+        return LoginOutcome(False, False, variable_for(link))
+    read_as(name)
+    change_settings(path, {"login": name})
+    keep_for_this_run(link, name, password)  # Without a keyring, this process at least goes on reading.
+    kept = False
+    # The keyring is optional, and each of its backends fails in a way of its own where there is no desktop.
+    with suppress(Exception):
+        import keyring
+
+        if password:
+            keyring.set_password(keyring_service(link), name, password)
+            kept = keyring.get_password(keyring_service(link), name) == password
+    return LoginOutcome(True, kept, variable_for(link))
+
+
+def forget(path: Path, file: GameFile, name: str) -> None:
+    link = _link(path, file)
+    keep_for_this_run(link, name, None)
+    with suppress(Exception):
+        import keyring
+
+        keyring.delete_password(keyring_service(link), name)
+    change_settings(path, {"login": ""})

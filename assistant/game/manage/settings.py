@@ -1,0 +1,161 @@
+"""Changing a game's settings without opening its file."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from assistant.forums import is_url
+from assistant.game.drafts.ticks import bare_ticks_outdated
+from assistant.game.finished_days import last_finished_post, rewritten
+from assistant.game.game import Game
+from assistant.game.journal import amending
+from assistant.game.loading.changes import is_live
+from assistant.game.loading.source import load_with_store, open_game, saved_game
+from assistant.game.rulings.amending import OVERRIDE, guard_posted
+from assistant.gamefile.load import load
+from assistant.gamefile.problems import suggestion
+from assistant.gamefile.statements import rows, split
+from assistant.model.errors import IllegalRuling, InputError, MafiamodError
+from assistant.model.gamefile import Colours, GameFile, Player, Rules
+from assistant.reading.sides import side_in
+from assistant.rules.state import Fix
+
+_OWN_TABLES = ("format", "store", "store_id", "setup", "rules", "colours", "alerts", "players", "events")
+SETTINGS: dict[str, tuple[str, str]] = {
+    **{key: ("", key) for key in GameFile.model_fields if key not in _OWN_TABLES},
+    **{key: ("rules", key) for key in Rules.model_fields},
+    **{f"colours.{key}": ("colours", key) for key in Colours.model_fields},
+}
+"""Each setting's table and key."""
+_LISTS = ("moderators", "replacements")
+_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+def setting_called(name: str) -> str:
+    setting = name.lower().replace("-", "_").removeprefix("rules.")
+    if setting not in SETTINGS:
+        raise InputError(f'There is no setting "{name}". {suggestion(setting, SETTINGS)}')
+    return setting
+
+
+def thread_from(game: Path, typed: str | None) -> str | None:
+    """A source as typed in a shell, made fit for the game file, whose paths start from its own folder."""
+    source = (typed or "").strip()
+    if not source or is_url(source) or Path(source).is_absolute() or not Path(source).exists():
+        return source or None
+    try:
+        return Path(os.path.relpath(source, game.parent)).as_posix()
+    except ValueError:  # Another drive, on Windows.
+        return str(Path(source).resolve())
+
+
+def value_of(file: GameFile, setting: str) -> object:
+    table, key = SETTINGS[setting]
+    return getattr(getattr(file, table) if table else file, key)
+
+
+def is_switch(setting: str) -> bool:
+    return setting == "daytalk" or (setting in Rules.model_fields and Rules.model_fields[setting].annotation is bool)
+
+
+def change_settings(path: Path, typed: dict[str, str], override: bool = False) -> GameFile:
+    """Set each to a value as typed; an empty one goes back to the default. It needs no thread, so it can mend one."""
+    with suppress(InputError):
+        load_with_store(path)  # Fetching a store takes the lock, so it cannot wait for the guard.
+    with amending(path) as amendment:
+        for name, text in typed.items():
+            setting = setting_called(name)
+            value = thread_from(path, text) if setting == "thread" else _parsed(setting, text.strip())
+            amendment.set(*SETTINGS[setting], value)
+        try:
+            file = amendment.file
+        except InputError as error:  # It would name a line that the user never saw.
+            raise InputError(
+                f"{path} is unchanged: {str(error).partition(': ')[2].replace(', in quotes,', ',')}"
+            ) from None
+        if not override:
+            guard_settings(path, file)
+        return file
+
+
+def guard_settings(path: Path, file: GameFile) -> None:
+    """Refuse a new game file by which a finished day, or anything that the thread has been told, would differ."""
+    try:
+        before = open_game(path, offline=True)
+    except MafiamodError:
+        _guard_unread(path, file)
+        return
+    after = replace(before, file=file)
+    if file.thread != before.file.thread:
+        if last_finished_post(before) is None:
+            return
+        after = _with_its_thread(after)
+    if where := rewritten(before, after):
+        lengths = [(each.day_length, each.night_length) for each in (before.file.rules, file.rules)]
+        instead = " A deadline can be set for the present day alone." if lengths[0] != lengths[1] else ""
+        raise IllegalRuling(
+            f"That holds for the whole game, so it would change what posts meant in {where}.{instead} {OVERRIDE}"
+        )
+    guard_posted(before, after)
+
+
+def _guard_unread(path: Path, file: GameFile) -> None:
+    """A game that does not open has nothing to compare, and a change may be what mends it. A rule never is."""
+    try:
+        rules = load(path).rules
+    except InputError:
+        return
+    if rules != file.rules and any(isinstance(event, Fix) for event in file.events):
+        why = "The thread's posts are not at hand, so it cannot be told whether that would rewrite a finished day."
+        raise IllegalRuling(f"{why} {OVERRIDE}")
+
+
+def _with_its_thread(game: Game) -> Game:
+    from assistant.game.loading.live import from_store
+
+    try:
+        return (from_store if is_live(game.file) else saved_game)(game.path, game.file, game.clock)
+    except MafiamodError:
+        why = "That thread has not been read, and the finished days would be counted anew from it."
+        raise IllegalRuling(f"{why} {OVERRIDE}") from None
+
+
+def set_roles(path: Path, roles: list[str], sides: list[str], override: bool = False) -> GameFile:
+    """One for each player, in the file's order; an empty one is unknown. Comments stay where they are."""
+    with amending(path) as amendment:
+        before = amendment.file
+        wanted = [_role_keys(*each) for each in zip(before.players, roles, sides, strict=False)]
+        parts = split(amendment.text.rstrip("\n") + "\n")
+        if sum(part.table[0] == "players" and part.key == "name" for part in parts) != len(roles):
+            raise InputError(f"{path}: Give one role for each [[players]] table, or write the roles into the file.")
+        amendment.text = ""
+        for part in parts:
+            index = part.table[1] if part.table[0] == "players" else None
+            dropped = index is not None and part.key in ("role", "side")
+            amendment.text += "".join(f"{each}\n" for each in part.comments) if dropped else part.text
+            if index is not None and part.key == "name" and wanted[index]:
+                amendment.text += rows(wanted[index])
+        # A tick that records no facts cannot notice a new role by itself.
+        for index in reversed(bare_ticks_outdated(before, amendment.file)):
+            amendment.remove("events", index)
+        if not override:
+            guard_settings(path, amendment.file)
+        return amendment.file
+
+
+def _role_keys(player: Player, role: str, side: str) -> dict[str, str]:
+    """A side that was given for the old role does not overrule the one that the new role names."""
+    role, side = " ".join(role.split()), " ".join(side.split())
+    left_over = role != player.role and side == player.side and side_in(role)
+    return {key: value for key, value in (("role", role), ("side", "" if left_over else side)) if value}
+
+
+def _parsed(setting: str, text: str) -> object:
+    if not text:
+        return None
+    if setting in _LISTS:
+        return [name.strip() for name in text.split(",") if name.strip()]
+    if is_switch(setting):
+        return _SWITCHES.get(text.lower(), text)
+    return int(text) if setting == "start" and text.isdecimal() else text

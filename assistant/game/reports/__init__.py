@@ -1,0 +1,1 @@
+"""What a moderator or a player can look up about a game."""

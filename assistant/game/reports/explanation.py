@@ -1,0 +1,69 @@
+"""How one post was read, and why."""
+
+from dataclasses import dataclass
+
+from assistant.game.game import Game
+from assistant.game.rulings.flags import open_flags
+from assistant.model.commands import Command
+from assistant.model.log import Entry
+from assistant.model.post import Post
+from assistant.reading.voting.commands import read_commands
+from assistant.rules.day.intent import in_earnest
+from assistant.rules.records import Flag, Step
+from assistant.rules.timeline import place_events
+
+_ABOUT_A_POST = ("ignore", "vote", "accept", "edit", "signup")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    post: Post
+    standing: str
+    """Who the author was in the game, and what phase it was."""
+    reading: list[str]
+    rulings: list[str]
+    entries: list[Entry]
+    flags: list[Flag]
+
+
+def explain(game: Game, post: Post) -> Explanation:
+    state, before = game.state, game.state_at(post.number - 1)
+    seat = next((seat for seat, posts in state.posts_by.items() if any(own is post for own in posts)), None)
+    moderator = state.roster.is_moderator(post.author)
+    if moderator:
+        who = "a moderator, whose posts hold no votes"
+    elif seat is None:
+        who = "who has no seat"
+    else:
+        who = "a player" if before.roster[seat.name] in before.living else "a player who is out of the game"
+    phase = f"{before.phase} (twilight, in which nothing counts)" if before.twilight else before.phase
+    if post.number < game.file.start:
+        reading = [f"It is not read: the game file starts the game at post {game.file.start}."]
+    elif moderator:
+        reading = [f"It holds our draft: {p.marker.label}." for p in state.pasted if p.place.post is post]
+    elif post.id in state.steps:
+        reading = [_step(step) for step in state.steps[post.id]]
+    else:
+        commands = in_earnest(before, read_commands(post.html, signups=before.takes_signups), before.living)
+        reading = [f"{_quoted(command)} It was not acted on." for command in commands]
+    if not reading and not moderator:
+        reading = ["It holds no command. A vote is bold or in a vote tag, and outside quotes, spoilers and code."]
+    rulings = [
+        f"Event {placed.position} in the game file rules on it: {placed.event.type}."
+        for placed in place_events(game.file.events, game.thread.posts)
+        if placed.place.post is post and placed.event.type in _ABOUT_A_POST
+    ]
+    entries = [entry for entry in state.log if entry.id == post.id]
+    flags = [flag for flag in open_flags(game) if flag.place.post is post]
+    return Explanation(post, f"by {post.author}, {who}; {phase}", reading, rulings, entries, flags)
+
+
+def _quoted(command: Command) -> str:
+    return f'"{command.text}" reads as {"an" if command.kind == "unvote" else "a"} {command.kind}.'
+
+
+def _step(step: Step) -> str:
+    words, match = _quoted(step.command), step.match
+    if match.seat:
+        words += f' "{step.command.name}" means {match.seat.name}, by {match.how}{" (a guess)" if match.guess else ""}.'
+    return f"{words} Not counted: {step.problem}." if step.problem else words

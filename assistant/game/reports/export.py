@@ -1,0 +1,147 @@
+"""A game for its players: a game file with no secret in it, and the posts. They give the same public count."""
+
+import html
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from assistant.forums import dump_post
+from assistant.game.game import Game
+from assistant.game.references import at, now
+from assistant.gamefile.write import dumps
+from assistant.model import events
+from assistant.model.errors import InputError, StorageError
+from assistant.model.gamefile import GameFile
+from assistant.model.post import Post
+from assistant.reading.moderators.announcements import read_markers
+from assistant.reading.moderators.planted import Planted
+from assistant.reading.voting.commands import read_commands
+from assistant.render.public import game_view, tally_horizon
+from assistant.rules.state import State
+from assistant.rules.timeline import place_events
+
+GAME_FILE, POSTS_FILE = "game.toml", "posts.jsonl"
+_HEADING = "For players: exported by mafiamod without the game's secrets."
+_PUBLIC_KEYS = ("title", "setup", "moderators", "dialect", "start", "timezone", "rules", "colours")
+_PUBLIC_EVENTS = (
+    *(events.Day, events.Night, events.Eliminate, events.Replace, events.Reset, events.Deadline, events.Note),
+    *(events.Posted, events.Ignore, events.Vote, events.Alias, events.Accept, events.Edit, events.Signup),
+    *(events.Prod, events.Away, events.Answered),
+)
+"""Named one by one, so that a new key or type of event is secret until somebody decides otherwise."""
+
+
+class Export(NamedTuple):
+    file: GameFile
+    posts: list[Post]
+    cut_at: int | None
+    """The last post, where later ones are held back with a dawn that has not been posted."""
+    to_check: list[int]
+    """Posts whose removed text is in the export, since their commands could not be kept without it."""
+
+
+def for_players(game: Game) -> Export:
+    horizon = tally_horizon(game.state)
+    state = game.state_at(horizon)
+    shown = [post for post in game.thread.posts if horizon is None or post.number <= horizon]
+    public = replace(game, thread=replace(game.thread, posts=shown))
+    to_check: list[int] = []
+    planted = Planted(shown, state.roster.is_moderator)
+    posts = [_as_shown(post, state, planted, to_check) for post in shown]
+    players = [
+        player.model_copy(update={"role": seen.role, "side": seen.side and player.side})
+        for player, seen in zip(game.file.players, game_view(state).players, strict=True)
+    ]
+    if state.over:  # The last post has told every role and every action.
+        told = [event for event in game.file.events if not isinstance(event, events.Sent | events.Ready)]
+    else:
+        told = [*_told_secrets(public, state), *_public_events(game, state, horizon)]
+    file = GameFile(
+        **{key: getattr(game.file, key) for key in _PUBLIC_KEYS},
+        thread=POSTS_FILE,
+        players=tuple(players),
+        events=(*told, *_days_in_deleted_posts(public, state)),
+    )
+    return Export(file, posts, horizon, sorted(set(to_check)))
+
+
+def _public_events(game: Game, state: State, horizon: int | None) -> Iterator[events.Event]:
+    """Not those that wait for a later post, nor those that were refused: either may tell what is to come."""
+    refused = {entry.keys["event"] for entry in state.refusals}
+    dead = {seat for seat, seen in zip(state.seats, game_view(state).players, strict=True) if not seen.alive}
+    died_by_day = {news.subject for news in state.news if news.kind == "death"} & dead
+    awarded = {news.location for news in state.news if news.kind == "award" and news.told}
+    posts = game.thread.posts
+    last = now(game)["post"] if horizon is None else horizon
+    for _, place, position, event in sorted(place_events(game.file.events, posts), key=lambda each: each.position):
+        told = (isinstance(event, events.Kill) and state.roster[event.player] in died_by_day) or (
+            isinstance(event, events.Award) and event.location in awarded
+        )
+        if (told or isinstance(event, _PUBLIC_EVENTS)) and place.number <= last and position not in refused:
+            yield event
+
+
+def _told_secrets(game: Game, state: State) -> Iterator[events.Event]:
+    """What the dawns have shown, in an order that tells neither a cause of death nor which of two is mafia."""
+    fortress = state.fortress
+    if fortress and state.day > 1 and fortress.swap and fortress.confirmed:
+        one, other = sorted(seat.name for seat in fortress.swap)
+        yield from (events.Swap(players=(one, other)), events.Confirm(player=fortress.confirmed.name))
+    for dawn in state.dawns:
+        for name in sorted((seat.former or [seat.name])[0] for seat in dawn.flips):
+            yield events.Kill(**at(game, dawn.place), player=name)
+
+
+def _days_in_deleted_posts(game: Game, state: State) -> Iterator[events.Event]:
+    given = {event.number for event in game.file.events if isinstance(event, events.Day)}
+    for news in state.dawns:
+        if news.day not in given and news.place.post and news.place.post.deleted:
+            yield events.Day(**at(game, news.place), number=news.day)
+
+
+def _as_shown(post: Post, state: State, planted: Planted, to_check: list[int]) -> Post:
+    """Text that the forum no longer shows may have been removed for giving something away. Only its acts are kept."""
+    if state.roster.is_moderator(post.author):
+        post = planted.removed_from(post)  # The player's post that gives a forgery away may be left out.
+        markers = "<br>".join(html.escape(str(marker)) for marker in read_markers(post.last_html) if post.deleted)
+        return post._replace(html=markers if post.deleted else post.last_html, edits=())
+    versions = [post.html, *post.edits]
+    for index in range(len(versions) - (not post.deleted)):
+        kept = _commands_alone(versions[index])
+        if kept is None:
+            to_check.append(post.number)
+        else:
+            versions[index] = kept
+    return post._replace(html=versions[0], edits=tuple(versions[1:]))
+
+
+def _commands_alone(body: str) -> str | None:
+    """None if they would be read differently on their own."""
+    meant = [read_commands(body, signups=signups) for signups in (True, False)]
+    for tag in ("b", "span"):
+        for commands in meant:
+            bare = "<br>".join(f"<{tag}>{html.escape(command.text)}</{tag}>" for command in commands)
+            if [read_commands(bare, signups=signups) for signups in (True, False)] == meant:
+                return bare
+    return None
+
+
+def write_export(export: Export, folder: Path) -> None:
+    """Only into a new or empty folder, or over an earlier export: the folder is to be handed on as it is."""
+    text = dumps(export.file, {"": _HEADING})
+    try:
+        if folder.exists() and not _is_free(folder, text.partition("\n")[0]):
+            raise InputError(f"{folder} holds other files, and is left as it is. Name a new folder.")
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / GAME_FILE).write_text(text, "utf-8", errors="replace")
+        (folder / POSTS_FILE).write_text("".join(f"{dump_post(post)}\n" for post in export.posts), "ascii")
+    except OSError as error:
+        raise StorageError(f"{folder} could not be written ({error.strerror}). Choose another folder.") from None
+
+
+def _is_free(folder: Path, heading: str) -> bool:
+    names = {path.name for path in folder.iterdir()} - {".DS_Store", "Thumbs.db", "desktop.ini"}
+    if not names or GAME_FILE not in names or names - {GAME_FILE, POSTS_FILE}:
+        return not names
+    return (folder / GAME_FILE).read_text("utf-8", errors="replace").startswith(heading)

@@ -1,0 +1,136 @@
+"""What a moderator types, as the events that say it. `amending.rule` checks and writes them."""
+
+from assistant.game.drafts.agenda import due
+from assistant.game.drafts.draft import Draft
+from assistant.game.game import Game
+from assistant.game.references import at, find_player, find_target, now
+from assistant.game.rulings.amending import OVERRIDE
+from assistant.model import events
+from assistant.model.errors import IllegalRuling, InputError
+from assistant.model.events import Event
+from assistant.model.fields import MAX_NAME
+from assistant.model.post import Post
+from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.model.text import same_key
+
+
+def start_day(game: Game, number: int | None = None, post: Post | None = None) -> list[Event]:
+    number = number or game.state_at(post.number - 1 if post else None).day + 1
+    return [events.Day(**at(game, post), number=number)]
+
+
+def end_day(
+    game: Game, player: str | None, post: Post | None = None, day: int | None = None, override: bool = False
+) -> list[Event]:
+    """Eliminate a player, or with None nobody. Where the day already has an outcome, this overrules it."""
+    state = game.state
+    day = day or game.state_at(post.number - 1 if post else None).day
+    if not day:
+        raise IllegalRuling("No day has started yet. Start Day 1 first.")
+    seat = NO_ELIMINATION if player is None else find_target(game, player, _voters_of(game, day))
+    location = state.location_of(seat) if day > 1 else None
+    outcome = state.outcome_of(day, location)
+    if outcome and outcome.told and outcome.subject is not seat:
+        _require_override(override, f"That outcome was posted in post {outcome.told.number}")
+    keys = {**at(game, post or (outcome.told if outcome else None)), "day": day}
+    return [events.Night(**keys) if seat is NO_ELIMINATION else events.Eliminate(**keys, player=seat.name)]
+
+
+def _voters_of(game: Game, day: int) -> list[Seat]:
+    return game.state.living + [seat for news in game.state.news if news.day == day for seat in news.flips]
+
+
+def _require_override(override: bool, why: str) -> None:
+    if not override:
+        raise IllegalRuling(f"{why}, so it stands. {OVERRIDE}")
+
+
+def guard_night(game: Game, night: int, override: bool) -> None:
+    """A night whose day has started is changed only on purpose."""
+    dawn = next((dawn for dawn in game.state.dawns if dawn.day > night), None)
+    if dawn and (dawn.told or dawn.place.post):
+        _require_override(override, f"Night {night} ended at post {dawn.place.number}")
+
+
+def vote(game: Game, post: Post, target: str | None, voter: str | None = None, alias: str | None = None) -> list[Event]:
+    """Read a post as a vote, or with no target as an unvote. `alias` is a nickname to keep for the target."""
+    then = game.state_at(post.number - 1)
+    author = then.roster.held_by(post.author) or game.state.roster.named(post.author)
+    if not voter and not author:
+        raise IllegalRuling(f"Post {post.number} is by {post.author}, who has no seat. Say whose vote it is (--voter).")
+    name = author.name if author and not voter else find_player(game, voter or "").name
+    among = [game.state.roster[seat.name] for seat in then.living]
+    seat = find_target(game, target, among) if target else None
+    ruling: list[Event] = [events.Vote(**at(game, post), player=name, target=seat.name if seat else "")]
+    return ruling + (add_alias(game, seat.name, alias, post) if alias and seat else [])
+
+
+def typed_name(game: Game, post: Post) -> str | None:
+    """The name in a post's last vote, as it was typed."""
+    votes = [step.command.name for step in game.state.steps.get(post.id, []) if step.command.kind == "vote"]
+    return votes[-1].strip(" .,!?") if votes and 0 < len(votes[-1]) <= MAX_NAME else None
+
+
+def add_alias(game: Game, player: str, name: str, post: Post | None = None) -> list[Event]:
+    seat, name = find_player(game, player), _name(name)
+    other = game.state.roster.named(name) or next(
+        (s for s in game.state.seats if same_key(name) in map(same_key, s.aliases)), None
+    )
+    if other not in (None, seat):
+        raise IllegalRuling(f'"{name}" already means another player. Choose a nickname that only {seat.name} has.')
+    return [events.Alias(**at(game, post), player=seat.name, name=name)]
+
+
+def _name(typed: str) -> str:
+    if not 0 < len(typed.strip()) <= MAX_NAME:
+        raise InputError(f"A name must have 1 to {MAX_NAME} characters.")
+    return typed.strip()
+
+
+def accept(game: Game, posts: list[Post]) -> list[Event]:
+    return [events.Accept(**at(game, post), version=len(post.versions) - 1) for post in posts]
+
+
+def take_edit(game: Game, post: Post) -> list[Event]:
+    if len(post.versions) == 1:
+        raise IllegalRuling(f"No edit or deletion of post {post.number} has been seen.")
+    return [events.Edit(**at(game, post), version=len(post.versions) - 1)]
+
+
+def replace_player(game: Game, player: str, by: str, post: Post | None = None) -> list[Event]:
+    """By default from now, or from a vote of the newcomer's that is flagged today for want of a seat."""
+    seat, by = find_player(game, player), _name(by)
+    last = max((own.number for own in game.state.posts_by[seat]), default=-1)
+    theirs = [each for each in game.thread.posts if same_key(each.author) == same_key(by)]
+    today = (flag for flag in game.state.flags if flag.kind == "stranger" and flag.day >= game.state.day)
+    early = (flag.place for flag in today if same_key(flag.player) == same_key(by) and flag.place.number > last)
+    ended = game.state.outcome_of(game.state.day)
+    post = post or next((place.post for place in early if not (ended and ended.told)), None)
+    return [events.Replace(**at(game, post), player=seat.name, by=theirs[-1].author if theirs else by)]
+
+
+def mark_posted(game: Game, draft: Draft | None = None, post: Post | None = None) -> list[Event]:
+    """One draft has been posted or sent. With none given: the one that the game waits for."""
+    drafts = [draft] if draft else _told_by_default(due(game).drafts)
+    ruling: list[Event] = []
+    for each in drafts:
+        if each.to:
+            ruling.append(events.Sent(message=each.key))
+        elif each.marker:
+            ruling.append(events.Posted(**at(game, post), draft=each.marker.words))
+    return ruling
+
+
+def _told_by_default(drafts: list[Draft]) -> list[Draft]:
+    """Marking a draft makes its secrets public, and may start a day, so anything but a clear case must be named."""
+    needed = [draft for draft in drafts if not draft.optional]
+    if not drafts:
+        raise IllegalRuling("No draft is waiting to be posted.")
+    if len(needed) > 1 or any(draft.acts for draft in needed):
+        titles = "".join(f"\n  {number}. {draft.title}" for number, draft in enumerate(drafts, 1))
+        raise IllegalRuling(f"Say which draft you told (--draft N), and in which post (--post):{titles}")
+    return drafts
+
+
+def set_note(game: Game, text: str) -> list[Event]:
+    return [events.Note(**now(game), text=text.strip())]

@@ -1,0 +1,71 @@
+"""Setting, moving, pausing and resuming a deadline."""
+
+from datetime import UTC, datetime, timedelta, timezone
+
+from assistant.game.game import Game
+from assistant.game.references import at
+from assistant.game.typed_times import NO_ZONE, lacks_zone, later_by, parse_moment
+from assistant.model import events
+from assistant.model.errors import IllegalRuling, InputError
+from assistant.model.post import Post
+from assistant.render.public import moment_text
+
+
+def _event(game: Game, moment: datetime, post: Post | None, day: int | None = None) -> list[events.Event]:
+    if lacks_zone(game):
+        raise IllegalRuling(NO_ZONE)
+    fixed = moment.astimezone(timezone(moment.utcoffset() or timedelta()))
+    return [events.Deadline(**at(game, post), at=fixed, day=day)]
+
+
+def set_deadline(game: Game, typed: str, post: Post | None = None, next_day: bool = False) -> list[events.Event]:
+    """This phase's deadline, or the next day's. Before the game starts, it is Day 1's."""
+    now = game.clock.now()
+    moment = parse_moment(typed, now, game.file.zone)
+    if moment <= now and post is None:
+        raise IllegalRuling(
+            f"{moment_text(moment)} has passed. If you mean it, give the post from which it held (--post)."
+        )
+    ahead = next_day or not game.state.day
+    return (
+        _event(game, moment, post, game.state.day + 1)
+        if ahead
+        else _event(game, moment, post or _first_late_post(game))
+    )
+
+
+def _present(game: Game) -> datetime:
+    deadline = game.state.deadline
+    if deadline.at is None:
+        raise IllegalRuling(
+            "The deadline is paused. Resume it first." if deadline.paused else "There is no deadline. Set one."
+        )
+    return deadline.at
+
+
+def _first_late_post(game: Game) -> Post | None:
+    """Moving a deadline that has passed lets in the votes made since, so the event goes before them."""
+    late = (flag for flag in game.state.flags if flag.kind == "late" and flag.day == game.state.day)
+    return next((flag.place.post for flag in late if flag.place.number >= (game.state.deadline.set_at or 0)), None)
+
+
+def extend(game: Game, typed: str, post: Post | None = None) -> list[events.Event]:
+    moment = later_by(_present(game), typed.lstrip("+ ").removeprefix("by "), game.file.zone)
+    if moment is None:
+        raise InputError(f'"{typed}" is not a length of time. Write it as "2 days" or "36 hours".')
+    return _event(game, moment, post or _first_late_post(game))
+
+
+def pause(game: Game, post: Post | None = None) -> list[events.Event]:
+    left = max(_present(game) - game.clock.now(), timedelta())
+    return [events.Deadline(**at(game, post), minutes_left=round(left.total_seconds() / 60))]
+
+
+def resume(game: Game) -> list[events.Event]:
+    deadline = game.state.deadline
+    if not deadline.paused or not deadline.minutes_left:
+        raise IllegalRuling(
+            "No time was left at the pause. Set a new deadline." if deadline.paused else "The deadline is not paused."
+        )
+    moment = game.clock.now().replace(second=0, microsecond=0) + timedelta(minutes=deadline.minutes_left)
+    return _event(game, moment.astimezone(game.file.zone or UTC), None)

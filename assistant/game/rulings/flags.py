@@ -1,0 +1,151 @@
+"""The open flags, and the rulings that would settle each."""
+
+from typing import NamedTuple
+
+from assistant.game.game import Game
+from assistant.game.references import at, reference
+from assistant.game.rulings import build
+from assistant.model import events
+from assistant.model.post import Post
+from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.rules.fortress import open_locations
+from assistant.rules.records import Flag
+
+
+class Choice(NamedTuple):
+    label: str
+    events: list[events.Event]
+    command: tuple[str, ...]
+    """The command that does the same, without the program and the game file."""
+    likely: bool = True
+    """False for the many that are possible only because nothing points to one."""
+
+
+def open_flags(game: Game) -> list[Flag]:
+    """Flags and guessed votes that still matter: those of a day whose end has been posted no longer do."""
+    state = game.state
+    if state.over:
+        return []
+    ended = [n.day for n in state.news if n.told and n.kind in ("elimination", "dusk", "locations")]
+    decided = {seat for news in state.news if news.told and news.location for seat in news.flips}
+    flags = [
+        flag
+        for flag in state.flags
+        if (not flag.after_win or flag.kind == "moderator")
+        and (flag.kind in ("edit", "moderator") or flag.day not in ended)
+        and not (flag.seat in decided and flag.kind in ("vote", "late"))
+    ]
+    for ballot in state.ballots:
+        outcome = state.outcome_of(ballot.day, ballot.location)
+        if not outcome or not (outcome.told or outcome.after_win):
+            flags += state.guesses(ballot)
+    return sorted(flags, key=lambda flag: flag.place.number)
+
+
+def choices(game: Game, flag: Flag) -> list[Choice]:
+    post = flag.place.post
+    if post is None:
+        return []
+    ref = reference(post)
+    label = {"guess": "Yes, that is right", "edit": "Keep the earlier text"}.get(flag.kind, "Let it stand")
+    found = [
+        Choice(
+            label + ("" if flag.counted or flag.kind in ("edit", "conduct", "moderator", "dawn") else ", not counted"),
+            build.accept(game, [post]),
+            ("accept", ref),
+        )
+    ]
+    if flag.kind == "edit":
+        label = "Take the deletion" if post.deleted else "Take the new text"
+        found.append(Choice(label, build.take_edit(game, post), ("edit", ref)))
+    elif flag.kind == "stranger":
+        found += [
+            Choice(
+                f"{post.author} replaces {seat.name}",
+                build.replace_player(game, seat.name, post.author),
+                ("replace", seat.name, post.author),
+                False,
+            )
+            for seat in game.state.living
+        ]
+    elif flag.kind == "dawn" and not game.state.fortress:
+        found += _day_ends(game, flag, post)
+    elif flag.kind == "early":
+        found += _day_starts(game, flag, post)
+    elif flag.seat and flag.kind in ("vote", "late", "guess", "signup"):
+        found += _readings(game, flag, flag.seat, post)
+    return found
+
+
+def _day_ends(game: Game, flag: Flag, post: Post) -> list[Choice]:
+    """How the day before may have ended. The post itself then starts the next."""
+    then, where = game.state_at(post.number - 1), ("--post", reference(post))
+    keys = {**at(game, post), "day": flag.day}
+    leaders = [seat for ballot in then.ballots for seat in ballot.leaders()]
+    return [
+        Choice(f"Day {flag.day} ended with no elimination", [events.Night(**keys)], ("night", *where)),
+        *(
+            Choice(
+                f"Day {flag.day} ended with {seat.name} eliminated",
+                [events.Eliminate(**keys, player=seat.name)],
+                ("eliminate", seat.name, *where),
+                seat in leaders,
+            )
+            for seat in then.living
+        ),
+    ]
+
+
+def _day_starts(game: Game, flag: Flag, post: Post) -> list[Choice]:
+    """The day may have started at the moderator's last post before this one, or at this one."""
+    before = [each for each in game.state.moderator_posts if each.number < post.number][-1:]
+    return [
+        Choice(
+            f"Day {flag.day} started at post {start.number}",
+            build.start_day(game, flag.day, start),
+            ("day", str(flag.day), "--post", reference(start)),
+        )
+        for start in (*before, post)
+    ]
+
+
+def _readings(game: Game, flag: Flag, seat: Seat, post: Post) -> list[Choice]:
+    state, ref = game.state, reference(post)
+    if state.fortress and flag.day == 1:
+        earlier = {
+            s: where for s, where in state.fortress.signups.items() if state.fortress.signed_at[s].number <= post.number
+        }
+        return [
+            Choice(
+                f"Sign up for the {where}",
+                [events.Signup(**at(game, post), player=seat.name, location=where)],
+                ("place", seat.name, where, "--post", ref),
+            )
+            for where in ([] if seat in earlier else open_locations(earlier))
+        ]
+    ballot = next((each for each in state.ballots if seat in each.voters and each.day == flag.day), None)
+    legal = [*ballot.voters, *([] if ballot.location else [NO_ELIMINATION])] if ballot else []
+    nickname, found = build.typed_name(game, post), []
+    nickname = nickname if nickname and _is_new_name(game, nickname) else None
+    for target in sorted(legal, key=lambda target: target not in flag.candidates):
+        likely = target in flag.candidates
+        vote = events.Vote(**at(game, post), player=seat.name, target=target.name)
+        if not (likely and flag.kind == "guess"):
+            found.append(Choice(f"Count it for {target.name}", [vote], ("vote", ref, target.name), likely))
+        if nickname and target is not NO_ELIMINATION:
+            label = f'Count it for {target.name}, and remember "{nickname}"'
+            alias = events.Alias(**at(game, post), player=target.name, name=nickname)
+            found.append(
+                Choice(label, [vote, alias], ("vote", ref, target.name, "--alias"), likely and flag.kind == "guess")
+            )
+    unvote = events.Vote(**at(game, post), player=seat.name, target="")
+    found.append(Choice("Count it as an unvote", [unvote], ("vote", ref, "--unvote"), False))
+    if flag.counted:
+        found.append(Choice("Do not count it", [events.Ignore(**at(game, post))], ("ignore", ref)))
+    return found
+
+
+def _is_new_name(game: Game, nickname: str) -> bool:
+    """A nickname worth keeping is short, and does not already lead surely to a seat."""
+    match = game.state.names.match(nickname, game.state.seats)
+    return len(nickname.split()) <= 3 and " or " not in nickname and (match.seat is None or match.guess)

@@ -1,0 +1,52 @@
+"""Guardians' own rulings: placing a player, the swap and the confirmed townie."""
+
+import random
+
+from assistant.game.game import Game
+from assistant.game.references import at, find_location, find_player
+from assistant.game.rulings.build import guard_night
+from assistant.model import events
+from assistant.model.errors import IllegalRuling
+from assistant.model.events import Event
+from assistant.model.post import Post
+from assistant.rules.fortress import Fortress, confirmable, legal_swaps, swapped
+from assistant.rules.modes.guardians import fortress_of
+
+
+def place(game: Game, player: str, location: str, post: Post | None = None) -> list[Event]:
+    fortress_of(game.state)
+    return [events.Signup(**at(game, post), player=find_player(game, player).name, location=find_location(location))]
+
+
+def night_one(game: Game) -> Fortress:
+    """The Fortress, if the mafia have their choices to make."""
+    fortress = fortress_of(game.state)
+    if fortress.forced is None:
+        raise IllegalRuling("The mafia choose once every player has a location, and some have none yet.")
+    if game.state.won and game.state.day == 1:
+        raise IllegalRuling("The game ended with Day 1, so there is no swap.")
+    return fortress
+
+
+def swap(game: Game, one: str, other: str, override: bool = False) -> list[Event]:
+    night_one(game)
+    guard_night(game, 1, override)
+    seats = game.state.seats
+    return [events.Swap(players=(find_player(game, one, seats).name, find_player(game, other, seats).name))]
+
+
+def confirm(game: Game, player: str, override: bool = False) -> list[Event]:
+    if night_one(game).swap is None:
+        raise IllegalRuling("Enter the swap first: the confirmed townie stands at the Gate after it.")
+    guard_night(game, 1, override)
+    return [events.Confirm(player=find_player(game, player, game.state.seats).name)]
+
+
+def choose_at_random(game: Game) -> list[Event]:
+    """Whichever of the swap and the confirmation the mafia have not given."""
+    fortress, dice = night_one(game), random.SystemRandom()
+    if fortress.confirmed:
+        raise IllegalRuling("The swap and the confirmed townie are both in. Name the players to change them.")
+    one, other = fortress.swap or dice.choice(legal_swaps(fortress.signups))
+    confirmed = events.Confirm(player=dice.choice(confirmable(swapped(fortress.signups, one, other))).name)
+    return [confirmed] if fortress.swap else [events.Swap(players=(one.name, other.name)), confirmed]

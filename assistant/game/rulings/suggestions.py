@@ -1,0 +1,179 @@
+"""Rulings that the moderators' own posts seem to tell, and that the game file does not have yet."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from assistant.game.game import Game
+from assistant.game.references import at, reference
+from assistant.game.rulings import build
+from assistant.game.rulings.amending import why_illegal
+from assistant.infer.posts.moderator_posts import ModeratorPost, read_notice
+from assistant.infer.posts.statements import Statement
+from assistant.model import events
+from assistant.model.fields import MAX_NAME
+from assistant.model.post import Post
+from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.model.text import same_key
+from assistant.reading.moderators.planted import Planted
+from assistant.reading.seats.names import Names
+from assistant.rules.state import State
+
+MAX_POSTS = 30
+"""Only this many of the moderators' latest posts are read."""
+MAX_SUGGESTIONS = 6
+"""Each is tried in a replay, so only the earliest are. Later ones come up as those are settled."""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    key: str
+    """The same for as long as it is the same suggestion."""
+    text: str
+    post: Post
+    events: list[events.Event]
+    command: tuple[str, ...]
+    """The command that does the same, without the program and the game file."""
+
+
+class _Told(NamedTuple):
+    what: str
+    """What it is about, so that a thing told twice is suggested once."""
+    words: str
+    ruling: list[events.Event]
+    command: tuple[str, ...]
+
+
+def suggestions(game: Game) -> list[Suggestion]:
+    """In the thread's order. An `accept` event for a post dismisses those of that post."""
+    state = game.state
+    if state.won or not state.moderator_posts:
+        return []
+    newcomers = [
+        Seat(name) for name in dict.fromkeys(post.author for post in game.thread.posts) if _is_free(state, name)
+    ]
+    names = Names([*state.seats, *newcomers])
+    found: dict[str, Suggestion] = {}
+    planted = Planted(game.thread.posts, state.roster.is_moderator)
+    for post in _worth_reading(game):
+        notice = read_notice(planted.removed_from(post), names, state.living, counts=not state.is_day)
+        for what, words, ruling, command in _told(game, notice):
+            text = f"post {post.number} seems to say that {words}"
+            found.setdefault(what, Suggestion(f"{post.id}: {what}", text, post, ruling, command))
+    wanted = [each for each in found.values() if each.post.id not in state.accepted]
+    return [each for each in wanted[:MAX_SUGGESTIONS] if not why_illegal(game, game.supposing(*each.events))]
+
+
+def _is_free(state: State, account: str) -> bool:
+    return not state.roster.named(account) and not state.roster.is_moderator(account)
+
+
+def _worth_reading(game: Game) -> list[Post]:
+    """Not the opening posts, which are edited to list the dead, nor those before yesterday."""
+    state = game.state
+    opening = next((post.number for post in game.thread.posts if not state.roster.is_moderator(post.author)), None)
+    dawns = [news.place.number for news in state.dawns]
+    since = dawns[-2] if len(dawns) > 1 else 0
+    posts = state.moderator_posts[-MAX_POSTS:] if opening is not None else []
+    return [post for post in posts if post.number > max(opening or 0, since) and not post.deleted]
+
+
+def _told(game: Game, notice: ModeratorPost) -> Iterator[_Told]:
+    for said in notice.said:
+        read = _READERS.get(said.kind)
+        seat = said.who if said.who in game.state.seats else None
+        if read and (told := read(game, notice, said, seat)):
+            yield told
+    if _starts_day(game.state, notice):
+        number = game.state.day + 1
+        ruling = build.start_day(game, number, notice.post)
+        command = ("day", str(number), "--post", reference(notice.post))
+        yield _Told(f"Day {number} starts", f"Day {number} has begun", ruling, command)
+
+
+def _replacement(game: Game, notice: ModeratorPost, said: Statement, seat: Seat | None) -> _Told | None:
+    by = _newcomer(game.state, seat, said) if seat else None
+    if not seat or not by:
+        return None
+    start = _takes_over_at(game, seat, by, notice.post)
+    ruling: list[events.Event] = [events.Replace(**at(game, start), player=seat.name, by=by)]
+    command = ("replace", seat.name, by, "--post", reference(start))
+    return _Told(f"{same_key(by)} joins", f"{by} replaces {seat.name}", ruling, command)
+
+
+def _day_end(game: Game, notice: ModeratorPost, said: Statement, seat: Seat | None) -> _Told | None:
+    post, day = notice.post, _day_at(game.state, notice.post)
+    if not _may_end(game.state, day, said, post):
+        return None
+    keys = {**at(game, post), "day": day}
+    ruling: list[events.Event] = [events.Eliminate(**keys, player=seat.name) if seat else events.Night(**keys)]
+    outcome = game.state.outcome_of(day)
+    command = (*(("eliminate", seat.name) if seat else ("night",)), "--post", reference(post), "--day", str(day))
+    override = ("--override",) if outcome and outcome.told else ()
+    words = f"{seat.name if seat else 'nobody'} is eliminated on Day {day}"
+    return _Told(f"Day {day} ends", words, ruling, command + override)
+
+
+def _death(game: Game, notice: ModeratorPost, said: Statement, seat: Seat | None) -> _Told | None:
+    is_voted_out = any(each.kind == "eliminate" and each.who is seat for each in notice.said)
+    if not seat or seat not in game.state.living or is_voted_out or _is_active(game.state, seat, notice.post):
+        return None
+    ruling: list[events.Event] = [events.Kill(**at(game, notice.post), player=seat.name)]
+    command = ("kill", seat.name, "--post", reference(notice.post))
+    return _Told(f"{_first_name(seat)} dies", f"{seat.name} has died", ruling, command)
+
+
+_READERS = {
+    "replace": _replacement,
+    **dict.fromkeys(["eliminate", "no-elimination"], _day_end),
+    **dict.fromkeys(["kill", "night-kill", "flip"], _death),
+}
+
+
+def _first_name(seat: Seat) -> str:
+    return same_key((*seat.former, seat.name)[0])
+
+
+def _day_at(state: State, post: Post) -> int:
+    """The day that a post may end: not the one that it starts."""
+    return max((n.day for n in state.dawns if n.place.number < post.number), default=0)
+
+
+def _newcomer(state: State, seat: Seat, said: Statement) -> str | None:
+    name = said.by.name if isinstance(said.by, Seat) else said.by
+    is_known = said.by is seat or state.roster.is_moderator(name) or state.roster.named(name) in state.living
+    return None if is_known or seat not in state.living or len(name) > MAX_NAME else name
+
+
+def _takes_over_at(game: Game, seat: Seat, by: str, told: Post) -> Post:
+    """The newcomer may have been quicker than the moderator."""
+    last = max((post.number for post in game.state.posts_by[seat] if post.number < told.number), default=-1)
+    theirs = (post for post in game.thread.posts if last < post.number < told.number)
+    return next((post for post in theirs if same_key(post.author) == same_key(by)), told)
+
+
+def _is_active(state: State, seat: Seat, since: Post) -> bool:
+    """A player who goes on voting died only in the story."""
+    return sum(move.voter is seat and not move.dropped and move.place.number > since.number for move in state.moves) > 1
+
+
+def _may_end(state: State, day: int, said: Statement, post: Post) -> bool:
+    """Whether that is another outcome than the day has, which nobody has ruled on."""
+    if not day or state.fortress or state.fix_for(day, None):
+        return False
+    choice = NO_ELIMINATION if said.kind == "no-elimination" else said.who
+    outcome = state.outcome_of(day)
+    if choice is None or (outcome and outcome.subject is choice):
+        return False
+    return choice is NO_ELIMINATION or (choice in state.living and not _is_active(state, choice, post))
+
+
+def _starts_day(state: State, notice: ModeratorPost) -> bool:
+    if notice.drafts or any(n.kind != "replacement" and n.place.number > notice.number for n in state.news):
+        return False
+    if notice.day == state.day + 1:
+        return True
+    is_fresh = bool(notice.votes) and not notice.has_votes
+    tells_night = notice.says("night-kill", "no-death") and not notice.says("eliminate", "dusk")
+    is_new = not any(dawn.place.number >= notice.number for dawn in state.dawns)
+    return not state.is_day and is_new and bool(notice.says("dawn") or is_fresh or (state.day and tells_night))

@@ -1,0 +1,1 @@
+"""What our own drafts show in a thread that mafiamod has run."""

@@ -1,0 +1,1 @@
+"""What each post seems to say, before anything is known about the game."""

@@ -1,0 +1,67 @@
+"""Our own drafts, read back. The last line says what a draft is, whatever a game's own template put above it."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from assistant.infer.posts.statements import Statement
+from assistant.model.marker import Marker
+from assistant.model.seat import Seat, Side
+from assistant.reading.seats.names import Names
+
+_NIGHT_DEATH = re.compile(r"(.+) died in the night\.(?: Role: .*)?")
+_REPLACES = re.compile(r" replaces (.+)\. The seat keeps .*")
+_SIDE = re.compile(r"(?:The winner is|The (?:Gate|Wall|Keep) goes to) the (town|mafia)\.")
+
+
+def split_drafts(lines: list[str]) -> Iterator[tuple[Marker | None, list[str]]]:
+    """Each draft in a post with its lines, and then whatever follows the last."""
+    start = 0
+    for index, line in enumerate(lines):
+        if marker := Marker.parse(line):
+            yield marker, lines[start:index]
+            start = index + 1
+    if lines[start:]:
+        yield None, lines[start:]
+
+
+def replaced_in(lines: list[str]) -> list[str]:
+    """The names of those whom our drafts in a post replace. They may never have posted."""
+    drafts = (lines for marker, lines in split_drafts(lines) if marker and marker.kind == "replacement")
+    return [found[1] for draft in drafts for line in draft if (found := _REPLACES.search(line))]
+
+
+def side_in(lines: list[str]) -> Side | None:
+    """The winner that a draft names first."""
+    found = next(filter(None, map(_SIDE.fullmatch, lines)), None)
+    return None if not found else "town" if found[1] == "town" else "mafia"
+
+
+def draft_statements(
+    marker: Marker, lines: list[str], loose: list[Statement], names: Names, present: Collection[Seat]
+) -> list[Statement]:
+    """What one draft tells. `loose` is what its words say, which serves where a game has its own template."""
+
+    def seat_of(name: str) -> Seat | None:
+        return names.match(name, present).seat if names.whole(name) else None
+
+    said = Statement("dawn", str(marker), seat_of(marker.subject) if marker.subject else None, sure=True)
+    match marker.kind:
+        case "dawn":
+            dead = [(line, seat_of(found[1])) for line in lines if (found := _NIGHT_DEATH.fullmatch(line))]
+            deaths = [Statement("night-kill", line, seat, sure=True) for line, seat in dead if seat]
+            if not deaths and marker.day > 1 and "Nobody died in the night." not in lines:
+                return [said, *(each for each in loose if each.kind in ("kill", "night-kill", "no-death"))]
+            return [said, *(deaths or [said._replace(kind="no-death")])]
+        case "elimination" | "death" if said.who:
+            return [said._replace(kind="kill" if marker.kind == "death" else "eliminate")]
+        case "dusk":
+            return [said._replace(kind="no-elimination")]
+        case "locations":
+            return [said._replace(kind="dusk")]
+        case "replacement":
+            olds = [seat_of(name) for name in replaced_in([*lines, str(marker)])]
+            olds += [each.who for each in loose if each.kind == "replace"]
+            return [said._replace(kind="replace", who=next(filter(None, olds), None), by=said.who or marker.subject)]
+        case "end":
+            return [said._replace(kind="win", side=side_in(lines))]
+    return []

@@ -1,0 +1,1 @@
+"""Who runs the game, and who holds which seat when."""

@@ -1,0 +1,1 @@
+"""When days start and end, and who dies."""

@@ -1,0 +1,1 @@
+"""A post's HTML as lines of styled text."""

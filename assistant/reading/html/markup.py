@@ -1,0 +1,203 @@
+"""A post's HTML as lines of styled text.
+
+No tree is built: one pass over the tags is quicker than a parse and a walk, and has no depth at which text is lost.
+"""
+
+import re
+from html import unescape
+
+from assistant.reading.html.tags import BROKEN, HIDDEN, SILENT, SMALL, SPOILER, TAG_START, TYPED, VOTE_TAG, read_tag
+
+MAX_POST_CHARACTERS = 1_000_000
+MAX_POST_TAGS = 50_000
+MAX_NESTING = 500
+
+Run = tuple[str, int]
+"""Some text and its style."""
+Line = list[Run]
+
+# No part of a tag may hold "<", so a failed match never reads past the next one.
+_TAG = re.compile(r"""(<[a-zA-Z/!](?:[^<>"]++|"[^"<]*+"|")*+>)""")
+_TYPED_TAG = re.compile(rf"(\[/?(?:{'|'.join(TYPED)})(?:[= ][^\[\]]{{0,200}})?\])", re.IGNORECASE)
+_QUOTE_TAG = re.compile(r"<(/?)blockquote[^<>]*>")
+_COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
+_ZERO_WIDTH = re.compile(
+    "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202d\u2060-\u206f\u3164"
+    "\ufe00-\ufe0e\ufeff\uffa0\U000e0000-\U000e0fff]"
+)
+_HUGE_ENTITY = re.compile(r"&#\d{20,}")
+
+
+class TooLarge(Exception):
+    """The post is past one of the limits above."""
+
+
+def plain_lines(html: str, *, spoilers: bool = False) -> list[str]:
+    """The lines of a post's own words: no quotes, code or struck text, and spoilers only if asked for."""
+    return text_lines(html, SILENT & ~SPOILER if spoilers else SILENT)
+
+
+def has_vote_tag(html: str) -> bool:
+    return "vote" in html and any(read_tag(tag).style & VOTE_TAG for tag in _TAG.findall(without_quotes(html)))
+
+
+def text_lines(html: str, without: int) -> list[str]:
+    """The lines that are not empty, less the text in any style of `without`. A monstrous post has none."""
+    try:
+        return [text for line in styled_lines(html, without) if (text := text_of(line))]
+    except TooLarge:
+        return []
+
+
+def text_of(line: Line) -> str:
+    return tidy("".join([text for text, _ in line]))
+
+
+def tidy(text: str) -> str:
+    return " ".join(visible(text).split())
+
+
+def visible(text: str) -> str:
+    return text if text.isascii() else _ZERO_WIDTH.sub("", text)
+
+
+def decoded(text: str) -> str:
+    return unescape(_HUGE_ENTITY.sub("", text)) if "&" in text else text
+
+
+def check_size(html: str) -> None:
+    if len(html) > MAX_POST_TAGS and (len(html) > MAX_POST_CHARACTERS or html.count("<") > MAX_POST_TAGS):
+        raise TooLarge
+
+
+def without_tags(html: str, gap: str = "") -> str:
+    return _TAG.sub(gap, html)
+
+
+def without_quotes(html: str) -> str:
+    """The HTML less its `blockquote` elements. They hold half of a thread's text, which then need not be read."""
+    if "<blockquote" not in html:
+        return html
+    first, *rest = html.split("blockquote")
+    kept, depth, before = [first], 0, first
+    for piece in rest:
+        if before.endswith("<"):
+            if not depth:
+                kept[-1] = kept[-1][:-1]
+            depth += 1
+        elif depth and before.endswith("</"):
+            depth -= 1
+            if not depth:
+                kept.append("<br" + piece)
+        elif not depth:
+            kept.append("blockquote" + piece)
+        before = piece
+    return "".join(kept)
+
+
+def last_quote(html: str) -> tuple[str, bool]:
+    """What is inside the last outermost `blockquote`, and whether that is closed."""
+    depth, start, inside = 0, 0, (0, 0)
+    for tag in _QUOTE_TAG.finditer(html):
+        if not tag[1]:
+            start = start if depth else tag.end()
+            depth += 1
+        elif depth:
+            depth -= 1
+            inside = (start, tag.start())
+    return (html[start:], False) if depth else (html[slice(*inside)], True)
+
+
+def styled_lines(html: str, without: int = SILENT) -> list[Line]:
+    """The post's lines, less the text in any style of `without`. Their spaces are not yet folded."""
+    check_size(html)
+    lines = _lines(_COMMENT.sub("", html) if "<!--" in html else html, without)
+    return _apply_typed_tags(lines, without) if "[" in html and _TYPED_TAG.search(html) else lines
+
+
+def _lines(html: str, without: int) -> list[Line]:
+    line: Line = []
+    lines = [line]
+    names: list[str] = []
+    outside: list[tuple[int, str]] = []
+    style = 0
+    parts = iter(_TAG.split(html))
+    for text in parts:
+        if text and not style & without:
+            line.append((decoded(text), style))
+        name, closes, empty, added, gap = read_tag(next(parts, ""))
+        if closes:
+            style, gap = _close(name, names, outside) if name in names else (style, "")
+        elif not empty:
+            if len(names) >= MAX_NESTING:
+                raise TooLarge
+            names.append(name)
+            outside.append((style, gap))
+            if added & VOTE_TAG and not style & without:
+                line.append(("", TAG_START))
+            style |= added | HIDDEN if added & style & SMALL else added
+        if gap == "\n":
+            if line:
+                line = []
+                lines.append(line)
+        elif gap and line and not closes and not style & without:
+            line.append((gap, style))
+    return lines
+
+
+def _close(name: str, names: list[str], outside: list[tuple[int, str]]) -> tuple[int, str]:
+    """Close an element and all that was left open inside it."""
+    while names.pop() != name:
+        outside.pop()
+    return outside.pop()
+
+
+def _apply_typed_tags(lines: list[Line], without: int) -> list[Line]:
+    """Give their meaning to `[spoiler]`, `[s]` and the like, where the forum shows them as typed."""
+    pieces = [
+        (number, piece, style, bool(index % 2))
+        for number, line in enumerate(lines)
+        for text, style in line
+        for index, piece in enumerate(_TYPED_TAG.split(text))
+    ]
+    if len(pieces) > MAX_POST_TAGS:
+        raise TooLarge
+    added = [0] * len(pieces)
+    tags = [
+        (index, text) for index, (_, text, style, is_tag) in enumerate(pieces) if is_tag and not _is_slip(text, style)
+    ]
+    for bit, spans in _typed_spans(tags, len(pieces)).items():
+        reached = 0
+        for start, stop in sorted(spans):
+            for index in range(max(start, reached), stop):
+                added[index] |= bit
+            reached = max(reached, stop)
+    styled: list[Line] = [[] for _ in lines]
+    for (number, piece, style, is_tag), extra in zip(pieces, added, strict=True):
+        if not extra & without and not (is_tag and extra & SPOILER):
+            styled[number].append((piece, style | extra))
+    return styled
+
+
+def _is_slip(tag: str, style: int) -> bool:
+    """Inside a vote tag, "[/quote]" was meant to be "[/vote]"."""
+    return bool(style & VOTE_TAG) and tag.lower() == "[/quote]"
+
+
+def _typed_spans(tags: list[tuple[int, str]], end: int) -> dict[int, list[tuple[int, int]]]:
+    """For each style, the stretches of pieces that have it."""
+    spans: dict[int, list[tuple[int, int]]] = {BROKEN: [], **{bit: [] for bit in TYPED.values()}}
+    opened: dict[int, list[int]] = {bit: [] for bit in TYPED.values()}
+    for index, tag in tags:
+        bit = TYPED.get(re.split(r"[= \]]", tag.lstrip("[/"))[0].lower())
+        if bit is None:
+            continue
+        if tag[1] != "/":
+            opened[bit].append(index)
+        elif opened[bit]:
+            spans[bit].append((opened[bit].pop(), index + 1))
+        elif bit == BROKEN:
+            spans[BROKEN].append((0, index + 1))
+    # A lone "[s]" is how people write "vote[s]", so only these two reach to the post's end.
+    spans[BROKEN] += [(start, end) for start in opened[BROKEN] + opened[SPOILER]]
+    return spans

@@ -1,0 +1,1 @@
+"""What a moderator's post says: announcements, last lines and counts."""

@@ -1,0 +1,1 @@
+"""The votes, unvotes and signups in a player's post."""

@@ -1,0 +1,135 @@
+"""The votes, unvotes and signups in a post."""
+
+import re
+
+from assistant.model.commands import Command
+from assistant.model.marker import Marker
+from assistant.reading.html.letters import as_latin
+from assistant.reading.html.markup import (
+    Line,
+    TooLarge,
+    check_size,
+    last_quote,
+    plain_lines,
+    styled_lines,
+    text_of,
+    visible,
+    without_quotes,
+    without_tags,
+)
+from assistant.reading.html.phrases import phrases_of
+from assistant.reading.html.tags import HIDDEN
+from assistant.reading.seats.spelling import key_of
+from assistant.reading.voting.hints import has_hint, may_vote
+from assistant.reading.voting.net import coloured_name, finds_in
+from assistant.reading.voting.signups import SIGNUP_HINT, as_signup, one_location, signups_in
+from assistant.reading.voting.votes import votes_in
+
+MAX_COMMANDS = 200
+"""A post with more is monstrous too: each costs a search through the names."""
+
+_CLOSING_LINES = 3
+_COUNT_HEADING = re.compile(
+    r"\W*(?:day \d+\W+)?(?:(?:final|corrected) )?(?:vote ?count|sign-?up|correction)", re.IGNORECASE
+)
+
+
+def read_commands(html: str, *, signups: bool = False) -> tuple[Command, ...]:
+    """A post's commands, in its order. With `signups`, also Guardians' signups, which a vote on a location is too."""
+    try:
+        check_size(html)
+        own = without_quotes(html)
+        return _read(own, signups) + (() if own is html else _swallowed(html, own, signups))
+    except TooLarge:
+        return (Command("vote", "", "", "too-large"),)
+
+
+def _read(html: str, signups: bool) -> tuple[Command, ...]:
+    if not (may_vote(html) or (signups and SIGNUP_HINT.search(without_tags(html, " ")))):
+        return ()
+    lines = styled_lines(html)
+    commands = _commands(_without_our_drafts(lines) if "(mafiamod:" in html else lines, signups)
+    return tuple(one_location(commands) if signups else commands)
+
+
+def _swallowed(html: str, own: str, signups: bool) -> tuple[Command, ...]:
+    """A quote that was left open takes in the reply and its vote. Most forums close it at the post's end."""
+    may_be_open = html.count("<blockquote") > html.count("</blockquote")
+    if not may_be_open and ("</blockquote>" not in html[-100:] or plain_lines(own)):
+        return ()
+    quote, closed = last_quote(html)
+    quote = without_quotes(quote).rpartition("</cite>")[2]
+    commands = _read(quote, signups)
+    if not closed:
+        return tuple(command._replace(doubt="broken-quote") for command in commands[-1:])
+    votes = [command for command in commands if command.kind == "vote" and not command.doubt]
+    if not votes or len(plain_lines(quote)) < 2:
+        return ()
+    return (votes[-1]._replace(doubt="broken-quote", firm=False, quoted=True),)
+
+
+def _commands(lines: list[Line], signups: bool) -> list[Command]:
+    worded = [(line, text) for line in lines if (text := visible("".join([run[0] for run in line])).strip())]
+    found: list[Command] = []
+    for number, (line, text) in enumerate(worded, 1):
+        below, below_text = worded[number] if number < len(worded) else ([], "")
+        here: list[Command] = []
+        if found or has_hint(text) or any(style & HIDDEN for _, style in line):
+            strict = votes_in(phrases_of(line), phrases_of(below) if text.endswith(":") else [])
+            finds = finds_in(line, below_text, after_vote=bool(found))
+            if 1 < number <= len(worded) - _CLOSING_LINES:  # Inside a long post, plain sentences retell the thread.
+                finds = [find for find in finds if find.style != "prose" or find.text == text]
+            here = _merged(strict, finds)
+        if signups and SIGNUP_HINT.search(text):
+            here = [as_signup(command) for command in here]
+            if all(command.kind == "unvote" or (command.style and not command.firm) for command in here):
+                here += signups_in(phrases_of(line), number == len(worded))
+        for command in here:
+            if not found or command != found[-1]:
+                found.append(command)
+        if len(found) > MAX_COMMANDS:
+            raise TooLarge
+    return found or ([] if signups else coloured_name([line for line, _ in worded]))
+
+
+def _merged(strict: list[Command], finds: list[Command]) -> list[Command]:
+    """The strict reader's commands, then the net's later finds. Where the two disagree, the line is in doubt."""
+    if not strict or not finds:
+        return strict or finds
+    last = strict[-1]
+    same = [place for place, find in enumerate(finds) if _is_same(last, find)]
+    if same:
+        find = finds[same[-1]]
+        if last.doubt == "plain":
+            last = last._replace(style="plain" if find.style == "prose" else find.style)
+        later = finds[same[-1] + (last.firm or not find.firm) :]
+    else:
+        later = [find for find in finds if not any(_is_same(command, find) for command in strict)]
+        undone = [find for find in later if find.kind == "unvote" and key_of(find.name) == key_of(last.name) != ""]
+        if undone:  # "Retract vote: Pike"
+            return [*strict[:-1], undone[-1]._replace(firm=True)]
+        later = [] if last.firm and last.kind == "vote" and len(finds) <= len(strict) else later
+    return [*strict[:-1], last, *later]
+
+
+def _is_same(command: Command, find: Command) -> bool:
+    if command.kind != find.kind or command.kind == "unvote":
+        return command.kind == find.kind
+    one, other = key_of(as_latin(command.name)), key_of(as_latin(find.name))
+    return one.startswith(other) or other.startswith(one) or (one in other and find.style != "prose")
+
+
+def _without_our_drafts(lines: list[Line]) -> list[Line]:
+    """Drop a pasted count from its heading to its marker: a moderator's note in it may well say "Vote: Name"."""
+    kept: list[Line] = []
+    heading = None
+    for line in lines:
+        text = text_of(line)
+        if Marker.parse(text):
+            del kept[len(kept) if heading is None else heading :]
+            heading = None
+            continue
+        if _COUNT_HEADING.match(text):  # The last one: a player's own words above may start alike.
+            heading = len(kept)
+        kept.append(line)
+    return kept

@@ -1,0 +1,109 @@
+"""The words and marks that the net weighs."""
+
+import re
+from typing import Literal
+
+from assistant.reading.voting.wording import LEADS, PROMISES, TURNS, VOTE
+
+_SPACED = r"v[\W_]{0,2}[o0*][\W_]{0,2}[t7][\W_]{0,2}[e3]"
+_VOTE = rf"(?:{VOTE}|{_SPACED}|votin[g']?)"
+SLIPPED = r"(?:[^\Wn]|\\/)?ote|v\wte|vo\we|vot\w?|vo\wte"
+"""One key away from "vote"."""
+VERBS = "lynch|elim|hammer|hang|exe|yeet|exil|banish|elect|accus|nominat|evict|eject|condemn|shun|boot|kick"
+UNDOING = "remov|retract|rescind|withdraw|cancel|revok|undo|clear"
+_UNDO = rf"(?:{UNDOING}|drop|pull|lift|reset|delet|void)(?:e|l?ing)?"
+_FILLER = "lol|lmao|meh|eh|ugh|hm|hmm|whatever|alright|welp"
+_KINDS = {
+    "unvote": rf"(?:u[\W_]?n|de|anti)[\W_]{{0,2}}(?:{_VOTE}|voted(?=:)|(?:{VERBS})e?)|unv|uv|(?:[a-z]?n|un\w)vote"
+    rf"|(?:{_UNDO}|tak(?:e|ing) (?:back|off))[ _-]?(?:my |the )?vote(?: from| on| off(?: of)?)?"
+    r"|tak(?:e|ing) my vote (?:back|off(?: of)?)|vote (?:is )?(?:withdrawn|removed|retracted|rescinded|cancell?ed)",
+    "back": rf"null|abstain(?:ing)?|no[ -]?vote|not voting|unvoted|{_UNDO}",
+    "nobody": r"no[ _-]?(?:lynch|elim(?:ination)?|exe(?:cution)?|hang|yeet)|sleep|skip",
+    "gets": r"(?:gets|has|(?<!this )(?<!here )is|you (?:get|have)) my vote",
+    "vote": rf"(?:re-?|change|switch)?{_VOTE}|(?<=\*)votes|🗳",
+    "instead": r"i meant?|just kidding|jk|no wait|wait no|scratch that|make that",
+    "verb": rf"v(?!,)|vt[le]|{SLIPPED}|(?:{VERBS}|eliminat|execut)(?:e|ing(?=:))?|(?:switch|chang)(?:e|ing)?(?= to )",
+}
+WORD = re.compile(
+    r"(?<![^\W_])(?!(?<=[\w\[\]]\[/)\w+\])(?:"
+    + "|".join(f"(?P<{kind}>{words})" for kind, words in _KINDS.items())
+    + r")"
+    r"(?:(?![^\W_]|['’]\w|/la\b)|(?-i:(?<=ote)(?=[A-Z])|(?<=OTE)(?=[A-Z][a-z]))|(?<=[#/!]vote)(?![rsd]\b))",
+    re.IGNORECASE,
+)
+"""A word for voting. The group that matches is its kind: `back` and `verb` mean little unless set off."""
+
+MARK = re.compile(
+    r"(?:(?P<prefix>(?<![\w/.!?$~%&+\\\[<])(?:[/!.$~%&+\\]|//|!!)|\#+|\#\# )"
+    r"|(?P<mention>(?:(?<!\w)@|^[!/]|^(?=[Mm]od\b))(?![Ee]very|all\b)[\w-]{1,30}[,:]? [/!]?)"
+    r"|(?<!\w)(?:\*+|_+|::|`)|[\[{<]+ ?|\[(?:\w{1,4}|bold|\w{1,9}=[^\[\]]{1,20})\] ?)$"
+)
+"""What makes the next word a command on some forum: a prefix, a call on a bot, or markup that shows as typed."""
+MENTIONS = re.compile(
+    r"(?:\b(?:typ(?:e|ed|ing)|us(?:e|ed|ing)|writ(?:e|ing)|wrote|say|says|said|e\.g\.|an?|the) "
+    r"|(?<!\w)['‘]|(?<!\S)[\"“](?:\w[^\"”]*)?)$",
+    re.IGNORECASE,
+)
+END_OF_QUOTATION = re.compile(r'[^"“”]{1,30}\w[.!]?["”](?!\w)')
+JOINT = re.compile(
+    r"(?:[^\w?(.,!\[]|_|\[(?!/)|\((?=[^()]{1,30}\)$)|[.,!]+(?= ?\w+\W*$)"
+    r"|(?:(?:is |goes |is going |now )?(?:for|on|to|onto)"
+    r"(?: (?:lynch|eliminate|hammer|execute))?|from [^.,]{1,40}? to|is|against|out|off|change[ds]?|switch(?:ed)?|moved?"
+    r"|lynch|player)\b(?!\W*$))*",
+    re.IGNORECASE,
+)
+"""What may stand between the word and the name."""
+COLON = re.compile(r"^\W{0,3}[:=→⇒➡]|^ ?-+>|:\W*$")
+NAME_END = re.compile(r"[\[{<]?[/\\]\w{1,7}[\]}>]|[\]}*`]|_+(?!\w)|::")
+AND_THEN = re.compile(r"[^:?]{0,30}(?:[,;/&+]|\band|\bthen) ?| ", re.IGNORECASE)
+SENTENCE_END = re.compile(r"[.!?;,:()…|]|\s[-–—]+\s|\b(?:wait no|oh no|no wait|nvm|jk|i mean|actually)\b", re.I)
+OPENER = re.compile(r"^\w+, ")
+FULL_STOP = re.compile(r"[.!?…|] ?")
+REASON = re.compile(
+    rf",? ?\b(?:because|for|since|as|now|then|again|instead|anyway|it is|i guess|{_FILLER})\b", re.IGNORECASE
+)
+AS_NOUN = re.compile(r" (?:is )?on\b", re.IGNORECASE)
+"""After "vote", this most often makes a noun of it."""
+AS_SUBJECT = re.compile(r"(?!i\b)(?:\w+ )?\w+ing\b", re.IGNORECASE)
+"""The start of a sentence about voting: "Voting Pike, as she did, is odd"."""
+MOVES = re.compile(r"\b(?:put|plac|cast|mov)", re.IGNORECASE)
+SHOUTING = re.compile(r"[A-Z]{2} [A-Z]+ $")
+HEDGE = re.compile(
+    r"\b(?:if|when|unless|later|eventually|tomorrow|tonight|soon|yet|is|was|would|or)\b|['’]s\b", re.IGNORECASE
+)
+NOT_DONE = re.compile(r"\b(?:if|unless|when|please|every(?:one|body)|people|guys)\b|\?", re.IGNORECASE)
+"""After the name, this makes a condition of it, or a plea to the others."""
+NO_NAME = re.compile(
+    rf"\W*(?:$|(?:for|now|the (?:moment|time)|then|all|btw|while|until|because|since|i|{_FILLER})\b)", re.I
+)
+NOUN = re.compile(r"\W{0,3}(?:count(?:s|er)?|tally|totals?|history|analysis|records?|log|list|summary|tags?)\b", re.I)
+NAME_FIRST = re.compile(r"(?:(?P<name>\w+(?: \w+)?)(?:[:,]| -+>?) vote|\#\# ?(?P<signed>\w+))[.!]?", re.I)
+COUNT_ROW = re.compile(r"^\W*\d+\W*(?:$|[:)\]])|[(\[]\d{1,3}(?: votes?)?[)\]]")
+
+_WORDS = re.compile(r"[a-z']+")
+_FILLER_WORDS = frozenset(_FILLER.split("|"))
+_OF_OTHERS = re.compile(r"n't\b|\b(?:every(?:one|body)|please|stop|by|almost|you|we|he|she|they|[le]-\d)$")
+_OWN = frozenset(
+    """i i'm im am my a an new actually just guess change changing switch switching move moving place placing put
+    putting cast casting""".split()  # noqa: SIM905
+)
+_RESOLVE = frozenset(["think", "go", "ahead", "be", "have", "time", "this", "is", "here"])
+
+Lead = Literal["none", "self", "promise", "noun", "other", "turned"]
+"""Nothing that matters; the writer doing it; saying that they will; "a vote"; other words; words that undo it."""
+
+
+def lead_of(before: str) -> Lead:
+    """What the clause before a word for voting makes of it."""
+    clause = SENTENCE_END.split(before)[-1].replace("’", "'").lower()
+    words = set(_WORDS.findall(clause)).difference(_FILLER_WORDS)
+    if words <= LEADS - {"i"}:
+        return "none"
+    if words <= LEADS | _OWN and not words <= LEADS - {"i"} | {"a", "an"}:
+        return "self"
+    if words <= PROMISES | _OWN | _RESOLVE and words - {"a", "an", "to", "go", "this", "is"}:
+        return "promise"
+    near = " ".join(clause.split()[-3:])
+    if TURNS.search(near) or _OF_OTHERS.search(near):
+        return "turned"
+    return "noun" if near.endswith(("my", "'s")) else "other"

@@ -1,0 +1,104 @@
+"""Guardians' signups. One cannot be undone, so only words that say so make one."""
+
+import re
+
+from assistant.model.commands import Command
+from assistant.reading.html.phrases import Phrase
+from assistant.reading.voting.votes import MAX_SHOWN_CHARACTERS, TYPED_BOLD
+
+SIGNUP_HINT = re.compile(r"(?<![^\W_])(?:gate|wall|keep|guard|sign ?up)(?![^\W_])", re.IGNORECASE)
+_PLACE = r"(?:(?:for|at|to|on|in) )?(?:guard(?:ing)? )?(?:the )?(?P<place>gate|wall|keep)(?![^\W_])"
+_SUBJECT = (
+    r"(?:(?:ok(?:ay)?|fine|so|then|well|alright|right|and|now|yes|sure)\W{1,3}){0,3}"
+    r"(?P<i>i(?:['’]?ll| will| shall| am|['’]?m| hereby| choose to| want to| would like to|['’]d like to)?"
+    r"(?: going to| gonna| be| now)? )?"
+)
+_VERB = (
+    r"(?:guard(?:ing)?|defend(?:ing)?|sign(?:ing)?[ -]?(?:me )?up|joining|choosing|picking|taking|going|claiming|vote"
+    r"|(?<=/)(?:in|join)|my (?:pick|choice)(?: is)?|put me(?: down)?|count me in"
+    r"|(?P<may_be_advice>join|choose|pick|take|go|claim|location|in(?= ?:)))"
+)
+_SAYS_SO = re.compile(rf"\W{{0,4}}{_SUBJECT}{_VERB}(?P<joint>[ :;=,>–—-]{{1,4}}){_PLACE}(?P<rest>.*)", re.IGNORECASE)
+_BARE = re.compile(
+    r"\W{0,3}(?:the )?(?P<place>gate|wall|keep)(?P<rest>(?: it is| please| for me"
+    r"| or (?:the )?\w{4})?[\s.!]*)",
+    re.IGNORECASE,
+)
+_NAMED = re.compile(rf"\W{{0,3}}{_PLACE}(?P<rest>.*)", re.IGNORECASE)
+_NO_PLACE = re.compile(r"(?:guard|sign ?up) ?: ?\S.{0,30}", re.IGNORECASE)
+_ENDS_THERE = re.compile(
+    r"\s*(?:$|[^\w\s?'’-]|-\s|(?:please|then|now|today|too|it is|because|since|as|with|for|and|so)\b)", re.IGNORECASE
+)
+_OTHER = re.compile(
+    r"\bthe (gate|wall|keep)\b(?! of\b)|(?:\bor|\band|[/&,]) ?(gate|wall|keep)(?:\W*$|[,/.]| or\b)", re.IGNORECASE
+)
+_HEDGE = re.compile(r"\?|\b(?:if|unless|maybe|perhaps|probably|later|tomorrow)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.!]) |(?<=unvote)\W{1,2}", re.IGNORECASE)
+
+
+def signups_in(phrases: list[Phrase], is_last_line: bool) -> list[Command]:
+    """The signups of a line that holds no vote."""
+    found = []
+    stands_alone = is_last_line and sum(bool(phrase.text.strip(".! ")) for phrase in phrases[:4]) == 1
+    for index, phrase in enumerate(phrases):
+        if not phrase.emphasis:
+            continue
+        text, after = phrase.text, [later.text for later in phrases[index + 1 : index + 3]]
+        if text.endswith(":") or ((after and after[0].lower().startswith((":", "or "))) or after[:1] == ["or"]):
+            text = " ".join([text, *after])  # The bold stopped short.
+        command = Command("signup", "", text[:MAX_SHOWN_CHARACTERS], phrase.doubt)
+        if said := next(filter(None, map(_SAYS_SO.fullmatch, _SENTENCE_END.split(text))), None):
+            found.append(_signup(said, command._replace(doubt="unclear-signup") if _is_advice(said) else command))
+        elif bare := _BARE.fullmatch(text):
+            found.append(_signup(bare, command if stands_alone else command._replace(doubt="unclear-signup")))
+        elif _NO_PLACE.fullmatch(text):
+            found.append(command._replace(doubt="unclear-signup"))
+    return found or _unmarked(phrases)
+
+
+def _is_advice(said: re.Match[str]) -> bool:
+    """Such as "Pick the Gate", or "Guard the Gate, Pike"."""
+    if said["i"] or ":" in said["joint"]:
+        return False
+    return bool(said["may_be_advice"] or re.match(r", (?!please)", said["rest"]))
+
+
+def _unmarked(phrases: list[Phrase]) -> list[Command]:
+    """A line that is nothing but `Guard: Gate`, `/in Gate` or `##guard Gate`, and not bold."""
+    text = TYPED_BOLD.sub("", " ".join([phrase.text for phrase in phrases]))
+    said = _SAYS_SO.fullmatch(text)
+    if not said or said["rest"].strip(".! ") or not (":" in text or text.startswith(("/", "##"))):
+        return []
+    doubt = phrases[0].doubt or (None if text.startswith("##") else "plain")
+    return [_signup(said, Command("signup", "", text, doubt))]
+
+
+def as_signup(vote: Command) -> Command:
+    """A vote on a location as the signup that it is; any other command as it was."""
+    named = _NAMED.fullmatch(vote.name) if vote.kind == "vote" else None
+    if not named or not (_ENDS_THERE.match(named["rest"]) or _OTHER.search(named["rest"]) or "?" in named["rest"]):
+        return vote  # Such as a vote on a player called "Wall Flower".
+    return _signup(named, vote._replace(kind="signup", firm=True))
+
+
+def _signup(said: re.Match[str], command: Command) -> Command:
+    place, rest = said["place"].lower(), said["rest"]
+    doubt = command.doubt
+    if any((first or second).lower() != place for first, second in _OTHER.findall(rest)):
+        doubt = "two-locations"
+    elif not _ENDS_THERE.match(rest) or _HEDGE.search(rest):
+        doubt = "unclear-signup"
+    return command._replace(name=place.title(), doubt=doubt)
+
+
+def one_location(commands: list[Command]) -> list[Command]:
+    """A post's commands with at most one signup: the clearest, in doubt if the post signs up for two places."""
+    signups = [command for command in commands if command.kind == "signup"]
+    if len(signups) < 2:
+        return commands
+    clear = [signup for signup in signups if signup.doubt is None] or signups
+    kept = clear[0]
+    if len({signup.name for signup in clear}) > 1:
+        text = " / ".join(signup.text for signup in clear)[:MAX_SHOWN_CHARACTERS]
+        kept = kept._replace(text=text, doubt="two-locations")
+    return [*(command for command in commands if command.kind != "signup"), kept]

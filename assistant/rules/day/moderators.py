@@ -1,0 +1,189 @@
+"""What the thread has been told: moderators' posts, and the drafts pasted in them."""
+
+from assistant.model.events import Day
+from assistant.model.marker import Marker
+from assistant.model.post import Post
+from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.model.text import listed, same_key
+from assistant.reading.html.markup import TooLarge
+from assistant.reading.moderators.announcements import may_announce, surely_announces
+from assistant.reading.moderators.authorship import Wording, weighed
+from assistant.reading.moderators.counts import is_count_cut
+from assistant.reading.moderators.planted import Planted
+from assistant.rules.day import phases
+from assistant.rules.day.support import HOLDING_POSTS, ballot_to_end, choice_in, held_by, lacks_support
+from assistant.rules.mode import Mode
+from assistant.rules.records import OUTCOMES, News, Pasted
+from assistant.rules.state import Fix, State
+
+COUNTS = ("count", "signups", "correction")
+_IF_YOURS = "so it does nothing; if it is yours, paste the draft again in a post of its own"
+SET_ASIDE = {
+    "hidden": f"this last line is in tiny or invisible text, {_IF_YOURS}",
+    "quoted": f"this last line may have come with a quote, {_IF_YOURS}",
+    "planted": f"this last line may have come with a player's post, {_IF_YOURS}",
+}
+_LONGEST_SHOWN = 300
+
+
+def read_moderator(state: State, mode: Mode, post: Post, planted: Planted) -> None:
+    lines = _readable_lines(state, post)
+    has_marker = any(line.marker for line in lines)
+    drafts = 0
+    for line in planted.checked(post, lines) if has_marker else ():
+        if not (marker := line.marker):
+            continue
+        drafts += not line.doubt
+        if line.doubt:
+            _set_aside(state, marker, SET_ASIDE[line.doubt])
+        elif lack := lacks_support(state, post, marker):
+            _set_aside(state, marker, f"this last line does nothing: {lack}")
+        else:
+            tell(state, mode, marker)
+    # Our own drafts say by their last line what they are; the words above it may be the game's own.
+    coming = state.day + 1
+    if not drafts and (state.is_day or not state.won) and _is_unruled(state, coming) and may_announce(lines, coming):
+        _read_dawn(state, mode, planted.checked(post, lines), is_flagged=has_marker)
+    state.twilight = False
+
+
+def _readable_lines(state: State, post: Post) -> list[Wording]:
+    try:
+        lines = weighed(post.last_html)
+    except TooLarge:
+        state.flag("moderator", post.author, "is too large to read, so nothing in it counts; post it again in parts")
+        return []
+    if is_count_cut([line.text for line in lines]):
+        state.flag("moderator", post.author, "is so long that its count may not be checked whole; post the count alone")
+    return lines
+
+
+def _set_aside(state: State, marker: Marker, reason: str) -> None:
+    """Flag a last line in place of acting on it, unless a `posted` event has said that it is the moderator's."""
+    if Pasted(marker, state.here) not in state.pasted:
+        _differs(state, marker, reason)
+
+
+def _read_dawn(state: State, mode: Mode, lines: list[Wording], is_flagged: bool) -> None:
+    """A post whose words seem to start the next day."""
+    coming = state.day + 1
+    is_sure = surely_announces(lines, coming)
+    if is_sure and state.is_day:
+        _flag_early_dawn(state, coming)
+    elif is_sure:
+        phases.start_day(state, mode, coming)
+    elif not is_flagged:
+        reason = "those words are hidden, may have come with a quote, or end a very long sentence"
+        state.flag("dawn", state.moderator_here, f"seems to start Day {coming}, but does not: {reason}")
+
+
+def _awaits(state: State, day: int) -> bool:
+    """Whether an announcement would start this day now."""
+    return not state.is_day and not state.won and day == state.day + 1 and _is_unruled(state, day)
+
+
+def _is_unruled(state: State, day: int) -> bool:
+    return not any(isinstance(event, Day) and event.number == day for event in state.file.events)
+
+
+def tell(state: State, mode: Mode, marker: Marker) -> None:
+    """One draft is in the thread."""
+    state.pasted.append(Pasted(marker, state.here))
+    subject = state.roster.named(marker.subject)
+    if marker.kind in OUTCOMES:
+        _tell_outcome(state, mode, marker)
+    elif marker.kind == "dawn":
+        _tell_dawn(state, mode, marker)
+    elif marker.kind in COUNTS and (marker.as_of or 0) <= state.here.number:  # Not one edited into an older post.
+        _tell_count(state, mode, marker)
+    elif marker.kind == "prod" and subject:
+        post = state.here.post
+        state.prods[subject].append((state.here, phases.known_time(state, post) if post else None))
+    elif marker.kind == "death" and (subject is None or subject in state.living):
+        _differs(state, marker, "tells a death that the game file does not have; enter it")
+    elif marker.kind == "end" and state.won:
+        state.tell_all()
+    elif marker.kind == "end":
+        _differs(state, marker, "the game is not over; declare the winner")
+    elif marker.kind in HOLDING_POSTS:
+        for news in held_by(state, marker):
+            news.acknowledged = True
+    for news in state.news:
+        if marker.kind == news.kind and news.kind in ("death", "replacement") and news.subject is subject:
+            news.told = news.told or state.here
+
+
+def _start(state: State, mode: Mode, day: int) -> None:
+    if _awaits(state, day):
+        phases.start_day(state, mode, day)
+    elif day > state.day and not state.won and _is_unruled(state, day):
+        _flag_early_dawn(state, day)
+
+
+def _tell_count(state: State, mode: Mode, marker: Marker) -> None:
+    _start(state, mode, marker.day)
+    if marker.day > state.day and _is_unruled(state, marker.day):
+        state.pasted.pop()  # Or the tally would take that day's living for public.
+
+
+def _flag_early_dawn(state: State, day: int) -> None:
+    """Otherwise the new day's votes would be added to the old day's without a word."""
+    state.flag("dawn", state.moderator_here, f"seems to start Day {day}, but here it is still {state.phase}")
+
+
+def _tell_dawn(state: State, mode: Mode, marker: Marker) -> None:
+    _start(state, mode, marker.day)
+    dawn = state.dawn_of(marker.day)
+    if dawn and _names_them(marker.detail, state.dawn_facts(dawn)):
+        dawn.told = dawn.told or state.here
+    elif dawn:
+        _differs(state, marker, "this dawn does not match the night in the game file; mend one of the two")
+
+
+def dawn_detail(state: State, dawn: News) -> str:
+    """In alphabetical order, which tells neither a cause of death nor which of two is mafia."""
+    facts = state.dawn_facts(dawn).items()
+    return "; ".join(f"{listed(sorted((s.name for s in seats), key=str.casefold))} {word}" for word, seats in facts)
+
+
+def _names_them(detail: str, facts: dict[str, list[Seat]]) -> bool:
+    """Whether a dawn's last line says just this, under the name of any holder of each seat."""
+    rest = same_key(detail)
+    for word, seats in facts.items():
+        names, found, rest = rest.rpartition(f" {word}")
+        keys = [(same_key(name), seat) for seat in seats for name in (seat.name, *seat.former)]
+        missing = set(seats)
+        for key, seat in sorted(keys, key=lambda each: -len(each[0])):
+            if seat in missing and key in names:
+                names = names.replace(key, "", 1)
+                missing.remove(seat)
+        if missing or not found or names.replace(" and ", "").strip(" ,;"):
+            return False
+    return not rest
+
+
+def _tell_outcome(state: State, mode: Mode, marker: Marker) -> None:
+    day = marker.day or state.day
+    choice = choice_in(state, marker)
+    if ballot := ballot_to_end(state, marker):
+        # Drafted at a deadline, or vouched for by a `posted` event: by pasting it, the moderator ends the day.
+        if choice is NO_ELIMINATION:
+            phases.end_without_majority(state, mode)
+        elif choice is not None and choice in ballot.voters:
+            phases.reach_majority(state, mode, ballot, choice, ruled=True)
+    news = state.outcome_of(day, marker.location or None)
+    if news and news.kind == marker.kind and news.subject is choice:
+        news.told = news.told or state.here
+    elif not any(fix.day == day and _overrides(state, fix) for fix in state.fixes):
+        _differs(state, marker, "the thread and the game file now give another outcome; rule on it")
+
+
+def _overrides(state: State, fix: Fix) -> bool:
+    """Whether the moderator gave this ruling with the present post already in the thread."""
+    post = state.here.post
+    here = fix.post_id == post.id if post and fix.post_id else fix.post == state.here.number and not fix.after_id
+    return not fix.automatic and (here or fix.post > state.here.number)
+
+
+def _differs(state: State, marker: Marker, reason: str) -> None:
+    state.flag("moderator", state.moderator_here, reason, str(marker)[:_LONGEST_SHOWN])

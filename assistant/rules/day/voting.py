@@ -1,0 +1,116 @@
+"""A living player's votes, onto the ballot."""
+
+from collections.abc import Sequence
+from datetime import UTC, timedelta
+
+from assistant.model.commands import Command
+from assistant.model.events import Eliminate
+from assistant.model.post import Post
+from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.rules.ballot import Ballot, Cast
+from assistant.rules.day import phases
+from assistant.rules.day.intent import resolve
+from assistant.rules.mode import Mode
+from assistant.rules.records import Move, Step
+from assistant.rules.state import Fix, State
+
+WIDEST_OFFSET = timedelta(hours=14)
+
+
+def vote(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, commands: Sequence[Command]) -> None:
+    steps = resolve(state, voter, ballot, commands)
+    if not steps or too_late(state, voter, post, steps[-1].command):
+        return
+    state.steps[post.id] = steps
+    good = [step for step in steps if not step.problem]
+    for place, step in enumerate(steps):
+        if step.problem:
+            counted = any(not later.problem for later in steps[place:])
+            _flag(state, voter, step, step.problem, counted)
+    early = next((step for step in good[:-1] if _hammers(state, voter, ballot, step)), None)
+    if early and early.match.seat is not good[-1].match.seat:
+        if state.rules.hammer_can_be_taken_back:
+            _flag(state, voter, early, "a hammer that the same post takes back", counted=True)
+        else:
+            good = [early]
+    if good:
+        last = good[-1]
+        unsure = last.match.guess and post.id not in state.accepted
+        moved = any(step.match.seat is not last.match.seat for step in good)
+        cast(
+            state,
+            mode,
+            voter,
+            ballot,
+            post,
+            last.match.seat,
+            last.match.guess,
+            last.command.text if unsure else "",
+            moved,
+        )
+
+
+def _hammers(state: State, voter: Seat, ballot: Ballot, step: Step) -> bool:
+    return bool(state.rules.hammer and step.match.seat and ballot.would_hammer(voter, step.match.seat))
+
+
+def _flag(state: State, voter: Seat, step: Step, reason: str, counted: bool) -> None:
+    candidates = (step.match.seat,) if step.match.seat else step.match.candidates
+    state.flag("vote", voter, reason, step.command.text, counted=counted, candidates=candidates)
+
+
+def too_late(state: State, seat: Seat, post: Post, command: Command) -> bool:
+    """Flag a command that came after the deadline, or may have."""
+    deadline = state.deadline.at
+    if deadline is None or post.time is None or state.rules.count_late_votes:
+        return False
+    known = phases.possible_times(state, post)
+    times = known or [post.time.replace(tzinfo=UTC) + offset for offset in (-WIDEST_OFFSET, WIDEST_OFFSET)]
+    if times[0] > deadline:
+        named = state.names.match(command.name, state.living).seat if command.kind == "vote" else None
+        state.flag("late", seat, "after the deadline", command.text, candidates=(named,) if named else ())
+        return True
+    if times[-1] > deadline:
+        no_zone = "the forum shows no time zone, and the game has no `timezone`"
+        why = f"the clocks changed, so {post.time:%H:%M} can mean two moments" if known else no_zone
+        state.flag("vote", seat, f"may be after the deadline: {why}", command.text, counted=True)
+    return False
+
+
+def cast(
+    state: State,
+    mode: Mode,
+    voter: Seat,
+    ballot: Ballot,
+    post: Post,
+    target: Seat | None,
+    guess: bool = False,
+    unchecked: str = "",
+    moved: bool = False,
+) -> None:
+    """What stands at a post's end. `moved`: the post left the target before it came back, and so loses its place."""
+    if target is None:
+        if voter in ballot.casts:
+            ballot.withdraw(voter)
+            state.moves.append(Move(ballot, state.here, voter, None))
+            state.record("unvote", player=voter.name)
+        return
+    had_majority = ballot.has_majority(target)
+    if moved:
+        ballot.withdraw(voter)
+    ballot.cast(Cast(voter, target, post, unchecked))
+    state.moves.append(Move(ballot, state.here, voter, target, guess=guess))
+    state.record("vote", player=voter.name, target=target.name, guess=guess)
+    if not (state.rules.hammer and ballot.would_hammer(voter, target)):
+        return
+    fix = state.fix_for(ballot.day, ballot.location)
+    if fix and choice_of(state, fix) not in (*ballot.voters, NO_ELIMINATION):
+        fix = None  # It names a dead player, and will be refused.
+    if fix is None or choice_of(state, fix) is target:
+        phases.reach_majority(state, mode, ballot, target, ruled=bool(fix and not fix.automatic))
+    elif not had_majority:
+        state.flag("conduct", voter, f"a majority for {target.name}, overruled by the moderator", counted=True)
+
+
+def choice_of(state: State, fix: Fix) -> Seat:
+    return state.roster[fix.player] if isinstance(fix, Eliminate) else NO_ELIMINATION

@@ -1,0 +1,72 @@
+"""What one game's watch says about itself, and getting its alerts out, even when the store has failed."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from assistant.model.errors import MafiamodError, StorageError
+from assistant.model.gamefile import GameFile
+from assistant.store import ledger
+from assistant.store.database import Store
+from assistant.watch.health import Health, note_health
+from assistant.watch.locks import turn_at
+from assistant.watch.sending import Delivery, deliver
+
+
+class Reporter:
+    def __init__(self, path: Path, store: Store, warn: Callable[[str], None]) -> None:
+        self.health = Health()
+        self._path = path
+        self._store = store
+        self._warn = warn
+        self._warned: dict[str, set[str]] = {}
+        self._spare: Store | None = None
+        """In memory, while the real one cannot count failures or hold the alert about them."""
+        self._spare_alerted = False
+        self._down: dict[int, Delivery] = {}
+        """The destinations that have failed in this poll, by number."""
+
+    def begin(self) -> None:
+        self._down = {}
+
+    def warn(self, about: str, warnings: Iterable[str]) -> None:
+        """Say those that were not among the last ones on this subject."""
+        now = list(dict.fromkeys(warnings))
+        for warning in now:
+            if warning not in self._warned.get(about, ()):
+                self._warn(f"{self._path.name}: {warning}" if self._path.stem not in warning else warning)
+        self._warned[about] = set(now)
+
+    def deliver(self, file: GameFile, store: Store | None = None) -> None:
+        store = store or self._store
+        if ledger.waiting(store):
+            with turn_at(self._path, "alerts") as ours:
+                failed = deliver(store, file, self._down) if ours else []
+            self._down |= {each.destination.number: each for each in failed}
+        kept = "Alerts to destination {0.number} ({0.address}) are kept for later. {1}"
+        self.warn("alerts", (kept.format(*each) for each in self._down.values()))
+
+    def conclude(self, file: GameFile | None, troubles: list[MafiamodError]) -> None:
+        """Count a poll as good or failed. `file` is None if it has never been read, and may not be a game at all."""
+        failures = None
+        if file:
+            try:
+                failures, _ = note_health(self._store, file, next(iter(troubles), None), self._spare_alerted)
+                self._spare, self._spare_alerted = None, False
+                self.deliver(file)
+            except StorageError as trouble:
+                troubles = [*troubles, trouble]
+        if failures is None:
+            failures = self._conclude_in_memory(file, troubles[0])
+        self.warn("troubles", map(str, troubles))
+        if self.health.error and not troubles:
+            self._warn(f"{self._path.name}: The watch has recovered.")
+        self.health = Health(str(troubles[0]), max(failures, 1), troubles[0].exit_code) if troubles else Health()
+
+    def _conclude_in_memory(self, file: GameFile | None, trouble: MafiamodError) -> int:
+        if not self._spare:
+            self._spare = Store(self._path)
+            self._spare.go_on_in_memory(empty=True)
+        failures, self._spare_alerted = note_health(self._spare, file, trouble, False)
+        if file:
+            self.deliver(file, self._spare)
+        return failures

@@ -1,0 +1,115 @@
+"""What the desk works with, and what it remembers between two requests."""
+
+import hmac
+import re
+import secrets
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from flask import current_app
+
+from assistant.game.game import Game
+from assistant.game.rulings.amending import OVERRIDE
+from assistant.model.errors import InputError
+from assistant.watch.watcher import Watcher
+from assistant.web.served_games import ServedGames
+
+MOST_NOTICES = 200
+PATIENCE_SECONDS = 8
+"""A page waits this long for the forum. A longer reading goes on behind it."""
+_CURES = {
+    re.escape(OVERRIDE): "If you change it all the same, tell the players.",
+    r"the setting `moderators`": "the moderators on the Settings page",
+    r'put login = "Your Name" in the game file': "log in on the Settings page",
+    r"Set the environment variable .* or run in a terminal": "Log in again on the Settings page",
+    r" \(--[a-z-]+\)": "",
+    r'with --(moderator|player) "NAME"': "under “Help it along”",
+    r"--moderator and --player": "the names under “Help it along”",
+    r"give --setup standard": "choose “Any other game”",
+    r"`mafiamod (day|kill|place|eliminate|night|win)`": "the Rulings page",
+    r"`mafiamod replace`": "the Players page",
+    r"`mafiamod deadline`": "the Now page",
+    r"`mafiamod (set|login)`": "the Settings page",
+}
+
+
+class Stale(InputError):
+    def __init__(self) -> None:
+        super().__init__("Nothing was changed: the game has moved on since that page was drawn. This is how it stands.")
+
+
+def in_desk_words(message: object) -> str:
+    """A cure that names a command or an option is a page or a field here."""
+    words = str(message)
+    for pattern, instead in _CURES.items():
+        words = re.sub(pattern, instead, words)
+    return words
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """What a form did, for the page that follows it."""
+
+    words: str
+    failed: bool = False
+    secret: list[str] = field(default_factory=list)
+    """Lines that are shown only on request."""
+    lines: list[str] = field(default_factory=list)
+    undo: str = ""
+    """The game's stamp just after the ruling, if it can be taken back."""
+    action: str = ""
+    typed: Mapping[str, str] = field(default_factory=dict)
+    """What a refused form held, so that it need not be typed again."""
+    overridable: bool = False
+    """It was refused only because it changes what has been posted."""
+
+
+@dataclass
+class DeskContext:
+    served: ServedGames
+    watcher: Watcher
+    folder: Path
+    """Where new games are made."""
+    tally: str
+    """The address of the tally's list of games."""
+    on_quit: Callable[[], None] | None = None
+    token: str = field(default_factory=secrets.token_urlsafe)
+    ruling: threading.Lock = field(default_factory=threading.Lock)
+    """Held from checking a form's stamp until its ruling is written, so that a double click rules once."""
+    secrets_pass: str = field(default_factory=lambda: secrets.token_hex(4))
+    """In the address of each page that shows secrets."""
+    _notices: dict[str, Feedback] = field(default_factory=dict)
+
+    def hide_secrets(self) -> None:
+        self.secrets_pass = secrets.token_hex(4)
+
+    def digest(self, words: str) -> str:
+        """Keyed, so that nobody can try guesses at a secret against an address or a page."""
+        return hmac.new(self.token.encode(), words.encode(errors="replace"), "sha256").hexdigest()[:32]
+
+    def stamp(self, game: Game) -> str:
+        """Changes with each ruling and each phase. A form that was drawn under another stamp is out of date."""
+        rulings = [event for event in game.file.events if not event.automatic]
+        return self.digest(f"stamp {game.path} {game.state.phase} {rulings}")
+
+    def read(self, path: Path) -> bool:
+        """Have the thread read now, and say whether that is finished."""
+        reading = threading.Thread(target=self.watcher.poll, args=[path], daemon=True)
+        reading.start()
+        reading.join(PATIENCE_SECONDS)
+        return not reading.is_alive()
+
+    def keep(self, notice: Feedback) -> str:
+        key = secrets.token_urlsafe(6)
+        self._notices = dict([*list(self._notices.items())[-MOST_NOTICES:], (key, notice)])
+        return key
+
+    def notice(self, key: str) -> Feedback | None:
+        return self._notices.get(key)
+
+
+def desk_context() -> DeskContext:
+    found: DeskContext = current_app.extensions["desk_context"]
+    return found

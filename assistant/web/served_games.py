@@ -1,0 +1,89 @@
+"""The games that are being served, each as last stored. Nothing here ever asks a forum."""
+
+import re
+import threading
+import time
+from collections.abc import Hashable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from platformdirs import user_data_path
+
+from assistant.game.game import Game
+from assistant.game.loading.source import fingerprint, last_read, open_game
+from assistant.model.clock import Clock
+from assistant.model.errors import MafiamodError
+
+_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+def default_folder() -> Path:
+    """Where games made on the desk are kept: not in Documents, which is often synced to somebody's cloud."""
+    return user_data_path("mafiamod", appauthor=False) / "games"
+
+
+def slug(words: str) -> str:
+    """Fit for an address, and for a file's name on any system."""
+    name = "-".join(re.findall(r"[^\W_]+", words.casefold()))[:50].strip("-")
+    return f"{name}-game" if _DEVICES.fullmatch(name) else name or "game"
+
+
+class Look(NamedTuple):
+    game: Game | None
+    """The last one that could be opened."""
+    trouble: MafiamodError | None
+    """Why it cannot be opened now. It may quote the game file."""
+
+
+class ServedGame:
+    def __init__(self, name: str, path: Path, clock: Clock) -> None:
+        self.name, self.path, self._clock = name, path, clock
+        self._look = Look(None, None)
+        self._mark: Hashable = None
+        self._looked = float("-inf")
+        self._lock = threading.Lock()
+
+    def look(self, within: float = 0) -> Look:
+        """The game now, or as it was at most `within` seconds ago."""
+        if time.monotonic() - self._looked < within:
+            return self._look
+        with self._lock:
+            if time.monotonic() - self._looked >= within:
+                self._look, self._looked = self._afresh(), time.monotonic()
+            return self._look
+
+    def _afresh(self) -> Look:
+        # Both are taken before the game is opened, so that neither can claim more than the game holds.
+        read_at, mark = last_read(self.path), fingerprint(self.path)
+        game = self._look.game
+        if game and mark == self._mark:
+            same = game.thread.read_at == read_at
+            return Look(game if same else game.with_reading(read_at, game.thread.warnings), None)
+        try:
+            game = open_game(self.path, offline=True, clock=self._clock)
+        except MafiamodError as trouble:
+            return self._look._replace(trouble=trouble)
+        self._mark = mark
+        return Look(game, None)
+
+
+class ServedGames:
+    def __init__(self, paths: Iterable[Path], clock: Clock) -> None:
+        self.games: dict[str, ServedGame] = {}
+        """By the name in their addresses. It is replaced and never changed, so that any thread may go through it."""
+        self.clock = clock
+        for path in paths:
+            self.add(path)
+
+    def add(self, path: Path) -> ServedGame:
+        if known := next((each for each in self.games.values() if each.path.resolve() == path.resolve()), None):
+            return known
+        stem = slug(path.stem)
+        names = [
+            stem,
+            slug(f"{path.resolve().parent.name} {stem}"),
+            *(f"{stem}-{n + 2}" for n in range(len(self.games))),
+        ]
+        name = next(name for name in names if name not in self.games)
+        self.games = {**self.games, name: ServedGame(name, path, self.clock)}
+        return self.games[name]

@@ -1,0 +1,204 @@
+"""Who is told what in private, when a message is withheld, and what a tick stands for."""
+
+import pytest
+
+from assistant.game.drafts.agenda import due
+from assistant.game.loading.source import open_game
+from assistant.game.manage.settings import set_roles
+from assistant.game.reports.export import for_players
+from assistant.model.errors import InputError
+from assistant.render.public import game_view
+from tests.games import FIVE, MOD, NINE, Table, mafiamod, wheel_roles
+from tests.web.desks import SHOWN, Desk
+
+USUAL = ["Town Cop", "Townie", "Town Doctor", "Mafia Goon", "Mafia Godfather"]
+
+
+def standard(*roles, sides=None, **top):
+    table = Table(players=dict(zip(NINE, roles, strict=False)), **top)
+    for name, side in (sides or {}).items():
+        table.text = table.text.replace(f'name = "{name}"\n', f'name = "{name}"\nside = "{side}"\n')
+    return table
+
+
+def messages(table, name):
+    return [message for message in due(table.game).messages if message.draft.to == name]
+
+
+def text(table, name):
+    return messages(table, name)[0].draft.text
+
+
+def told_of(table):
+    names = [player.name for player in table.game.file.players]
+    return {name: [other for other in names if other != name and other in text(table, name)] for name in names}
+
+
+def tick(table, name):
+    for message in messages(table, name):
+        table.event("sent", message=message.draft.key)
+    return table
+
+
+def sent(table, name):
+    return [message.sent for message in messages(table, name)]
+
+
+def test_each_is_told_of_their_own_group_alone():
+    roles = ["Roleblocker", "Mafia Goon", "Mafia Godfather", "Mafia Traitor", "Werewolf", "Seer", "Mafia B Goon"]
+    sides = {"Marigold": "Town", "Juniper77": "werewolves"}
+    table = standard(*roles, "Serial Killer", "Serial Killer", sides=sides, mafia_thread="https://forum.example/den")
+    assert {name: others for name, others in told_of(table).items() if others} == {
+        "Quillfeather": ["Foxglove"],
+        "Foxglove": ["Quillfeather"],
+        "Pike": ["Quillfeather", "Foxglove"],
+        "Cinnabar": ["Juniper77"],
+        "Juniper77": ["Cinnabar"],
+    }
+    assert [name for name in NINE if "forum.example/den" in text(table, name)] == ["Quillfeather", "Foxglove"]
+    assert "Your side: Town" in text(table, "Marigold")
+
+
+@pytest.mark.parametrize(("role", "lack"), [("Roleblocker", "side"), (None, "role")])
+def test_a_message_that_cannot_be_whole_is_not_drafted(role, lack, tmp_path):
+    table = standard(role, *USUAL[1:]).dawn()
+    assert [draft.to for draft in due(table.game).unsent] == ["Quillfeather", "Foxglove"]
+    path = table.save(tmp_path)
+    for arguments in (["Pike"], ["Pike", "--sent"]):
+        ran = mafiamod("messages", path, *arguments)
+        assert (ran.code, ran.out) == (2, "")
+        assert f"the {lack} of Marigold" in ran.err
+    assert f"the {lack} of Marigold" in mafiamod("status", path).out
+    assert mafiamod("messages", path, "Marigold").code == 2
+
+
+def test_players_who_share_a_side_of_the_games_own_are_left_to_the_moderator():
+    table = standard(
+        "Leader", "Cultist", "Jester", sides={"Marigold": "cult", "Quillfeather": "Cult", "Foxglove": "jester"}
+    )
+    assert [draft.to for draft in due(table.game).unsent] == ["Foxglove"]
+    assert '"cult"' in due(table.game).withheld[0]
+    assert not due(table.event("ready", player="Marigold").event("ready", player="Quillfeather").game).withheld
+
+
+@pytest.mark.parametrize(("side", "words"), [("mafai", 'mean "mafia"'), ("Mafia Traitor", "in the role")])
+def test_a_slip_in_a_side_is_an_error(side, words):
+    with pytest.raises(InputError, match=rf"player 1.*{words}"):
+        _ = standard("Goon", "Cop", sides={"Marigold": side}).game
+
+
+def test_the_wheel_takes_no_other_side_than_the_roles():
+    table = Table("wheel", wheel_roles(6))
+    table.text += 'side = "mafia"\n'
+    with pytest.raises(InputError, match="the role decides the side"):
+        _ = table.game
+
+
+@pytest.mark.parametrize(
+    ("role", "side", "shown", "colour"),
+    [
+        ("Roleblocker", None, None, "[b]Roleblocker"),
+        ("Roleblocker", "town", "town", "#2e7d32]Roleblocker"),
+        ("Mafia Godfather", None, "mafia", "#c62828]Mafia Godfather"),
+        ("Serial Killer", None, "serial killer", "#c62828]Serial Killer"),
+    ],
+)
+def test_a_side_is_public_with_the_flip_and_not_before(role, side, shown, colour):
+    table = standard(role, *USUAL[1:], sides={"Pike": "mafia"} | ({"Marigold": side} if side else {}))
+    table.dawn().vote("Marigold", *FIVE[1:4])
+    assert [player.side for player in for_players(table.game).file.players] == [None] * 5
+    assert game_view(table.game.state).players[0].side is None
+    flip = due(table.game).drafts[-1]
+    assert colour in flip.write(dialect="phpbb")
+    table.paste(flip)
+    assert [player.side for player in game_view(table.game.state).players] == [shown, *[None] * 4]
+    assert [player.side for player in for_players(table.game).file.players] == [side, *[None] * 4]
+
+
+def test_the_desk_takes_sides_and_drops_one_that_a_new_role_outdates(tmp_path):
+    desk = Desk(tmp_path, standard("Roleblocker", *USUAL[1:]).dawn())
+    assert "No side given" in desk.text(f"private{SHOWN}")
+    desk.press(f"private{SHOWN}", "Save the roles", {"side of Marigold": "mafia"})
+    assert desk.game.state.seats[0].side == "mafia"
+    desk.press(f"private{SHOWN}", "Save the roles", {"role of Marigold": "Town Cop"})
+    assert desk.game.state.seats[0].side == "town"
+
+
+def watched():
+    """The Watcher has acted, and the Doctor and the Rolecop have not been heard from."""
+    table = Table("wheel", wheel_roles(6)).dawn().now("night").now("posted").post(MOD, "Good night.")
+    return table.act("Foxglove", "Cinnabar").act("Pike", "Wallaby", "kill")
+
+
+def complete(table):
+    return table.act("Marigold", "Cinnabar").event("pass", night=1, player="Quillfeather", action="role")
+
+
+@pytest.mark.parametrize("told", [False, True])
+def test_no_result_is_drafted_until_the_nights_actions_are_in(told, tmp_path):
+    table = watched().dawn(2)
+    table = table.now("posted") if told else table
+    assert all("Result" not in draft.title and "Night 1" not in draft.text for draft in due(table.game).unsent)
+    ran = mafiamod("messages", table.save(tmp_path), "Foxglove", "--draft", "2")
+    assert (ran.code, ran.out) == (2, "")
+    assert "Marigold (Doctor)" in ran.err
+    desk = Desk(tmp_path, table)
+    (link,) = desk.page(f"private{SHOWN}").xpath("//a[starts-with(., 'Result')]/@href")
+    assert "not drafted until" in desk.text(link)
+    assert not desk.page(link).xpath("//*[@data-copy]")
+    assert "Marigold" in messages(complete(table), "Foxglove")[1].draft.text
+
+
+@pytest.mark.parametrize("words", ["I never got my role", "/confirm", "<b>Vote: Pike</b>"])
+def test_no_post_ticks_a_message(words):
+    assert sent(standard(*USUAL).dawn().post("Marigold", words), "Marigold") == [False]
+
+
+def test_a_tick_ends_with_a_change_of_role_or_partner():
+    table = standard(*USUAL)
+    for name in FIVE:
+        tick(table, name)
+    assert not due(table.dawn().now("replace", player="Pike", by="Wallaby").game).unsent[1:]
+    tick(table, "Wallaby")
+    table.text = table.text.replace("Town Cop", "Mafia Cop")
+    assert [draft.to for draft in due(table.game).unsent] == ["Marigold", "Wallaby", "Cinnabar"]
+    tick(table, "Marigold")
+    table.text = table.text.replace("Mafia Cop", "Town Cop")
+    assert [draft.to for draft in due(table.game).unsent] == ["Marigold"]
+
+
+def test_a_tick_written_today_is_read_by_every_release():
+    assert sent(standard(*USUAL).event("sent", message="role of Pike #29ed4ed20d10"), "Pike") == [True]
+
+
+@pytest.mark.parametrize("bare", [False, True])
+def test_a_dead_player_who_takes_another_seat_gets_its_role(bare, tmp_path):
+    table = standard(*USUAL).dawn()
+    table = table.event("sent", message="role of Marigold") if bare else tick(table, "Marigold")
+    assert sent(table, "Marigold") == [True]
+    table.now("kill", player="Marigold").post(MOD, "Alas.").now("replace", player="Pike", by="Marigold")
+    assert sent(table, "Marigold") == [False]
+    assert "Your role is Mafia Goon" in mafiamod("messages", table.save(tmp_path), "Marigold").out
+    assert sent(table.event("sent", message="role of Marigold"), "Marigold") == [True]
+
+
+def test_a_result_is_ticked_for_one_text_and_one_recipient():
+    table = tick(complete(watched()).dawn(2).now("posted"), "Foxglove")
+    assert sent(table, "Foxglove") == [True, True]
+    assert sent(table.act("Foxglove", "Wallaby"), "Foxglove") == [True, False]
+    tick(table, "Foxglove").now("replace", player="Foxglove", by="Newcomer")
+    assert sent(table, "Newcomer") == [False, False]
+    assert "Night 1, on Wallaby" in text(table, "Newcomer")
+    assert sent(table.event("sent", message=messages(table, "Newcomer")[0].draft.key), "Newcomer") == [True, True]
+
+
+def test_a_tick_that_records_no_facts_stands_until_the_desk_changes_the_role(tmp_path):
+    table = complete(watched()).dawn(2)
+    found = table.log("result")[0]["text"]
+    assert sent(table.event("sent", message=f"result of Foxglove from Night 1: {found}"), "Foxglove") == [False, True]
+    table = standard(*USUAL).dawn()
+    for name in FIVE:
+        table.event("sent", message=f"role of {name}")
+    assert not due(table.game).unsent
+    set_roles(path := table.save(tmp_path), ["Mafia Cop", *USUAL[1:]], [""] * 5)
+    assert [draft.to for draft in due(open_game(path)).unsent] == ["Marigold", "Pike", "Cinnabar"]

@@ -1,0 +1,213 @@
+"""Seeded games are run with nothing but our drafts, pasted through each forum's markup, and adopted back."""
+
+import random
+from dataclasses import replace
+from datetime import UTC, timedelta
+
+import pytest
+
+from assistant.demo.forum.markup import to_html
+from assistant.game import count, due
+from assistant.game.drafts.announcements import opening
+from assistant.game.manage.adopting import work_out
+from assistant.gamefile.load import loads
+from assistant.model.gamefile import DIALECTS
+from assistant.rules.fortress import confirmable, legal_swaps, open_locations, swapped
+from assistant.rules.modes import SETUPS
+from assistant.rules.roles import is_mafia, role_of
+from tests.games import FIVE, MOD, Table
+from tests.infer.threads import HandRun, hammered
+
+NAMES = ["Dr. Bramble", "Salt & Pepper", "O'Mallow", "tinker_tailor", "Øystein", "Nobody Home", "Gatekeeper", "[x]*y*"]
+NAMES += ["Well, Well", "Pike", "Pike Jr", "Wall Flower"]
+RULES = [{}, {"no_elimination_at_half": True, "day_length": "30 days"}, {"count_plain_votes": True, "daytalk": False}]
+
+
+class Play:
+    def __init__(self, setup, dialect, seed):
+        self.dice = dice = random.Random(f"{setup} {dialect} {seed}")
+        self.dialect, self.newcomers = dialect, ["Wallaby", "Zoë Lantern", "Ember Rook"]
+        roles = [role.name for role in dice.choice(SETUPS[setup].deals or SETUPS["wheel"].deals)]
+        dice.shuffle(roles)
+        players = dict(zip(dice.sample(NAMES, 9), roles, strict=True))
+        self.table = Table(setup, players, dice.choice(RULES), dialect=dialect)
+        self.cached = None, None
+        self.pauses = []
+        """The game each time that the thread had been told everything."""
+
+    @property
+    def state(self):
+        return self.game.state
+
+    @property
+    def game(self):
+        size = len(self.table.text), len(self.table.posts)
+        if self.cached[0] != size:
+            self.cached = size, self.table.game
+        return self.cached[1]
+
+    def paste(self, draft):
+        if self.dialect == "plain":
+            self.table.paste(draft.write("A crow lands on the well."))
+        else:
+            text = draft.write("A crow lands on the well.")
+            engine = self.dialect.replace("smf", "smf21")
+            self.table.post(MOD, to_html(engine, text, self.table.clock.now(), lambda post: "viewtopic.php"))
+
+    def post_what_is_due(self, dawn=False):
+        for _ in range(6):
+            agenda = due(self.game)
+            for flag in agenda.holds:
+                self.table.event("accept", post=flag.place.number)
+            drafts = [d for d in agenda.drafts if (dawn or not d.acts) and (not d.optional or "majority" in d.key)]
+            if not drafts and not agenda.holds:
+                break
+            for draft in drafts[:1]:
+                self.paste(draft)
+                dawn = dawn and not draft.acts
+
+    def pause(self):
+        self.post_what_is_due()
+        if self.state.is_day and not self.state.won:
+            self.paste(count(self.game))
+        self.pauses.append(self.game)
+
+    def meddle(self):
+        dice, table, state = self.dice, self.table, self.state
+        seat, roll = dice.choice(state.living), dice.random()
+        ballot = state.ballot_of(seat)
+        if roll < 0.04 and self.newcomers:
+            table.now("replace", player=seat.name, by=self.newcomers.pop())
+        elif roll < 0.06:
+            table.now("note", text=dice.choice(["Be kind.", f"{seat.name} is away.", ""]))
+        elif roll < 0.08:
+            table.now("deadline", at=table.clock.now() + timedelta(days=20))
+        elif roll < 0.10 and state.file.setup == "standard" and len(state.living) > 4:
+            table.now("kill", player=seat.name)
+        elif roll < 0.12 and ballot:
+            table.now("reset")
+        elif roll < 0.15 and ballot:
+            table.post(seat.name, "<b>Vote: the loud one</b>")
+            table.event("vote", post=len(table.posts) - 1, player=seat.name, target=dice.choice(ballot.voters).name)
+        elif roll < 0.18 and ballot and not ballot.would_hammer(seat, seat):
+            table.vote(seat.name, seat.name).event("ignore", post=len(table.posts) - 1)
+        elif roll < 0.20 and ballot and ballot.location:
+            table.now("award", location=ballot.location, side=dice.choice(["town", "mafia"]))
+        elif roll < 0.20 and ballot:
+            table.now("eliminate", player=seat.name) if dice.random() < 0.5 else table.now("night")
+        elif roll > 0.3:
+            return
+        self.pause()
+
+    def move(self):
+        dice, state = self.dice, self.state
+        if state.file.setup == "guardians" and state.day == 1:
+            seat = dice.choice([seat for seat in state.seats if seat not in state.fortress.signups])
+            where = dice.choice(open_locations(state.fortress.signups))
+            if dice.random() < 0.15:
+                self.table.now("signup", player=seat.name, location=where)
+                self.pause()
+            else:
+                self.table.post(seat.name, f"<b>Guard: {where}</b>")
+            return
+        ballot = dice.choice([ballot for ballot in state.ballots if not ballot.closed])
+        target = dice.choice(ballot.leaders() * 9 + ballot.voters)
+        self.table.vote(target.name, dice.choice(ballot.voters).name)
+
+    def night(self):
+        dice, table, state = self.dice, self.table, self.state
+        if state.file.setup == "guardians":
+            pair = dice.choice(legal_swaps(state.fortress.signups))
+            table.event("swap", players=[seat.name for seat in pair])
+            table.event("confirm", player=dice.choice(confirmable(swapped(state.fortress.signups, *pair))).name)
+        elif state.file.setup == "wheel":
+            killer = next(seat for seat in state.living if is_mafia(seat))
+            victim = dice.choice([seat for seat in state.living if not is_mafia(seat)])
+            table.act(killer.name, victim.name, "kill", state.day)
+            for seat in state.living:
+                if role_of(seat).verb:
+                    table.act(seat.name, dice.choice([s for s in state.living if s is not seat]).name, night=state.day)
+                elif role_of(seat).shots:
+                    table.event("pass", night=state.day, player=seat.name, action="role")
+        elif len(state.living) < 5:
+            table.now("win", **dice.choice([{"side": "town"}, {"side": "mafia"}, {}]))
+        elif dice.random() < 0.8:
+            table.now("kill", player=dice.choice(state.living).name)
+
+    def run(self):
+        self.post_what_is_due()
+        self.pauses.append(self.game)
+        self.post_what_is_due(dawn=True)
+        for _ in range(400):
+            if self.state.over:
+                return self
+            if self.state.is_day:
+                self.move()
+            else:
+                self.night()
+                self.post_what_is_due(dawn=True)
+            if self.state.won or not self.state.is_day or any(not news.told for news in self.state.news):
+                self.pause()
+            else:
+                self.meddle()
+        raise AssertionError("the game never ended")
+
+
+def adopted(game):
+    adoption = work_out(game.thread)
+    file = loads(adoption.text, "adopted.toml").model_copy(update={"dialect": game.dialect})
+    return adoption, replace(game, file=file)
+
+
+def essence(state):
+    kinds = ("signup", "majority", "minigame", "flip", "replace", "win", "refused")
+    keys = ("player", "by", "target", "location", "winner", "role", "side")
+    return sorted(str([e.type, *map(e.keys.get, keys)]) for e in state.log if e.type in kinds)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("setup", SETUPS)
+def test_a_thread_of_our_drafts_is_adopted_exactly(setup, dialect, seed=0, every=6):
+    play = Play(setup, dialect, seed).run()
+    for game in play.pauses[seed % every :: every]:
+        adoption, again = adopted(game)
+        assert adoption.doubts == []
+        assert count(again).text == count(game).text
+        assert [draft.title for draft in due(again).drafts if not draft.acts and not draft.optional] == []
+    if (seed + DIALECTS.index(dialect)) % 2:  # The opening post, drafted again to show the end.
+        play.paste(opening(play.table.game))
+        play.table.posts[0] = play.table.posts[0]._replace(html=play.table.posts.pop().html)
+    game = play.table.game
+    _, again = adopted(game)
+    assert again.state.over
+    assert count(again).text == count(game).text
+    assert essence(again.state) == essence(game.state)
+    assert again.file.players == game.file.players
+    assert (again.file.title, again.file.setup, again.file.moderators) == ("A test", setup, (MOD,))
+    assert again.file.rules.day_length == game.file.rules.day_length
+
+
+def test_our_drafts_may_be_taken_up_in_mid_game_and_with_a_games_own_words():
+    thread = (
+        hammered().mod("Pike was lynched.").mod("The cock crows. Foxglove lies dead.", "(mafiamod: start of Day 2)")
+    )
+    thread.mod("Farewell, friend.", "(mafiamod: death of Cinnabar)")
+    assert thread.events("day", "eliminate", "kill") == [
+        *[("day", 1, 1), ("eliminate", 7, "Pike")],
+        *[("kill", 8, "Foxglove"), ("day", 8, 2), ("kill", 9, "Cinnabar")],
+    ]
+
+
+@pytest.mark.parametrize(("zone", "hour"), [("UTC", 20), ("CET", 19), ("UTC-05:00", 1), ("IST", None)])
+def test_a_deadline_is_read_back_unless_its_zone_is_unclear(zone, hour):
+    deadline = f"Deadline: Friday 6 March 2026, 20:00 {zone}"
+    adoption = HandRun().open().mod("Day 1 begins", deadline, "(mafiamod: start of Day 1)").adopted()
+    at = adoption.game.state.deadline.at
+    assert (at and at.astimezone(UTC).hour, bool(adoption.doubts)) == (hour, hour is None)
+
+
+def test_a_votes_weight_is_read_back():
+    table = Table(players=FIVE)
+    table.text = table.text.replace('name = "Pike"', 'name = "Pike"\nvotes = 2')
+    table.paste(opening(table.game)).dawn().vote("Marigold", "Pike").paste(count(table.game))
+    assert adopted(table.game)[1].file.players == table.game.file.players

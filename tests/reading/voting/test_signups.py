@@ -1,0 +1,79 @@
+import pytest
+
+from assistant.reading.voting.commands import read_commands
+
+
+def read(html):
+    return [(command.kind, command.name, command.doubt) for command in read_commands(html, signups=True)]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<b>Guard: Keep</b>",
+        "<b>Guard:</b> keep",
+        "<b>Sign up: the Keep</b>",
+        "<b>Signing up for the Keep!</b>",
+        "<b>VOTE: Keep</b>",
+        '<span class="bbvote">VOTE: the keep</span> and more',
+        "<b>/in Keep</b>",
+        "<b>Fine. I'll take the Keep, thanks</b>",
+        "<b>Guard: Keep and wall of text to follow</b>",
+        "My pick:<br><b>Keep</b>",
+        "##guard keep",
+        "Not the <b>Gate</b>.<br><b>Guard: Keep</b>",
+        "<b>Guard: Keep</b><br><b>Vote: Keep</b>",
+    ],
+)
+def test_a_signup(html):
+    assert read(html) == [("signup", "Keep", None)]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<b>Keep calm</b>",
+        "What a <b>wall of text</b>",
+        "<b>Do not pick the Gate</b>",
+        "<b>I will not guard the Keep</b>",
+        "<b>Should I guard the Keep?</b>",
+        "<b>In the Keep, we elect.</b>",
+        "<b>I will keep</b> reading",
+        "I will guard the Keep",
+        "<b>Gate (2/3):</b> Pike, Wren<br><b>Keep (0/3):</b>",
+        "<blockquote><b>Guard: Gate</b></blockquote>Why?",
+    ],
+)
+def test_talk_is_no_signup(html):
+    assert read(html) == []
+
+
+@pytest.mark.parametrize(
+    ("html", "doubt"),
+    [
+        ("<b>Guard: Gate or Wall</b>", "two-locations"),
+        ("<b>Guard: Gate</b> or <b>Wall</b>", "two-locations"),
+        ("<b>Vote: Gate/Wall</b>", "two-locations"),
+        ("<b>Guard: Gate</b><br><b>Guard: Wall</b>", "two-locations"),
+        ("<b>Keep</b> calm", "unclear-signup"),
+        ("<b>Pick the Gate</b>", "unclear-signup"),
+        ("<b>Guard the Gate, Pike</b>", "unclear-signup"),
+        ("<b>I will guard the Gate if Pike does</b>", "unclear-signup"),
+        ("<b>Guard: Gaet</b>", "unclear-signup"),
+        ("Guard: Gate", "plain"),
+        ("[v]Gate[/v]", "plain"),
+        ("[quote]<b>Guard: Gate</b>", "broken-quote"),
+    ],
+)
+def test_a_doubtful_signup(html, doubt):
+    assert [(kind, why) for kind, _, why in read(html)] == [("signup", doubt)]
+
+
+@pytest.mark.parametrize("name", ["Gatekeeper", "Wall Flower", "Keepsake"])
+def test_a_vote_on_a_player_named_like_a_location(name):
+    assert read(f"<b>Vote: {name}</b>") == [("vote", name, None)]
+
+
+def test_signups_are_read_only_when_asked_for():
+    assert read_commands("<b>Guard: Gate</b>") == ()
+    assert read_commands("<b>Vote: Gate</b>")[0].kind == "vote"
