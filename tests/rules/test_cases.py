@@ -3,11 +3,14 @@ import shlex
 import subprocess
 import sys
 
+import pytest
 
-def test_every_shared_case_gives_its_expected_log(shared):
+
+@pytest.mark.parametrize("folder", ["cases", "vote-cases"])
+def test_every_shared_case_gives_its_expected_log(shared, folder):
     command = shlex.join([sys.executable, "-m", "assistant"])
     done = subprocess.run(
-        [sys.executable, str(shared / "tools" / "check-cases")],
+        [sys.executable, str(shared / "tools" / "check-cases"), str(shared / folder)],
         env={**os.environ, "MAFIAMOD": command},
         capture_output=True,
         text=True,

@@ -1,10 +1,13 @@
 """The votes, unvotes and signups in a post."""
 
 import re
+from functools import reduce
+from itertools import islice
+from operator import or_
 
 from assistant.model.commands import Command
 from assistant.model.marker import Marker
-from assistant.reading.html.letters import as_latin
+from assistant.reading.html.letters import as_latin, unmarked
 from assistant.reading.html.markup import (
     Line,
     TooLarge,
@@ -20,6 +23,7 @@ from assistant.reading.html.markup import (
 from assistant.reading.html.phrases import phrases_of
 from assistant.reading.html.tags import HIDDEN
 from assistant.reading.seats.spelling import key_of
+from assistant.reading.voting.cues import WORD
 from assistant.reading.voting.hints import has_hint, may_vote
 from assistant.reading.voting.net import coloured_name, finds_in
 from assistant.reading.voting.signups import SIGNUP_HINT, as_signup, one_location, signups_in
@@ -27,6 +31,8 @@ from assistant.reading.voting.votes import votes_in
 
 MAX_COMMANDS = 200
 """A post with more is monstrous too: each costs a search through the names."""
+MAX_VOTING_WORDS = 2000
+"""Likewise: each such word is weighed, with the words around it."""
 
 _CLOSING_LINES = 3
 _COUNT_HEADING = re.compile(
@@ -70,11 +76,13 @@ def _swallowed(html: str, own: str, signups: bool) -> tuple[Command, ...]:
 
 def _commands(lines: list[Line], signups: bool) -> list[Command]:
     worded = [(line, text) for line in lines if (text := visible("".join([run[0] for run in line])).strip())]
+    _check_words([text for _, text in worded])
     found: list[Command] = []
     for number, (line, text) in enumerate(worded, 1):
         below, below_text = worded[number] if number < len(worded) else ([], "")
         here: list[Command] = []
-        if found or has_hint(text) or any(style & HIDDEN for _, style in line):
+        styles = reduce(or_, [style for _, style in line])
+        if found or styles & HIDDEN or has_hint(text, bool(styles)):
             strict = votes_in(phrases_of(line), phrases_of(below) if text.endswith(":") else [])
             finds = finds_in(line, below_text, after_vote=bool(found))
             if 1 < number <= len(worded) - _CLOSING_LINES:  # Inside a long post, plain sentences retell the thread.
@@ -90,6 +98,14 @@ def _commands(lines: list[Line], signups: bool) -> list[Command]:
         if len(found) > MAX_COMMANDS:
             raise TooLarge
     return found or ([] if signups else coloured_name([line for line, _ in worded]))
+
+
+def _check_words(lines: list[str]) -> None:
+    text = "\n".join(lines)
+    if len(text) > 2 * MAX_VOTING_WORDS and any(
+        islice(WORD.finditer(as_latin(unmarked(text))), MAX_VOTING_WORDS, None)
+    ):
+        raise TooLarge
 
 
 def _merged(strict: list[Command], finds: list[Command]) -> list[Command]:

@@ -8,14 +8,20 @@ from assistant.reading.voting.cues import SLIPPED, UNDOING, VERBS
 
 _MAY_MISLEAD = re.compile(r"color|font-size|opacity|display: ?none|visibility|<su[bp]|<small")
 """Markup that may be a vote by itself, or hide letters inside a word."""
-_VOTE = re.compile(
-    r"v(?:o+t|.ote|o.te|toe|oe|te|[\]}>=:]|[\W_]{0,2}[o0*][\W_]{0,2}[t7](?![a-df-hj-z])| :|\b(?<=[nu]v))"
-)
+_AFTER_V = r"(?:o+t|.ote|o.te|toe|oe|te|[\]}>=:]|[\W_]{0,2}[o0*][\W_]{0,2}[t7](?![a-df-hj-z])| :|\b(?<=[nu]v))"
+_OF_OTHERS = ("the", "that", "your", "his", "her", "their", "you", "he", "they", "we", "not", "would", "should", "a")
+_NOT_TALK = "".join(f"(?<! {word} v)" for word in _OF_OTHERS) + r"(?<!n't v)(?!(?<= v)ote[sdr]\b)"
+"""Most sentences that speak of votes end here: "his vote", "she voted"."""
 _WORDS = rf"v\b|vt[le]|ovte|{VERBS}|{UNDOING}|(?:{SLIPPED})\b|rvs|null|abstain|sleep|skip|(?:switch|chang)\w* to "
-_SET_OFF = re.compile(rf"\b(?:un|no)?(?:{_WORDS})|_(?:{_WORDS})")
 """Words that mean a vote only where something sets them off."""
-_MARKED = re.compile(
-    rf"[/!.$~%&+\\#*_`\[{{<:](?:un|no)?(?:{_WORDS})|@\S+ (?:{_WORDS})|\n(?:no[ -]?(?:{VERBS})|(?:{_WORDS})\w* ?[:=])"
+
+_WITH_MARKUP = (re.compile(f"v{_AFTER_V}"), re.compile(rf"[\W_](?:un|no)?(?:{_WORDS})"))
+_WITHOUT_MARKUP = (
+    re.compile(f"v{_NOT_TALK}{_AFTER_V}"),
+    re.compile(
+        rf"[\n/!?,.$~%&+\\#*_`\[{{<:@](?:(?<![\n,?])(?:(?<=@)[\w-]{{1,30}}[,:]? )?(?:un|no)?(?:{_WORDS})"
+        rf"|(?<=\n)no[ -]?(?:{VERBS})| ?(?=\w+ ?[:=])(?:{_WORDS}))"
+    ),
 )
 
 
@@ -29,6 +35,7 @@ def may_vote(html: str) -> bool:
     return has_hint(visible(decoded(text)), has_markup)
 
 
-def has_hint(text: str, has_markup: bool = True) -> bool:
+def has_hint(text: str, has_markup: bool) -> bool:
     text = "\n" + as_latin(unmarked(text)).lower()
-    return "🗳" in text or "##" in text or bool(_VOTE.search(text) or (_SET_OFF if has_markup else _MARKED).search(text))
+    vote, other_word = _WITH_MARKUP if has_markup else _WITHOUT_MARKUP
+    return bool(vote.search(text) or other_word.search(text)) or "🗳" in text or "##" in text

@@ -20,7 +20,7 @@ from assistant.reading.voting.wording import MAX_NAME_WORDS
 _EMPHASIS = BOLD | VOTE_TAG | COLOURED | SET_OFF
 _REACH = 120
 """How many characters on each side of a word are weighed."""
-_ROW_REACH = 40
+_NEAR = 40
 _MAX_REASON_WORDS = 5
 _SPACES = re.compile(r"\s+")
 _LATIN = re.compile("[a-zA-Z]")
@@ -123,7 +123,7 @@ def _around(seen: Seen, word: re.Match[str], start: int, below: str) -> _Around 
     first, last = _emphasised(seen.styles, word, start, end)
     before = seen.latin[start : word.start()]
     style: Style | None = None
-    if mark := cues.MARK.search(before):
+    if mark := cues.MARK.search(before, max(len(before) - _NEAR, 0)):
         style = "prefix" if mark["prefix"] else "mention" if mark["mention"] else "bracket"
         before = before[: mark.start()]
         first = start + mark.start()
@@ -154,7 +154,7 @@ def _around(seen: Seen, word: re.Match[str], start: int, below: str) -> _Around 
     if cues.AS_NOUN.match(joint[0]) and not (colon or is_placed):
         return None
     typed = seen.typed[joint.end() : end]
-    if style not in ("prefix", "mention") and cues.COUNT_ROW.search(typed[:_ROW_REACH]):
+    if style not in ("prefix", "mention") and cues.COUNT_ROW.search(typed[:_NEAR]):
         return None
     name = seen.latin[joint.end() : end] if _LATIN.search(typed) else typed
     if (

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from assistant.reading.voting.commands import read_commands
+from assistant.reading.voting.commands import MAX_VOTING_WORDS, read_commands
 from tests.games import NINE, Table
 from tests.reading.voting.test_votes import outcome, tag
 
@@ -61,6 +61,7 @@ VOTES = listed(f"""
     <b>Accuse Pike</b> ¦ /nominate Pike ¦ /exe Pike ¦ <b>Evict Pike</b> ¦ <b>Switch to Pike</b> ¦ <b>##Pike</b>
     <b>Bote: Pike</b> ¦ <b>Vpte Pike</b> ¦ <b>ote: Pike</b> ¦ <b>Pike: vote</b> ¦ !mafia vote Pike ¦ #votepike
     A.<br>vote Pike<br>B.<br>C.<br>D.<br>E. ¦ <p>Vote</p><p>Pike</p> ¦ /vote Pike (3) ¦ vote "Pike" ¦ Ⓥⓞⓣⓔ Pike
+    Fine. Lynch: Pike
     <b>Vote: Foxglove</b><br>Sorry, I mean Pike. ¦ <b>Vote: Foxglove</b> just kidding, <b>Pike</b>
     Vote count is off.<br><b>Vote: Pike</b><br>Vote count 1.1<br>(mafiamod: vote count 1.1, as of post 1)
 """)
@@ -155,6 +156,11 @@ def test_from_a_user_of_the_vote_tag_only_a_bare_sentence_is_advice(html, flags)
 @pytest.mark.parametrize("name", ["Foxglove to Pike", "Foxglove, well on reflection Pike", "Foxglove &gt; Pike"])
 def test_a_vote_that_ends_in_a_second_name_is_only_a_guess(name):
     assert Table().dawn().post("Marigold", f"<b>Vote: {name}</b>").brief("vote", "guess") == [(True,)]
+
+
+@pytest.mark.parametrize(("times", "doubts"), [(MAX_VOTING_WORDS, []), (MAX_VOTING_WORDS + 1, ["too-large"])])
+def test_a_post_of_endless_words_for_voting_is_refused(times, doubts):
+    assert [command.doubt for command in read_commands("Why vote? " * times)] == doubts
 
 
 WRAPS = ["{}", "<b>{}</b>", "<i>{}</i>", "<u>{}</u>", red("{}"), "<big>{}</big>", '<font face="serif">{}</font>']
