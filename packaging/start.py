@@ -30,5 +30,7 @@ def keep_renewing(folder: Path) -> None:
 
 
 give_back_the_systems_libraries()
+# A mafiamod that one of our children starts must unpack itself, since our folder goes when we end.
+os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
 threading.Thread(target=keep_renewing, args=[Path(__file__).parent], daemon=True).start()
 launch()

@@ -134,5 +134,5 @@ def test_all_our_data_and_every_alert_service_is_inside(computer):
 
 
 def test_its_window_stays_open_on_an_error(computer):
-    seen = in_console([*computer.command, "gone.toml"], env=computer.environment, cwd=computer.home)
+    seen = in_console([*computer.command, computer.home / "gone.toml"], env=computer.environment, cwd=computer.home)
     assert (seen.code, "gone.toml" in seen.screen, seen.waited) == (2, True, True)

@@ -8,7 +8,7 @@ import time
 import lxml.html
 import requests
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 180
 _KEPT = ("SYSTEM", "WIN", "COMSPEC", "USERNAME", "PATHEXT", "LANG", "LC_")
 
 

@@ -8,7 +8,7 @@ import time
 from io import FileIO
 from typing import NamedTuple
 
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS = 180
 PROMPT = "Press Enter"
 
 

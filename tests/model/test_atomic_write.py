@@ -16,6 +16,8 @@ from assistant.watch.drafts import write_drafts
 from assistant.web.publish import publish
 from tests.games import Table
 
+pytestmark = pytest.mark.windows
+
 
 @pytest.fixture
 def path(tmp_path):

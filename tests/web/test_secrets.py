@@ -101,7 +101,7 @@ def test_the_desk_while_secrets_are_hidden(case, tmp_path):
     for number, table in enumerate(ALIKE[case]):
         desk = Desk(tmp_path / str(number), table)
         pages = ["/", *(f"/game/game/{page}" for page in ("", "players", "rulings?post=3", "private", "settings"))]
-        text = "".join(desk.client.get(page).text for page in pages).replace(str(desk.path), "")
+        text = "".join(desk.client.get(page).text for page in pages).replace(str(desk.path.parent), "")
         hidden.append(re.sub(r'(stamp"? ?(value)?=")\w+', "", text))
         shown.add(desk.text(f"private{SHOWN}") + desk.text(SHOWN))
     assert all(each == hidden[0] for each in hidden)

@@ -16,8 +16,8 @@ from assistant.model.errors import MafiamodError
 
 def launch() -> None:
     arguments = sys.argv[1:]
-    # A click gives no arguments, and game files that are dropped on the icon give their paths.
-    clicked = all(Path(each).suffix.lower() == ".toml" for each in arguments)
+    # A click gives no arguments, and files that are dropped on the icon give their full paths.
+    clicked = all(Path(each).is_absolute() for each in arguments)
     if clicked and "_MAFIAMOD_COMPLETE" not in os.environ:
         _open_the_desk(arguments)
     else:

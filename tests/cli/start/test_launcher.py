@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -69,28 +70,35 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
 
 
 def test_the_window_stays_open_on_an_error_but_not_for_a_typed_command(computer):
-    clicked = in_console([*LAUNCH, "gone.toml"], env=computer.environment, cwd=computer.home)
+    clicked = in_console([*LAUNCH, computer.home / "gone.toml"], env=computer.environment, cwd=computer.home)
     assert (clicked.code, "gone.toml" in clicked.screen, clicked.waited) == (2, True, True)
     typed = in_console([*LAUNCH, "count", "gone.toml"], env=computer.environment, cwd=computer.home)
     assert (typed.code, "gone.toml" in typed.screen, typed.waited) == (2, True, False)
 
 
 def test_with_no_window_the_error_is_shown_in_the_browser(computer):
-    computer.run("gone.toml", code=2)
+    computer.run(computer.home / "gone.toml", code=2)
     (written,) = computer.temp.glob("mafiamod-*.txt")
     assert "gone.toml" in written.read_text(encoding="utf-8")
     assert computer.opened(1).endswith(written.name)
 
 
-def test_a_fault_of_ours_is_held_on_the_screen_too(monkeypatch):
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (ZeroDivisionError(), "ZeroDivisionError"),
+        (OSError("The disk is gone"), "The disk is gone"),
+    ],
+)
+def test_any_other_error_is_held_on_the_screen_too(monkeypatch, error, words):
     held = []
     monkeypatch.setattr(sys, "argv", ["mafiamod"])
     monkeypatch.setattr(launcher, "set_up_streams", lambda: None)
-    monkeypatch.setattr(launcher.mafiamod, "main", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(launcher.mafiamod, "main", Mock(side_effect=error))
     monkeypatch.setattr(launcher, "_show_until_read", held.append)
     with pytest.raises(SystemExit, match="1"):
         launcher.launch()
-    assert "ZeroDivisionError" in held[0]
+    assert words in held[0]
 
 
 def test_a_console_that_is_not_utf8_shows_what_it_can(computer):

@@ -15,6 +15,8 @@ from assistant.forums.sources.posts_file import read_posts
 from assistant.model.errors import ThreadError
 from assistant.model.post import Post
 
+pytestmark = pytest.mark.windows
+
 POSTS = [
     Post(0, "7", "Zoë", datetime(2026, 3, 2, 18, 4, tzinfo=UTC), "<b>“Hello”</b>\n", "2", "https://f.example/7", "smf"),
     Post(1, "9", "Pike", datetime(2026, 3, 2, 18, 5), "one", edits=("two",)),

@@ -13,6 +13,8 @@ from assistant.forums.sources import saved
 from assistant.model.errors import ThreadError
 from tests.forums.helpers import HTML_ENGINES, rewrite, who
 
+pytestmark = pytest.mark.windows
+
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_folder_in_any_order_with_repeats_and_other_files(open_forum, tmp_path, engine):

@@ -11,6 +11,8 @@ from assistant.model.errors import StorageError, ThreadError
 from tests.games import MOD, Table, mafiamod
 from tests.watch.rig import Live
 
+pytestmark = pytest.mark.windows
+
 
 @pytest.fixture
 def live(tmp_path):

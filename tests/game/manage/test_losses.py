@@ -16,6 +16,8 @@ from tests.games import FIVE, MOD, Table, mafiamod, paste_all
 from tests.watch.rig import TOKEN, Live
 from tests.web.desks import SHOWN, Desk
 
+pytestmark = pytest.mark.windows
+
 GONE, MISSING = "gone from the game file", "store of this game's posts is missing"
 
 

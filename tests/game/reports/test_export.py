@@ -10,6 +10,8 @@ from assistant.gamefile.write import dumps
 from tests.games import MOD, NINE, Table, guardians_roles, mafiamod, paste_all, wheel_roles
 from tests.watch.rig import TOKEN, Live
 
+pytestmark = pytest.mark.windows
+
 
 def exported(table, folder):
     write_export(for_players(table.game), folder)
