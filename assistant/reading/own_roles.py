@@ -1,0 +1,39 @@
+"""Roles in a game that may have names of its own for some."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from assistant.model.fields import loose
+from assistant.model.roles import Role
+from assistant.model.setups import OwnRole
+from assistant.reading.roles import read_role
+
+
+class RoleBook:
+    def __init__(self, own_roles: Iterable[OwnRole] = ()) -> None:
+        self._own = {loose(name): own for own in own_roles for name in (*own.also, own.name)}
+
+    def own(self, text: str) -> OwnRole | None:
+        return self._own.get(loose(text))
+
+    def meaning(self, text: str, side: str | None = None) -> Role:
+        """The role in the usual words."""
+        own = self.own(text)
+        return read_role(own.means, side or own.side) if own else read_role(text, side)
+
+    def role(self, text: str, side: str | None = None) -> Role:
+        """The role under its own name, which its only part then has too."""
+        own, role = self.own(text), self.meaning(text, side)
+        if own is None:
+            return role
+        title = read_role(own.name, role.side).title or own.name
+        abilities = role.abilities
+        if len(abilities) == 1 and not abilities[0].called and not abilities[0].limits.modifiers:
+            abilities = (replace(abilities[0], called=title),)
+        return replace(role, text=own.name, title=title, abilities=abilities, flavour=own.flavour)
+
+    def essence(self, text: str, side: str | None = None) -> object:
+        """Equal for two spellings of one role."""
+        role = self.meaning(text, side)
+        plain = (replace(a, called="", unknown=tuple(map(loose, a.unknown))) for a in role.abilities)
+        return role.side, role.traitor, role.kill, frozenset(plain)

@@ -1,0 +1,230 @@
+"""A role's terms to its abilities: which modifier belongs to which part, and what is left to the moderator."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+from assistant.model.parts import HOME_MADE, PARTS, SIDE_KILL
+from assistant.model.roles import UNLIMITED, Ability, Effect, Limits, Modifier, Part
+from assistant.reading.role_words import Sort, Term, key, proper_name
+
+_BY_VERB = {
+    verb: PARTS[name]
+    for name in ("Roleblocker", "Rolestopper", "Jailkeeper", "Doctor", "Hider", "Commuter", "Tracker", "Watcher")
+    for verb in PARTS[name].verbs[:1]
+} | {"roleblock": PARTS["Roleblocker"], "jailkeep": PARTS["Jailkeeper"], "kill": PARTS["Vigilante"]}
+"""How a Jack of All Trades' list may also name a part."""
+_TELLS_SECRETS = Effect.TOPIC | Effect.CONFIRMED
+
+
+@dataclass
+class _Piece:
+    """An ability that is being put together."""
+
+    part: Part
+    words: list[str]
+    limits: Limits = UNLIMITED
+    unknown: list[str] = field(default_factory=list)
+    enables: Part | None = None
+    which: str = ""
+    of_joat: bool = False
+
+    def can_take(self, modifier: Term) -> bool:
+        shots_twice = self.limits.shots is not None and modifier.limits.shots is not None
+        return modifier.limits.modifiers <= self.part.takes and not shots_twice
+
+    def take(self, modifier: Term) -> None:
+        mine, new = self.limits, modifier.limits
+        shots = mine.shots if new.shots is None else new.shots
+        self.limits = Limits(mine.modifiers | new.modifiers, shots, mine.nights | new.nights, mine.first or new.first)
+
+    @property
+    def is_spoilt_by_unknown_words(self) -> bool:
+        """An Insane Cop must get no Cop's result, nor a Mason Finder the Masons' names."""
+        return bool(self.part.verbs or self.part.effect & _TELLS_SECRETS)
+
+    def ability(self) -> Ability:
+        limits = self.limits
+        if self.of_joat and limits.shots is None and Modifier.X_SHOT in self.part.takes:
+            limits = replace(limits, shots=1, modifiers=limits.modifiers | {Modifier.X_SHOT})
+        words = " ".join(self.words)
+        called = words if self.unknown else "Seer" if proper_name(words) == "Seer" else ""
+        return Ability(self.part, limits, called, tuple(self.unknown), self.enables, self.which)
+
+
+def abilities_in(terms: list[Term], *, own_kill: bool) -> tuple[tuple[Ability, ...], Limits]:
+    """The abilities, and the limits of a Serial Killer's own kill."""
+    kill = _Piece(SIDE_KILL, []) if own_kill else None
+    pieces = _Reader(terms, kill).read()
+    times = Counter(piece.ability() for piece in pieces)
+    return tuple(_repeated(ability, times[ability]) for ability in times), kill.limits if kill else UNLIMITED
+
+
+def _repeated(ability: Ability, times: int) -> Ability:
+    shots = ability.limits.shots
+    return replace(ability, limits=replace(ability.limits, shots=shots and shots * times))
+
+
+def _typed(modifier: Term) -> str:
+    """One that was part of a longer word, as in "Daydoc", has no text of its own."""
+    return modifier.text or " ".join(modifier.limits.modifiers)
+
+
+class _Reader:
+    def __init__(self, terms: list[Term], kill: _Piece | None = None, *, in_list: bool = False) -> None:
+        self.terms = terms[::-1]
+        """Those still to be read, the next one last."""
+        self.kill = kill
+        self.in_list = in_list
+        self.pieces: list[_Piece] = []
+        self.clause: list[_Piece] = []
+        """The pieces since the last punctuation."""
+        self.pending: list[Term] = []
+        """Modifiers that wait for a part."""
+        self.touching: _Piece | None = None
+        """The piece that the last word belongs to."""
+
+    def read(self) -> list[_Piece]:
+        while self.terms:
+            self._read(self.terms.pop())
+        if self.kill:
+            self._give(self.kill)
+        self._give_back(self.clause or self.pieces)
+        self._give_up()
+        return self.pieces
+
+    def _read(self, term: Term) -> None:
+        match term.sort:
+            case Sort.MODIFIER if term.trails and self.touching and self.touching.can_take(term):
+                self.touching.take(term)
+            case Sort.MODIFIER:
+                self.pending.append(term)
+            case Sort.PART if term.part and term.part.effect is Effect.ENABLE:
+                self._enabler(term, term.part)
+            case Sort.PART if term.part:
+                self._part(term, term.part)
+            case Sort.UNKNOWN if self.in_list and not self.clause and key(term.text) in _BY_VERB:
+                self._part(term, _BY_VERB[key(term.text)])
+            case Sort.UNKNOWN:
+                self._unknown(term.text)
+            case Sort.JOAT:
+                self._joat(term)
+            case Sort.OPEN | Sort.CLOSE | Sort.COMMA:
+                self._punctuation(term)
+            case Sort.TRAITOR | Sort.GOON:
+                self.touching = None
+
+    def _add(self, piece: _Piece) -> None:
+        self._give(piece)
+        self.pieces.append(piece)
+        self.clause.append(piece)
+        self.touching = piece
+
+    def _give(self, piece: _Piece) -> None:
+        """A modifier belongs to the next part. It passes over a passive one on which it would mean nothing."""
+        waiting, self.pending = self.pending, []
+        for modifier in waiting:
+            if piece.can_take(modifier):
+                piece.take(modifier)
+            elif piece.part.verbs and piece is not self.kill:
+                piece.words.insert(0, _typed(modifier))
+                piece.unknown.insert(0, _typed(modifier))
+            else:
+                self.pending.append(modifier)
+
+    def _give_back(self, pieces: list[_Piece]) -> None:
+        """One that stands last belongs to a part before it, if only one can take it."""
+        for modifier in list(self.pending):
+            takers = [piece for piece in pieces if piece.can_take(modifier)]
+            if len(takers) == 1:
+                takers[0].take(modifier)
+                self.pending.remove(modifier)
+
+    def _give_up(self) -> None:
+        """Modifiers that belong to no part are words that are not understood."""
+        homeless, self.pending = self.pending, []
+        self.touching = self.pieces[-1] if self.pieces else None
+        for modifier in homeless:
+            self._unknown(_typed(modifier))
+
+    def _part(self, term: Term, part: Part) -> None:
+        piece, before = _Piece(part, [term.text], which=term.which), self.touching
+        if before and before.part is HOME_MADE and piece.is_spoilt_by_unknown_words:
+            before.part = part
+            before.words.append(term.text)
+            self._give(before)
+        else:
+            self._add(piece)
+
+    def _unknown(self, word: str) -> None:
+        piece = self.touching
+        if piece and piece.is_spoilt_by_unknown_words and not self.pending:
+            piece.words.append(word)
+            piece.unknown.append(word)
+        else:
+            self._add(_Piece(HOME_MADE, [word], unknown=[word]))
+
+    def _enabler(self, term: Term, enabler: Part) -> None:
+        piece = self.touching
+        if piece is None or piece.unknown or piece.enables or piece.limits != UNLIMITED:
+            self._unknown(term.text)
+        else:
+            piece.part, piece.enables = enabler, piece.part
+
+    def _punctuation(self, term: Term) -> None:
+        if self.clause and self.pending and not self.kill:
+            self._give_back(self.clause)
+        if self.clause and self.in_list:
+            self._give_up()
+        if term.sort is Sort.OPEN and self.pieces and (bracketed := self._modifiers_in_brackets()):
+            outer, self.pending = self.pending, bracketed
+            self._give(self.pieces[-1])
+            self._give_up()
+            self.pending = outer
+        self.clause = []
+        if term.sort is not Sort.OPEN:  # Brackets say more of what is before them: "Cop (Insane)".
+            self.touching = None
+
+    def _modifiers_in_brackets(self) -> list[Term]:
+        """As in "Cop (1-Shot)". They are taken from the terms, if the brackets hold nothing else."""
+        inside = self._bracketed()
+        if any(term.sort not in (Sort.MODIFIER, Sort.COMMA) for term in inside):
+            return []
+        self._skip(len(inside))
+        return [term for term in inside if term.sort is Sort.MODIFIER]
+
+    def _bracketed(self) -> list[Term]:
+        """The terms from here to the bracket that closes, or to the end."""
+        inside, depth = [], 1
+        for term in reversed(self.terms):
+            depth += (term.sort is Sort.OPEN and term.text in "([{") - (term.sort is Sort.CLOSE)
+            if depth == 0:
+                break
+            inside.append(term)
+        return inside
+
+    def _skip(self, count: int) -> None:
+        del self.terms[len(self.terms) - count :]
+
+    def _joat(self, term: Term) -> None:
+        inside: list[Term] = []
+        if self.terms and self.terms[-1].sort is Sort.OPEN:
+            self.terms.pop()
+            inside = self._bracketed()
+            self._skip(len(inside))
+        listed = _Reader(inside, in_list=True).read()
+        doubted = self.touching.unknown if self.touching and self.touching.part is HOME_MADE else []
+        modifiers, self.pending = self.pending, []
+        if not listed:  # Its shots may be of each trade, so they limit nothing.
+            self.pending = [modifier for modifier in modifiers if modifier.limits.shots is None]
+            words = [modifier.text for modifier in modifiers if modifier not in self.pending] + [term.text]
+            self._add(_Piece(HOME_MADE, words, unknown=words.copy()))
+        for piece in listed:
+            piece.of_joat = True
+            for modifier in modifiers:
+                if piece.can_take(modifier):
+                    piece.take(modifier)
+                elif piece.part.verbs and modifier.limits.shots is None:
+                    piece.unknown.append(_typed(modifier))
+            piece.unknown += doubted if piece.part.verbs else []
+        self.pieces += listed
+        self.clause, self.touching = [], None
