@@ -1,0 +1,59 @@
+"""What goes into a night: the players' actions, and the moderator's word on what the rules cannot work out."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from assistant.model.parts import SIDE_KILL
+from assistant.model.roles import Ability, Effect, Modifier
+from assistant.model.seat import Seat
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    actor: Seat
+    ability: Ability
+    targets: tuple[Seat, ...] = ()
+    """As the player chose them."""
+    message: str = ""
+    """A Messenger's."""
+
+    def does(self, effect: Effect) -> bool:
+        """Whether it has this effect, or any of these."""
+        return bool(self.ability.effect & effect)
+
+    def is_(self, modifier: Modifier) -> bool:
+        return modifier in self.ability.limits
+
+    @property
+    def is_side_kill(self) -> bool:
+        return self.ability.part is SIDE_KILL
+
+    def touches(self, other: "Action") -> bool:
+        """Whether it can block, move, stop or see that action."""
+        return other is not self and not (self.is_(Modifier.PERSONAL) and other.is_side_kill)
+
+
+class Decision(StrEnum):
+    """What the moderator can say of a player's night."""
+
+    DEATH = "death"
+    SURVIVAL = "survival"
+    PROTECTION = "protection"
+    BLOCK = "block"
+    RESULT = "result"
+    MESSAGE = "message"
+    USUAL = "usual"
+    """Their by-hand part works as its known word does: an Insane Cop as a Cop. A loop goes by the usual order."""
+    NOTHING = "nothing"
+
+
+class Verdict(NamedTuple):
+    """The moderator's word. It is final: nothing blocks it, and it sets off nothing."""
+
+    decision: Decision
+    seat: Seat
+    """Whom it befalls."""
+    by: Seat | None = None
+    """The player whose by-hand action it settles. None for an overruling."""
+    text: str = ""

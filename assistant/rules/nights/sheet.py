@@ -1,0 +1,174 @@
+"""One night's answers as the moderator enters them: which stand, and who has yet to be heard from."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from assistant.model.errors import IllegalRuling
+from assistant.model.fields import loose
+from assistant.model.parts import SIDE_KILL
+from assistant.model.roles import Ability, Effect, Modifier, Side
+from assistant.model.seat import Seat
+from assistant.model.text import listed
+from assistant.reading.roles import part_called
+from assistant.rules.nights import choices
+from assistant.rules.nights.actions import Action, Decision, Verdict
+from assistant.rules.nights.lineup import Lineup
+
+_OPPOSITES = {Decision.DEATH: Decision.SURVIVAL, Decision.SURVIVAL: Decision.DEATH, Decision.RESULT: Decision.RESULT}
+
+
+class Slot(NamedTuple):
+    """One answer that a night waits for. A later answer replaces the earlier."""
+
+    owner: Seat | Side
+    """A group for its kill, and otherwise a player."""
+    ability: Ability | None = None
+    """What is used besides the player's one part: a switch, a Serial Killer's kill, each part of a Multitasker."""
+
+    @property
+    def seat(self) -> Seat | None:
+        return self.owner if isinstance(self.owner, Seat) else None
+
+    def __str__(self) -> str:
+        if not isinstance(self.owner, Seat):
+            return f"the {self.owner}'s kill"
+        if self.ability is None:
+            return f"{self.owner.name} ({self.owner.role})"
+        return f"{self.owner.name}'s {self.ability.name}"
+
+
+class Option(NamedTuple):
+    """One way to fill a slot."""
+
+    actor: Seat
+    ability: Ability
+
+
+def ability_called(lineup: Lineup, seat: Seat, typed: str, *, targeted: bool | None = None) -> Ability:
+    """What an event's `action` means: `kill`, `role` (the player's only part that acts), or a part's name."""
+    kit = lineup[seat]
+    own = [ability for ability in choices.powers(lineup, seat) if ability.part is not SIDE_KILL]
+    if loose(typed) == "kill":
+        if kit.role.kill:
+            return kit.role.kill
+        killers = listed((other.name for other, each in lineup.living.items() if each.role.kill), "or")
+        instead = f" {seat.name} can use {listed((ability.name for ability in own), 'or')}." if own else ""
+        raise IllegalRuling(f"{seat.name} has no side's kill. The kill can be performed by {killers}.{instead}")
+    if not own:
+        waits = ", as long as they wait as a Backup" if kit.waiting else ""
+        raise IllegalRuling(f"{seat.name} has no role to use{waits}.")
+    if loose(typed) == "role":
+        fitting = [ability for ability in own if targeted in (None, bool(ability.part.targets))] or own
+        fitting = [ability for ability in fitting if targeted is not None or not ability.is_switch] or fitting
+    else:
+        fitting = [ability for ability in own if loose(ability.name) == loose(typed)]
+        fitting = fitting or [ability for ability in own if ability.part is part_called(typed)]
+    if len({ability.name for ability in fitting}) != 1:
+        names = listed(dict.fromkeys(ability.name for ability in own), "or")
+        wrong = "has several parts" if fitting else f'has no part "{typed}" to use'
+        raise IllegalRuling(f"{seat.name} ({kit.role.text}) {wrong}. Name the one that is meant: {names}.")
+    return min(fitting, key=lambda ability: bool(choices.why_not_now(lineup, seat, ability)))
+
+
+class Sheet:
+    def __init__(self, lineup: Lineup) -> None:
+        self.lineup = lineup
+        self.answers: dict[Slot, Action | None] = {}
+        """None is a pass."""
+        self.verdicts: list[Verdict] = []
+
+    @property
+    def actions(self) -> list[Action]:
+        return [action for action in self.answers.values() if action]
+
+    @cached_property
+    def _options(self) -> dict[Slot, list[Option]]:
+        options: dict[Slot, list[Option]] = {}
+        for seat in self.lineup.living:
+            for ability in choices.usable(self.lineup, seat):
+                options.setdefault(self.slot_of(seat, ability), []).append(Option(seat, ability))
+        return dict(sorted(options.items(), key=lambda item: item[0].seat is not None))
+
+    @property
+    def slots(self) -> list[Slot]:
+        """All that can be filled tonight: the groups' kills, and then the players in their order."""
+        return list(self._options)
+
+    @property
+    def unheard(self) -> list[Slot]:
+        """Those who could still act, and have neither acted nor passed."""
+        return [slot for slot in self._options if slot not in self.answers and self._can_be_filled(slot)]
+
+    def _can_be_filled(self, slot: Slot) -> bool:
+        return any(choices.has_targets(self.lineup, *option) for option in self.options(slot))
+
+    def options(self, slot: Slot) -> list[Option]:
+        """The legal ones, given the other answers. `choices.targets` has the targets of each."""
+        return [option for option in self._options.get(slot, ()) if not self._is_busy(*option)]
+
+    def may_pass(self, slot: Slot) -> bool:
+        compelled = any(Modifier.COMPULSIVE in option.ability.limits for option in self.options(slot))
+        return not (compelled and self._can_be_filled(slot))
+
+    def slot_of(self, seat: Seat, ability: Ability) -> Slot:
+        kit, side = self.lineup[seat], choices.killing_side(self.lineup, seat)
+        if ability.part is SIDE_KILL:
+            return Slot(side) if side.is_group else Slot(seat, ability)
+        is_extra = ability.is_switch or Effect.MULTITASK in kit.effects
+        return Slot(seat, ability if is_extra else None)
+
+    def _is_busy(self, seat: Seat, ability: Ability) -> bool:
+        """Where the killer may use no role, whether the player has already chosen the other of the two."""
+        kit = self.lineup[seat]
+        if self.lineup.rules.role_and_kill or not kit.role.kill or ability.is_switch or Effect.MULTITASK in kit.effects:
+            return False
+        other = self.answers.get(Slot(seat) if ability.part is SIDE_KILL else self.slot_of(seat, kit.role.kill))
+        return other is not None and other.actor is seat
+
+    def enter(self, action: Action) -> None:
+        self.check_alive(action.actor)
+        choices.check(self.lineup, action)
+        if self._is_busy(action.actor, action.ability):
+            raise IllegalRuling(f"In this game {action.actor.name} may use the role or perform the kill, but not both.")
+        self._answer(self.slot_of(action.actor, action.ability), action)
+
+    def enter_pass(self, seat: Seat, ability: Ability) -> None:
+        self.check_alive(seat)
+        slot = self.slot_of(seat, ability)
+        if slot not in self._options:
+            raise IllegalRuling(choices.why_not_now(self.lineup, seat, ability))
+        if not self.may_pass(slot):
+            raise IllegalRuling(f"{seat.name} is Compulsive, and may not pass. If they send nothing, draw a target.")
+        self._answer(slot, None)
+
+    def withdraw(self, slot: Slot) -> None:
+        self._answer(slot, None)
+        del self.answers[slot]
+
+    def _answer(self, slot: Slot, action: Action | None) -> None:
+        """What the moderator said of a by-hand action goes with it, if it is changed."""
+        before = self.answers.get(slot)
+        is_same = before and action and (before.ability, before.targets) == (action.ability, action.targets)
+        if before and before.ability.by_hand and not is_same:
+            self.verdicts = [verdict for verdict in self.verdicts if verdict.by is not before.actor]
+        self.answers[slot] = action
+
+    def decide(self, verdict: Verdict) -> None:
+        """`nothing` takes back all that was said of that by-hand action, or with no `by` of that player."""
+        for seat in (verdict.seat, verdict.by or verdict.seat):
+            self.check_alive(seat)
+        if verdict.decision in (Decision.RESULT, Decision.MESSAGE) and not verdict.text.strip():
+            raise IllegalRuling(f"A {verdict.decision} needs its `text`: what {verdict.seat.name} is told.")
+        if verdict.by and not any(action.actor is verdict.by for action in self.actions):
+            raise IllegalRuling(f"{verdict.by.name} has no action tonight. Enter it first, and then what it did.")
+        self.verdicts = [*(earlier for earlier in self.verdicts if not _replaces(verdict, earlier)), verdict]
+
+    def check_alive(self, seat: Seat) -> None:
+        if seat not in self.lineup.living:
+            raise IllegalRuling(f"{seat.name} is dead, and has no part in this night.")
+
+
+def _replaces(later: Verdict, earlier: Verdict) -> bool:
+    if later.decision is Decision.NOTHING:
+        return earlier.by is later.by and (later.by is not None or earlier.seat is later.seat)
+    return earlier == later or (earlier.seat is later.seat and earlier.decision is _OPPOSITES.get(later.decision))

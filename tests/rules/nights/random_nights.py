@@ -1,0 +1,35 @@
+"""Random roles and legal actions, for property tests and the benchmark."""
+
+from assistant.model.night_rules import NightRules
+from assistant.model.parts import PARTS
+from assistant.model.roles import Effect
+from assistant.model.seat import Seat
+from assistant.reading.roles import read_role
+from assistant.rules.nights import choices
+from assistant.rules.nights.actions import Action
+from assistant.rules.nights.lineup import Lineup
+from assistant.rules.nights.sheet import Sheet
+
+MEDDLERS = ["Roleblocker", "Jailkeeper", "Alien", "Rolestopper", "Redirector", "Bus Driver"]
+ACTIVE = [name for name, part in PARTS.items() if part.verbs] + MEDDLERS * 3 + ["Oracle"]
+PASSIVE = [name for name, part in PARTS.items() if not part.verbs and part.effect is not Effect.ENABLE]
+MODIFIERS = ["Weak", "Loyal", "Disloyal", "Loud", "Lazy", "Personal", "1-Shot"] + [""] * 14
+SIDES = ["Town"] * 6 + ["Mafia"] * 3 + ["Werewolf", "Serial Killer", "Mafia Traitor"]
+
+
+def random_lineup(dice, players):
+    roles = {}
+    for number in range(players):
+        passive = dice.choice([dice.choice(PASSIVE), "1-Shot Bulletproof", "1-Shot Strongman", "", "", ""])
+        text = f"{dice.choice(SIDES)} {passive}, {dice.choice(MODIFIERS)} {dice.choice(ACTIVE)}"
+        roles[Seat(f"Player {number}", text)] = read_role(text)
+    return Lineup.dealt(roles, NightRules(protection_stops_other_deaths=dice.random() < 0.2)).at(1)
+
+
+def random_actions(dice, lineup):
+    sheet, actions = Sheet(lineup), []
+    for slot in sheet.unheard:
+        actor, ability = dice.choice(sheet.options(slot))
+        legal = choices.targets(lineup, actor, ability)
+        actions.append(Action(actor, ability, tuple(dice.sample(legal, ability.part.targets))))
+    return actions
