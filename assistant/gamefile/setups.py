@@ -1,0 +1,137 @@
+"""Setup files: those that ship, and a user's own. They are data, and run no code."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, ValidationError
+
+from assistant.gamefile.load import read_bytes
+from assistant.gamefile.parsing import parsed
+from assistant.gamefile.problems import Problem, of_validation, suggestion
+from assistant.model.errors import InputError
+from assistant.model.fields import Name, Table, loose
+from assistant.model.gamefile import MAX_PLAYERS
+from assistant.model.night_rules import NightRules
+from assistant.model.roles import TOWN
+from assistant.model.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
+from assistant.model.text import decode, unwrapped
+from assistant.reading.own_roles import RoleBook
+from assistant.reading.roles import respelt
+
+SETUP_FORMAT = 1
+SHIPPED = ("newd3", "matrix6", "c9", "friends-and-enemies", "mountainous", "cop13", "wheel", "guardians")
+
+
+class Setup(Table):
+    format: int = SETUP_FORMAT
+    title: Name
+    designer: Name | None = None
+    players: int | None = Field(default=None, ge=2, le=MAX_PLAYERS)
+    """Left out: as many as the longest deal has roles."""
+    fill: RoleText = "Vanilla Townie"
+    rules: NightRules = Field(default_factory=NightRules)
+    roles: tuple[OwnRole, ...] = Field(default=(), max_length=MAX_OWN_ROLES)
+    deals: tuple[Deal, ...] = Field(default=(), max_length=MAX_DEALS)
+    """Once loaded, each is filled up to the number of players."""
+
+
+def shipped_name(typed: str) -> str | None:
+    plain = loose(typed.replace("&", "and")).removeprefix("the").removesuffix("ofthefortress")
+    return next((name for name in SHIPPED if loose(name) == plain), None)
+
+
+@cache
+def shipped(name: str) -> Setup:
+    text = (files("assistant.gamefile") / "shipped" / f"{name}.toml").read_text(encoding="utf-8")
+    return loads_setup(text, f"the setup {name}")
+
+
+def find_setup(typed: str) -> Setup:
+    """One that ships, by its name, or a user's own by its path."""
+    if name := shipped_name(typed):
+        return shipped(name)
+    path = Path(unwrapped(typed))
+    if not path.suffix and not path.exists():
+        raise InputError(f'There is no setup "{typed}". {suggestion(typed, SHIPPED)} Or give the path of a setup file.')
+    return loads_setup(decode(read_bytes(path)), str(path))
+
+
+def loads_setup(text: str, name: str) -> Setup:
+    """`name` is what errors call the file."""
+    return parsed(text, name, _checked, "setup file")
+
+
+def _checked(data: dict[str, Any]) -> Setup:
+    if isinstance(data.get("format"), int) and data["format"] > SETUP_FORMAT:
+        raise Problem(["format"], "This setup was written for a newer mafiamod. Upgrade mafiamod to use it.")
+    if "moderators" in data:
+        raise Problem(["moderators"], "This is a game file, and a setup file has no moderators. Give a setup file.")
+    try:
+        setup = Setup.model_validate(data)
+    except ValidationError as error:
+        raise of_validation(error, Setup) from None
+    if not setup.deals and not setup.roles:
+        raise Problem(["deals"], 'A setup needs a deal. Add a line [[deals]], and under it roles = ["Mafia Goon"].')
+    check_own_roles(setup.roles)
+    check_side(RoleBook(setup.roles), setup.fill, None, ["fill"])
+    size = setup.players or max((len(deal.roles) for deal in setup.deals), default=0)
+    deals = [deal.model_copy(update={"roles": _filled(deal.roles, size, setup.fill)}) for deal in setup.deals]
+    check_deals(deals, RoleBook(setup.roles), size)
+    return setup.model_copy(update={"deals": tuple(deals), "players": size or None})
+
+
+def _filled(roles: tuple[str, ...], size: int, fill: str) -> tuple[str, ...]:
+    return roles + (fill,) * (size - len(roles))
+
+
+def check_own_roles(own_roles: Sequence[OwnRole]) -> None:
+    named: dict[str, int] = {}
+    for index, own in enumerate(own_roles):
+        for name in (own.name, *own.also):
+            if named.setdefault(loose(name), index) != index:
+                raise Problem(["roles", index, "name"], f'Two roles are called "{name}". Rename one of them.')
+        check_side(RoleBook(), own.means, own.side, ["roles", index, "means"])
+
+
+def check_side(book: RoleBook, text: str, side: str | None, where: list[str | int]) -> None:
+    if book.meaning(text, side).side is None:
+        mended = respelt(text)
+        near = f'Did you mean "{mended}"? ' if mended and book.meaning(mended).side else ""
+        cure = 'Name one side in it, as in "Town Cop" or "Mafia Roleblocker", or give a side such as side = "cult".'
+        raise Problem(where, f'The role "{text}" does not name its side, which is never guessed. {near}{cure}')
+
+
+def check_deals(deals: Sequence[Deal], book: RoleBook, size: int) -> None:
+    for index, deal in enumerate(deals):
+        where: list[str | int] = ["deals", index, "roles"]
+        if len(deal.roles) != size or size > MAX_PLAYERS:
+            words = f"This deal has {len(deal.roles)} roles for {min(size, MAX_PLAYERS)} players."
+            raise Problem(where, f"{words} Change its roles, or the number of players.")
+        for text in dict.fromkeys(deal.roles):
+            check_side(book, text, None, where)
+        if {book.meaning(text).side for text in deal.roles} <= {TOWN}:
+            raise Problem(where, 'Everyone in this deal is town. Add an enemy, such as "Mafia Goon".')
+
+
+def deal_held(deals: Sequence[Deal], book: RoleBook, roles: Sequence[str]) -> int | None:
+    """The number, from 1, of the first deal that has all these roles."""
+    held = Counter(map(book.essence, roles))
+    fitting = (n for n, deal in enumerate(deals, 1) if held <= Counter(map(book.essence, deal.roles)))
+    return next(fitting, None)
+
+
+def roll_and_deal(setup: Setup, dice: random.Random, roll: int | None = None) -> list[str]:
+    """The roles of one deal, shuffled. `roll` picks the deal by its number, from 1."""
+    deals = setup.deals
+    if roll is not None and not (len(deals) > 1 and 1 <= roll <= len(deals)):
+        one = f"{setup.title} has only one deal, so there is nothing to roll."
+        raise InputError(f"The roll must be from 1 to {len(deals)}." if len(deals) > 1 else one)
+    lots = [deal for deal in deals for _ in range(deal.weight)]
+    roles = list((deals[roll - 1] if roll else dice.choice(lots)).roles)
+    dice.shuffle(roles)
+    return roles

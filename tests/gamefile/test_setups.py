@@ -1,0 +1,98 @@
+import random
+from collections import Counter
+
+import pytest
+
+from assistant.gamefile.setups import SHIPPED, deal_held, find_setup, loads_setup, roll_and_deal
+from assistant.model.errors import InputError
+from assistant.reading.own_roles import RoleBook
+
+OWN = """title = "Lighthouse"
+players = 5
+
+[rules]
+role_and_kill = false
+
+[[roles]]
+name = "Keeper"
+means = "Town Watcher"
+flavour = "You tend the lamp."
+
+[[deals]]
+roles = ["Mafia Goon", "keeper"]
+
+[[deals]]
+roles = ["Mafia Ninja"]
+weight = 3
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "deals", "mafia"),
+    [
+        ("NewD3", 9, 9, 2),
+        ("Matrix 6", 9, 6, 2),
+        ("c9", 7, 4, 2),
+        ("Friends & Enemies", 12, 1, 3),
+        ("mountainous", 13, 1, 2),
+        ("cop13", 13, 1, 3),
+        ("The Wheel", 9, 12, 2),
+    ],
+)
+def test_a_shipped_setup_has_its_size(name, players, deals, mafia):
+    setup = find_setup(name)
+    book = RoleBook(setup.roles)
+    sides = [Counter(book.role(text).side for text in deal.roles) for deal in setup.deals]
+    assert sides == [{"mafia": mafia, "town": players - mafia}] * deals
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_each_roll_deals_its_own_roles_and_none_is_by_hand(name):
+    setup = find_setup(name)
+    book = RoleBook(setup.roles)
+    for number in range(1, len(setup.deals) + 1):
+        roles = roll_and_deal(setup, random.Random(number), number if len(setup.deals) > 1 else None)
+        assert deal_held(setup.deals, book, roles) == number
+        assert not any(book.role(text).unknown for text in roles)
+
+
+def test_a_users_setup_has_its_own_roles_rulings_and_odds():
+    setup = loads_setup(OWN, "own.toml")
+    keeper = RoleBook(setup.roles).role("keeper")
+    assert (keeper.text, keeper.side, keeper.flavour) == ("Keeper", "town", "You tend the lamp.")
+    assert (keeper.abilities[0].name, keeper.abilities[0].part.name) == ("Keeper", "Watcher")
+    assert not setup.rules.role_and_kill
+    dice = random.Random(1)
+    assert 250 < sum("Mafia Ninja" in roll_and_deal(setup, dice) for _ in range(400)) < 350
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (
+            "players = 5",
+            "player = 5",
+            'line 2: `player` is not a key that mafiamod knows here. Did you mean "players"?',
+        ),
+        ("players = 5", 'players = "five"', "line 2: `players` is wrong: it must be a whole number"),
+        ("role_and_kill", "role_or_kill", "line 5: `role_or_kill` is not a key"),
+        ("Town Watcher", "Watcher", 'line 9 (role 1): The role "Watcher" does not name its side'),
+        ("Town Watcher", "Twon Watcher", 'Did you mean "Town Watcher"?'),
+        ('"Mafia Ninja"', '"Town Cop"', "line 16 (deal 2): Everyone in this deal is town"),
+        ('"Mafia Ninja"', '"Mafia Goon",' * 6, "line 16 (deal 2): This deal has 6 roles for 5 players"),
+        ('"keeper"]', '"keeper"', "This is not valid TOML"),
+        ("weight = 3", "weight = 0", "line 17 (deal 2): `weight` is wrong"),
+        ("[[deals]]", '[[roles]]\nname = "KEEPER"\nmeans = "VT"\n[[deals]]', "line 13 (role 2): Two roles are called"),
+        ("players = 5", "format = 2", "line 2: This setup was written for a newer mafiamod"),
+    ],
+)
+def test_a_bad_setup_file_is_refused_with_the_line_and_the_cure(old, new, words):
+    with pytest.raises(InputError) as error:
+        loads_setup(OWN.replace(old, new, 1), "own.toml")
+    assert str(error.value).startswith("own.toml, line")
+    assert words in str(error.value)
+
+
+def test_a_misspelt_setup_is_offered_the_right_name():
+    with pytest.raises(InputError, match='Did you mean "newd3"'):
+        find_setup("newd4")
