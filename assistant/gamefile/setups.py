@@ -20,8 +20,8 @@ from assistant.model.night_rules import NightRules
 from assistant.model.roles import TOWN
 from assistant.model.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
 from assistant.model.text import decode, unwrapped
-from assistant.reading.own_roles import RoleBook
-from assistant.reading.roles import respelt
+from assistant.reading.roles.book import RoleBook
+from assistant.reading.roles.reader import respelt
 
 SETUP_FORMAT = 1
 SHIPPED = ("newd3", "matrix6", "c9", "friends-and-enemies", "mountainous", "cop13", "wheel", "guardians")

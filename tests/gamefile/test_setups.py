@@ -5,7 +5,7 @@ import pytest
 
 from assistant.gamefile.setups import SHIPPED, deal_held, find_setup, loads_setup, roll_and_deal
 from assistant.model.errors import InputError
-from assistant.reading.own_roles import RoleBook
+from assistant.reading.roles.book import RoleBook
 
 OWN = """title = "Lighthouse"
 players = 5

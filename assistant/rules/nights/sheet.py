@@ -9,7 +9,7 @@ from assistant.model.parts import SIDE_KILL
 from assistant.model.roles import Ability, Effect, Modifier, Side
 from assistant.model.seat import Seat
 from assistant.model.text import listed
-from assistant.reading.roles import part_called
+from assistant.reading.roles.reader import part_called
 from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action, Decision, Verdict
 from assistant.rules.nights.lineup import Lineup

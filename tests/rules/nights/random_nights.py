@@ -4,7 +4,7 @@ from assistant.model.night_rules import NightRules
 from assistant.model.parts import PARTS
 from assistant.model.roles import Effect
 from assistant.model.seat import Seat
-from assistant.reading.roles import read_role
+from assistant.reading.roles.reader import read_role
 from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action
 from assistant.rules.nights.lineup import Lineup

@@ -2,7 +2,7 @@
 
 from assistant.model.night_rules import NightRules
 from assistant.model.seat import Seat
-from assistant.reading.roles import read_role
+from assistant.reading.roles.reader import read_role
 from assistant.rules.nights.actions import Action, Decision, Verdict
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.resolve import resolve

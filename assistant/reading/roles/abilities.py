@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from assistant.model.parts import HOME_MADE, PARTS, SIDE_KILL
 from assistant.model.roles import UNLIMITED, Ability, Effect, Limits, Modifier, Part
-from assistant.reading.role_words import Sort, Term, key, proper_name
+from assistant.reading.roles.terms import Sort, Term, key, proper_name
 
 _BY_VERB = {
     verb: PARTS[name]

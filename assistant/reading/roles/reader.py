@@ -10,8 +10,8 @@ from functools import lru_cache
 
 from assistant.model.parts import SIDE_KILL
 from assistant.model.roles import SERIAL_KILLER, TOWN, Ability, Part, Role, Side
-from assistant.reading.role_parts import abilities_in
-from assistant.reading.role_words import Sort, Term, key, near_spelling, terms_in
+from assistant.reading.roles.abilities import abilities_in
+from assistant.reading.roles.terms import Sort, Term, key, near_spelling, terms_in
 
 _NO_PART = (Sort.SIDE, Sort.GOON, Sort.PADDING)
 _PUNCTUATION = (Sort.OPEN, Sort.CLOSE, Sort.COMMA)

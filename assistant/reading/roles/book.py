@@ -6,7 +6,7 @@ from dataclasses import replace
 from assistant.model.fields import loose
 from assistant.model.roles import Role
 from assistant.model.setups import OwnRole
-from assistant.reading.roles import read_role
+from assistant.reading.roles.reader import read_role
 
 
 class RoleBook:

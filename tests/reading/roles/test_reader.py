@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from assistant.model.parts import MODIFIERS, PARTS
 from assistant.model.roles import Modifier
-from assistant.reading.role_words import Sort, terms_in
-from assistant.reading.roles import read_role, respelt, side_called, side_in
+from assistant.reading.roles.reader import read_role, respelt, side_called, side_in
+from assistant.reading.roles.terms import Sort, terms_in
 
-SPELLINGS = Path(__file__).resolve().parents[3] / "shared" / "role-cases" / "spellings.json"
+SPELLINGS = Path(__file__).resolve().parents[4] / "shared" / "role-cases" / "spellings.json"
 
 
 def brief(ability):

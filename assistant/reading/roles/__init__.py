@@ -1,0 +1,1 @@
+"""Roles as moderators write them."""
