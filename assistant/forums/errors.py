@@ -26,6 +26,15 @@ class Refusal(ThreadError):
     """The page holds no posts, for a reason that lasts."""
 
 
+class Missing(Refusal):
+    """The forum says that there is no such topic or post."""
+
+    def __init__(self, message: str, may_be_private: bool) -> None:
+        super().__init__(message)
+        self.may_be_private = may_be_private
+        """It says the same to a guest, of a topic that is for members."""
+
+
 class LoginRequired(Refusal):
     """The forum shows this thread only to members, and takes us for a guest."""
 
@@ -44,3 +53,11 @@ class BotCheck(Refusal):
 
 class NotAThread(Refusal):
     """The page is something else: an index, a print view, another site."""
+
+
+class Shifted(Exception):
+    """Posts moved between two requests, so what was read may have a hole. The reading starts over."""
+
+
+def too_many_pages(url: str, limit: int) -> Refusal:
+    return Refusal(f"{url}: has more than the limit of {limit} pages. Check that it is the game's thread.")

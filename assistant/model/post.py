@@ -10,6 +10,14 @@ from assistant.model.forums import FORUMS
 Progress = Callable[[int, int | None], None]
 """Told the posts read so far, and the thread's total where it is known."""
 
+# No forum lets a member write a comment, so nobody can forge these bodies.
+WITHHELD = "<!-- The forum hides this post's text. -->"
+"""The body of a post that members have flagged."""
+STAFF_ONLY = "<!-- Only staff see this post. -->"
+"""The body of a whisper or a deleted post. It holds its place in the forum's list, and its text is never kept."""
+NOTE = '<!-- The forum\'s own note. --><div class="forum-note">'
+"""Opens the body of a note such as "closed automatically", which is not the talk of the member whom it names."""
+
 
 class Post(NamedTuple):
     """One post. A tuple, because a long thread makes tens of thousands of them."""
@@ -29,6 +37,8 @@ class Post(NamedTuple):
     edits: tuple[str, ...] = ()
     """Each later body that the store has seen, oldest first."""
     deleted: bool = False
+    between: tuple[datetime, datetime] | None = None
+    """Where the forum gives no `time`, but only "3 days ago": the earliest and the latest moment that this may mean."""
 
     @property
     def versions(self) -> tuple[str, ...]:
@@ -39,6 +49,30 @@ class Post(NamedTuple):
     def last_html(self) -> str:
         """The body as last seen on the forum."""
         return self.edits[-1] if self.edits else self.html
+
+    @property
+    def interval(self) -> str | None:
+        """`between` as ISO 8601 writes it."""
+        return "/".join(moment.isoformat() for moment in self.between) if self.between else None
+
+
+def read_interval(text: str) -> tuple[datetime, datetime]:
+    """Raises `ValueError`."""
+    earliest, latest = map(datetime.fromisoformat, text.split("/"))
+    if not (earliest.tzinfo and latest.tzinfo):
+        raise ValueError(f"{text} has no offsets")
+    return earliest, latest
+
+
+def as_members_see(posts: list[Post]) -> list[Post]:
+    """Without what was only ever for staff. A post that has become so is a deleted one."""
+    seen = []
+    for post in posts:
+        if post.last_html != STAFF_ONLY:
+            seen.append(post)
+        elif post.edits:
+            seen.append(post._replace(edits=post.edits[:-1], deleted=True))
+    return seen
 
 
 @dataclass(frozen=True)

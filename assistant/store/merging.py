@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import datetime
 
 from assistant.forums.stable import stable_text
-from assistant.model.post import Post
+from assistant.model.post import WITHHELD, Post
 
 MAX_VERSIONS = 500
 """Past this the last version is overwritten: a widget that differs on every fetch must not fill the disk."""
@@ -30,12 +30,15 @@ def merged(stored: list[Post], shown: list[Post]) -> list[Post]:
 def _seen_again(old: Post, new: Post) -> Post:
     """The author and the time stay as first seen: a renamed account must not take its votes out of the count."""
     edits = old.edits
+    html = old.last_html if new.html == WITHHELD else new.html
     if old.deleted:
         # Rulings name versions by number, so the deletion stays one of them.
-        edits += ("", new.html)
-    elif not same_text(old.last_html, new.html):
-        edits = (*(edits if len(old.versions) < MAX_VERSIONS else edits[:-1]), new.html)
-    return old._replace(number=new.number, time=_time(old, new), url=new.url, edits=edits, deleted=False)
+        edits += ("", html)
+    elif not same_text(old.last_html, html):
+        edits = (*(edits if len(old.versions) < MAX_VERSIONS else edits[:-1]), html)
+    time = _time(old, new)
+    between = None if time else old.between or new.between
+    return old._replace(number=new.number, time=time, url=new.url, edits=edits, deleted=False, between=between)
 
 
 def _time(old: Post, new: Post) -> datetime | None:

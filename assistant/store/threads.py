@@ -8,7 +8,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from assistant.model.post import Post, Thread
+from assistant.model.post import Post, Thread, as_members_see, read_interval
 from assistant.store.database import Store, digest
 
 _HEADS = """SELECT key, url, address, title, engine, read_at, revision, warnings,
@@ -64,7 +64,7 @@ def load_thread(store: Store, head: Head) -> Thread:
         posts = posts_between(db, head.key, 0, None)
         if sum(not post.deleted for post in posts) != _heads(db, "WHERE key = ?", head.key)[0].shown:
             raise sqlite3.DatabaseError("posts are missing")
-    return Thread(posts, head.title, head.engine, head.url, head.read_at, head.warnings)
+    return Thread(as_members_see(posts), head.title, head.engine, head.url, head.read_at, head.warnings)
 
 
 def posts_between(db: sqlite3.Connection, thread: int, first: int, last: int | None) -> list[Post]:
@@ -82,8 +82,9 @@ def posts_between(db: sqlite3.Connection, thread: int, first: int, last: int | N
             raise sqlite3.DatabaseError("a post's text has changed on the disk")
         key, number, author, time, author_id, url, engine, position, html, _ = versions[0]
         edits = tuple(row[8] for row in versions[1:])
-        time = time and datetime.fromisoformat(time)
-        posts.append(Post(number, key, author, time, html, author_id, url, engine, edits, position is None))
+        between = read_interval(time) if time and "/" in time else None
+        time = datetime.fromisoformat(time) if time and not between else None
+        posts.append(Post(number, key, author, time, html, author_id, url, engine, edits, position is None, between))
     return posts
 
 

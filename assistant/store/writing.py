@@ -75,7 +75,8 @@ def _place_of(db: sqlite3.Connection, thread: int, post: Post) -> int:
 def _write_posts(db: sqlite3.Connection, thread: int, first_place: int, position: int, posts: list[Post]) -> None:
     for place, post in enumerate(posts, first_place):
         where = (thread, post.id, place, None if post.deleted else position, post.number)
-        about = (post.author, post.time and post.time.isoformat(), post.author_id, post.url, post.engine)
+        time = post.time.isoformat() if post.time else post.interval
+        about = (post.author, time, post.author_id, post.url, post.engine)
         db.execute("REPLACE INTO posts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", where + about)
         position += not post.deleted
 

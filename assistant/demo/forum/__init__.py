@@ -8,8 +8,16 @@ from itertools import count
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from assistant.demo.forum.board import Board, FakePost, Reply, Request, View
-from assistant.demo.forum.login import COOKIE, answer_login, new_session, session_key
+from assistant.demo.forum.board import FOR_STAFF, Board, FakePost, Reply, Request, Session, Standing, View
+from assistant.demo.forum.login import (
+    COOKIE,
+    answer_login,
+    is_renewal_due,
+    member_cookie,
+    new_key,
+    sent_key,
+    session_key,
+)
 from assistant.demo.forum.pages import notice_page, thread_page
 from assistant.demo.forum.server import DROP, HANG, Server
 from assistant.demo.forum.stand_ins import STAND_INS
@@ -35,6 +43,7 @@ class FakeForum:
         clock: Clock | None = None,
         zone: tzinfo = UTC,
         page_size: int | None = None,
+        style: str = "",
         members_only: bool = False,
         accounts: dict[str, str] | None = None,
     ) -> None:
@@ -47,7 +56,7 @@ class FakeForum:
         """May change the thread between two pages, or answer in the forum's place."""
         self._site = STAND_INS[engine]
         self._board = Board(engine, self._site, title, clock or Clock(), zone, page_size or self._site.page_size)
-        self._board.accounts = dict(accounts or {})
+        self._board.style, self._board.accounts = style, dict(accounts or {})
         self._faults: deque[tuple[Fault | None, int]] = deque()
         self._serials = count(1)
         self._authors: dict[str, int] = {}
@@ -98,6 +107,15 @@ class FakeForum:
         with self._lock:
             self._board.posts.remove(self._find(post_id))
 
+    def mark(self, post_id: str, standing: Standing) -> None:
+        """Hide a post, make it a whisper, approve it and so on, on an engine that has such a thing."""
+        with self._lock:
+            board = self._board
+            posts = sorted(board.posts + board.for_staff, key=lambda post: post.serial)
+            next(post for post in posts if post.id == post_id).standing = standing
+            board.posts = [post for post in posts if post.standing not in FOR_STAFF]
+            board.for_staff = [post for post in posts if post.standing in FOR_STAFF]
+
     def fail(self, fault: Fault, times: int = 1, *, after: int = 0, retry_after: int = 5) -> None:
         """Spoil the next requests, robots.txt aside, once `after` more have been answered well."""
         if fault not in FAULTS:
@@ -114,13 +132,14 @@ class FakeForum:
         with self._lock:
             self._board.sessions.clear()
 
-    def cookie_file(self, path: Path, member: str = "Member") -> Path:
+    def cookie_file(
+        self, path: Path, member: str = "Member", *, staff: bool = False, ignoring: tuple[str, ...] = ()
+    ) -> Path:
         """Write what a logged-in member would export from their browser."""
         with self._lock:
-            key = new_session(self._board, member)
-        path.write_text(
-            f"# Netscape HTTP Cookie File\n127.0.0.1\tFALSE\t/\tFALSE\t0\t{COOKIE}\t{key}\n", encoding="utf-8"
-        )
+            key = new_key(self._board, Session(member, staff=staff, ignoring=ignoring))
+        line = f"127.0.0.1\tFALSE\t/\tFALSE\t0\t{member_cookie(self._board)}\t{key}"
+        path.write_text(f"# Netscape HTTP Cookie File\n{line}\n", encoding="utf-8")
         return path
 
     def save(self, folder: Path) -> list[Path]:
@@ -168,16 +187,28 @@ class FakeForum:
 
     def _page(self, request: Request) -> Reply:
         board, known = self._board, session_key(self._board, request)
-        key = known or new_session(board)
-        member, view = board.sessions[key].member, self._site.view(board, request.path)
-        if self._site.login and request.path.startswith(self._site.login):
-            reply = answer_login(board, request, key)
-        elif request.path.endswith("/index.php"):
-            reply = notice_page(board, "home", member=member)
-        elif self.members_only and not member:
-            reply = notice_page(board, "members", sid=key)
-        elif view and board.posts:
-            reply = thread_page(board, view, request.path, member=member, sid="" if known else key)
-        else:
-            reply = notice_page(board, "missing", member=member)
-        return reply if known else reply._replace(headers=(*reply.headers, ("Set-Cookie", f"{COOKIE}={key}; path=/")))
+        key = known or new_key(board, Session())
+        reply = self._page_for(request, key, bool(known))
+        if not known:
+            return _with_cookie(reply, COOKIE, key)
+        if is_renewal_due(board, board.sessions[key]):
+            return _with_cookie(reply, member_cookie(board), new_key(board, board.sessions[key]))
+        return reply
+
+    def _page_for(self, request: Request, key: str, known: bool) -> Reply:
+        board, site, session = self._board, self._site, self._board.sessions[key]
+        member, view = session.member, site.view(board, request.path)
+        if site.login and request.path.startswith(site.login):
+            return answer_login(board, request, key)
+        if request.path.endswith("/index.php"):
+            return notice_page(board, "home", member=member)
+        if self.members_only and not member:
+            is_dead = site.renewed_cookie and sent_key(request, member_cookie(board))
+            return notice_page(board, "missing" if is_dead else "members", sid=key)
+        if not (view and board.posts):
+            return notice_page(board, "missing", member=member)
+        return thread_page(board, view._replace(reader=session), request.path, member=member, sid="" if known else key)
+
+
+def _with_cookie(reply: Reply, name: str, value: str) -> Reply:
+    return reply._replace(headers=(*reply.headers, ("Set-Cookie", f"{name}={value}; path=/")))

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
-from typing import Any, NamedTuple
+from datetime import datetime, timedelta, tzinfo
+from typing import Any, Literal, NamedTuple
 
 from assistant.model.clock import Clock
 
@@ -13,6 +13,10 @@ TOPIC = 12
 Form = str | tuple[str, str] | Callable[[str, str, Any], str]
 """A tag as HTML, in which `{0}` is the content; a pair, without and with an `{option}`; or a function."""
 Forms = dict[str, Form]
+
+Standing = Literal["shown", "note", "hidden", "whisper", "unapproved", "removed"]
+"""A `note` is the forum's own, a `hidden` post was flagged by members, and a `removed` one leaves staff a stub."""
+FOR_STAFF: tuple[Standing, ...] = ("whisper", "unapproved", "removed")
 
 
 class Request(NamedTuple):
@@ -42,12 +46,18 @@ class FakePost:
     """From 1, and never changed by a deletion: Discourse's number."""
     html: str | None = None
     """Made when first shown."""
+    standing: Standing = "shown"
 
 
 @dataclass
 class Session:
     member: str | None = None
     form_made: datetime | None = None
+    staff: bool = False
+    ignoring: tuple[str, ...] = ()
+    keys: list[str] = field(default_factory=list)
+    """The values of its cookie that still work, the newest last."""
+    renewed: datetime | None = None
 
 
 class View(NamedTuple):
@@ -55,6 +65,7 @@ class View(NamedTuple):
     size: int
     newest_first: bool = False
     author_id: int | None = None
+    reader: Session | None = None
 
 
 class StandIn(NamedTuple):
@@ -74,6 +85,8 @@ class StandIn(NamedTuple):
     statuses: dict[str, int]
     """Of the notices that do not come with 200."""
     login: str | None = None
+    renewed_cookie: tuple[str, timedelta] | None = None
+    """The name of a member's cookie, and how often it is replaced."""
     charset: str = "UTF-8"
     markdown: Callable[[str], str] | None = None
     thread_data: Callable[["Board", View, str, Callable[[FakePost], str]], Reply | None] | None = None
@@ -89,14 +102,30 @@ class Board:
     clock: Clock
     zone: tzinfo
     page_size: int
+    style: str = ""
+    """One of the other looks that its layout has."""
     origin: str = ""
     posts: list[FakePost] = field(default_factory=list)
+    for_staff: list[FakePost] = field(default_factory=list)
+    prints: list[datetime] = field(default_factory=list)
+    """When a print view was granted."""
     accounts: dict[str, str] = field(default_factory=dict)
     sessions: dict[str, Session] = field(default_factory=dict)
     wrong_passwords: int = 0
 
     def position(self, post_id: str | None) -> int | None:
         return next((at for at in reversed(range(len(self.posts))) if self.posts[at].id == post_id), None)
+
+    def behind(self, position: int, reader: Session | None) -> list[FakePost]:
+        """What this reader sees between a post and the next, and other members do not."""
+        following = self.posts[position + 1].serial if position + 1 < len(self.posts) else float("inf")
+        return [post for post in self.extras(reader) if self.posts[position].serial < post.serial < following]
+
+    def extras(self, reader: Session | None) -> list[FakePost]:
+        if reader is None:
+            return []
+        own = ("unapproved", reader.member)
+        return [post for post in self.for_staff if reader.staff or (post.standing, post.author) == own]
 
     def link(self, post: FakePost) -> str:
         return self.origin + self.site.post.format(id=post.id, serial=post.serial)

@@ -11,15 +11,33 @@ COOKIE = "forum_session"
 WRONG_BEFORE_CAPTCHA = 3
 
 
+def member_cookie(board: Board) -> str:
+    return board.site.renewed_cookie[0] if board.site.renewed_cookie else COOKIE
+
+
+def sent_key(request: Request, cookie: str) -> str | None:
+    found = re.search(rf"\b{cookie}=(\w+)", request.headers.get("cookie", ""))
+    return found[1] if found else None
+
+
 def session_key(board: Board, request: Request) -> str | None:
-    found = re.search(rf"{COOKIE}=(\w+)", request.headers.get("cookie", ""))
-    return found[1] if found and found[1] in board.sessions else None
+    sent = (sent_key(request, cookie) for cookie in (member_cookie(board), COOKIE))
+    return next((key for key in sent if key in board.sessions), None)
 
 
-def new_session(board: Board, member: str | None = None) -> str:
+def new_key(board: Board, session: Session) -> str:
+    """Only the last two of a session's keys work."""
     key = secrets.token_hex(16)
-    board.sessions[key] = Session(member)
+    for dead in session.keys[:-1]:
+        del board.sessions[dead]
+    session.keys, session.renewed = [*session.keys[-1:], key], board.clock.now()
+    board.sessions[key] = session
     return key
+
+
+def is_renewal_due(board: Board, session: Session) -> bool:
+    renewal = board.site.renewed_cookie
+    return bool(renewal and session.member and session.renewed and board.clock.now() - session.renewed >= renewal[1])
 
 
 def answer_login(board: Board, request: Request, key: str) -> Reply:

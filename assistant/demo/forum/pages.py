@@ -35,6 +35,7 @@ def thread_page(board: Board, view: View, path: str = "", *, member: str | None 
         sid=sid,
         view=view,
         rows=rows,
+        path=path,
         total=len(positions),
         page=page,
         pages=pages,

@@ -2,17 +2,22 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import UTC
+from itertools import chain
 from typing import Any
 
 from assistant.forums.errors import CutOff
 from assistant.forums.parse.dates import read_stamp
 from assistant.forums.parse.page import Batches, Document, Engine, Page, Paging
 from assistant.model.errors import ThreadError
-from assistant.model.post import Post
+from assistant.model.post import NOTE, STAFF_ONLY, WITHHELD, Post
+from assistant.model.text import counted
 
 _TOPIC = re.compile(r"([^?#]*?/t/)(?:(?![0-9]+(?:[/?#.]|$))[^/?#]+/)?([0-9]{1,12})(?:[/?#.]|$)")
 _PAST_THE_END = 99_999_999
+_SMALL_ACTION, _WHISPER = 3, 4
 
 
 def locate(url: str) -> str | None:
@@ -21,25 +26,35 @@ def locate(url: str) -> str | None:
 
 
 def address(paging: Paging, position: int) -> str:
-    """Either answer lists every id: the first with the opening posts, the second with the newest."""
-    return f"{paging.url}/{_PAST_THE_END}.json" if position else f"{paging.url}.json"
-
-
-def batch_address(url: str, ids: list[str]) -> str:
-    return f"{url}/posts.json?" + "&".join(f"post_ids%5B%5D={key}" for key in ids)
+    """The opening posts or the newest. Up to 10,000 posts, either answer lists every id."""
+    return f"{paging.url}/{_PAST_THE_END}.json" if position else _BATCHES.opening(paging.url)
 
 
 def read(doc: Document) -> Page | None:
-    if not doc.text.lstrip().startswith("{"):
-        return None
-    try:
-        topic = json.loads(doc.text)
-    except (ValueError, RecursionError) as error:
-        raise CutOff(
-            f"{doc.name}: the JSON is cut off or damaged. {'Try' if doc.live else 'Save it'} again."
-        ) from error
-    try:
+    with _checked(doc):
+        topic = _json(doc)
         return _page(doc, topic) if "post_stream" in topic else None
+
+
+def _read_ids(doc: Document) -> list[str] | None:
+    with _checked(doc):
+        ids = _json(doc).get("post_ids")
+        return None if ids is None else _as_ids(ids)
+
+
+def _json(doc: Document) -> dict[str, Any]:
+    """Empty for a page that is no JSON."""
+    try:
+        return dict(json.loads(doc.text)) if doc.text.lstrip().startswith("{") else {}
+    except (ValueError, RecursionError) as error:
+        cure = "Try again." if doc.live else "Save it again."
+        raise CutOff(f"{doc.name}: the JSON is cut off or damaged. {cure}") from error
+
+
+@contextmanager
+def _checked(doc: Document) -> Iterator[None]:
+    try:
+        yield
     except (KeyError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise ThreadError(
             f"{doc.name}: this is not a topic as Discourse writes it ({error!r}). Check the address."
@@ -47,25 +62,41 @@ def read(doc: Document) -> Page | None:
 
 
 def _page(doc: Document, topic: dict[str, Any]) -> Page | None:
-    rows, stream = topic["post_stream"]["posts"], topic["post_stream"].get("stream")
-    if not rows:
+    stream = topic["post_stream"]
+    if not stream["posts"]:
         return None
     url = next(filter(None, map(locate, doc.addresses)), None)
-    posts = sorted((_post(row, url) for row in rows), key=lambda post: post.number)
-    thread_id = topic.get("id") or rows[0].get("topic_id")
-    page = Page(
-        "discourse",
-        posts,
-        posts[0].number - 1,
-        thread_id and str(thread_id),
-        url,
-        _text(topic.get("title") or "") or None,
-    )
-    if not stream and topic.get("posts_count") == len(posts):
-        stream = [post.id for post in posts]
-    page.order = [str(int(key)) for key in stream or ()]
+    posts = sorted((_post(row, url) for row in stream["posts"]), key=lambda post: post.number)
+    thread_id = topic.get("id") or stream["posts"][0].get("topic_id")
+    title = _text(topic.get("title") or "") or None
+    page = Page("discourse", posts, posts[0].number - 1, thread_id and str(thread_id), url, title)
+    page.counted = int(topic.get("posts_count") or 0)
+    page.last_id = str(int(stream["lastId"])) if stream.get("lastId") else None
+    listed = _as_ids(stream.get("stream") or ())
+    if not listed and page.counted == len(posts):
+        listed = [post.id for post in posts]
+    whole = _with_gaps_filled(listed, stream.get("gaps") or {})
+    page.order = whole if doc.live else listed
     page.total = len(page.order) or None
+    if left_out := len(whole) - len(page.order):
+        page.warnings.append(
+            f"The saved topic leaves out {counted(left_out, 'post')}, deleted or by members whom you ignore, so votes "
+            "may be missing. Stop ignoring them and save it again, or give the topic's address."
+        )
     return page
+
+
+def _with_gaps_filled(listed: list[str], gaps: dict[str, Any]) -> list[str]:
+    """The list lacks the posts of members whom the account ignores. Each run of them hangs on a neighbour."""
+    before, after = gaps.get("before") or {}, gaps.get("after") or {}
+    if not (before or after):
+        return listed
+    runs = ((*before.get(key, ()), key, *after.get(key, ())) for key in listed)
+    return list(dict.fromkeys(_as_ids(chain.from_iterable(runs))))
+
+
+def _as_ids(keys: Iterable[Any]) -> list[str]:
+    return [str(int(key)) for key in keys]
 
 
 def _post(row: dict[str, Any], url: str | None) -> Post:
@@ -76,17 +107,35 @@ def _post(row: dict[str, Any], url: str | None) -> Post:
         str(int(row["id"])),
         _text(row["username"] or "(deleted account)"),
         time.astimezone(UTC) if time and time.tzinfo else time,
-        _text(row["cooked"] or ""),
+        _body(row),
         None if member is None else str(int(member)),
         url and f"{url}/{number}",
         "discourse",
     )
 
 
+def _body(row: dict[str, Any]) -> str:
+    if row.get("post_type") == _WHISPER or row.get("deleted_at"):
+        return STAFF_ONLY
+    if row.get("cooked_hidden"):
+        return WITHHELD
+    html = _text(row["cooked"] or "")
+    return f"{NOTE}{html}</div>" if row.get("post_type") == _SMALL_ACTION else html
+
+
 def _text(value: str) -> str:
     return value.encode(errors="replace").decode()
 
 
+_BATCHES = Batches(
+    size=20,
+    address=lambda url, ids: f"{url}/posts.json?" + "&".join(f"post_ids%5B%5D={key}" for key in ids),
+    opening=lambda url: f"{url}.json",
+    later_ids=lambda url: f"{url}/post_ids.json?post_number=1",
+    read_ids=_read_ids,
+    large_size=1000,
+    large_page=lambda url, index: f"{url}.json?print=true&page={index + 1}",
+)
 ENGINE = Engine(
     name="discourse",
     signs=('"post_stream"', 'content="Discourse', "data-discourse-setup", '"error_type"'),
@@ -95,7 +144,8 @@ ENGINE = Engine(
     read=read,
     notice=".page-not-found .title",
     post_link=r"/t/[^/?]+/[0-9]+/(?P<number>[0-9]+)/?(?:\?|$)|/p/(?P<id>[0-9]+)",
-    batches=Batches(20, batch_address),
+    batches=_BATCHES,
     data_suffix=".json?print=true",
     hides_private=True,
+    renewed_cookie="_t",
 )

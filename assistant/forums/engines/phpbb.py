@@ -5,6 +5,7 @@ from html import unescape
 from typing import NamedTuple
 
 from assistant.forums.addresses import number_in
+from assistant.forums.engines.tapatalk import scripted_authors
 from assistant.forums.errors import NotAThread
 from assistant.forums.parse import markup
 from assistant.forums.parse.dates import read_stamp, read_times
@@ -31,13 +32,14 @@ _IN_BYLINE = (
     finder("self::*[has(author)]//strong[not(starts-with(., '#'))]"),
 )
 _IN_PROFILE = (
+    finder(f"//*[has(postprofile)]//*[has(profile-author)]//{_NAMED}"),
+    finder("//*[has(postprofile)]//*[has(profile-author)][normalize-space()]"),
     finder(f"//*[has(postprofile)]//{_NAMED}"),
     finder("//*[has(postprofile)]//dt[normalize-space()]"),
-    finder(f"//{_NAMED}"),
-    finder(f"//{_PROFILE}"),
 )
-_NUMBER = finder("//span[@class='post-number-bolded']")
-_FIRST_NUMBER = finder("//span[@class='post-number-bolded'][1]")
+_ANYWHERE = (finder(f"//{_NAMED}"), finder(f"//{_PROFILE}"))
+_NUMBER = finder("//span[@class][has(post-number-bolded)][1]")
+_SECOND_NUMBER = finder("//p[has(author)]//span[has(post-number-bolded)][2]")
 _ADDED_NUMBER = finder("//text()[contains(., '#')][starts-with(normalize-space(), '#')][1]/..")
 
 _A_NUMBER = re.compile(r"#[0-9]")
@@ -52,7 +54,7 @@ _PAGER = re.compile(r"""class=["'][^"'<>]{0,80}?\bpagination\b[^<>]{0,200}+>""")
 _LINKS_AND_TAGS = re.compile(r"<a\s[^<>]*+>[^<]*+|<[^<>]*+>")
 _TOTAL = re.compile(r"[^0-9]*+([0-9]{1,3}(?:[,.][0-9]{3})+|[0-9]{1,9})")
 _PAGE_OF = re.compile(r"<strong>([0-9]{1,6})</strong>[^<>]{1,20}<strong>([0-9]{1,6})</strong>")
-_CURRENT = re.compile(r"""<li class=["']active["']>\s*+<span[^<>]{0,80}+>([0-9]{1,6})<""")
+_CURRENT = re.compile(r"""(?:<li class=["']active["']>\s*+<span|\saria-current=)[^<>]{0,200}+>\s*+([0-9]{1,6})\s*+<""")
 _SELECT = re.compile(r"""<select name=["'](s[tkd])["']((?:[^<]|</?option)*+)""")
 _CHOSEN = re.compile(r"""value=["'](\w++)["'] selected""")
 
@@ -87,23 +89,28 @@ def read(doc: Document) -> Page | None:
     heading = next((found for found in reversed(list(_HEADING.finditer(top))) if "viewforum" not in found[1]), None)
     own_links = [href_of(heading[1]) if heading else "", doc.canonical]
     topic, script = _topic(doc, top, own_links), _script(doc, top)
-    numbers = _NUMBER(pieces[0].tree)
-    engine = "mafiascum" if numbers else "phpbb"
-    newest_first = _require_all_posts(doc, one_player=len(numbers) > 1)
-    rows = [_row(doc, piece, body, engine, script) for piece, body in zip(pieces, bodies, strict=True)]
+    engine = "mafiascum" if _NUMBER(pieces[0].tree) else "phpbb"
+    newest_first = _require_all_posts(doc, one_player=bool(_SECOND_NUMBER(pieces[0].tree)))
+    scripted = scripted_authors(doc.text)
+    rows = [_row(doc, piece, body, engine, script, scripted) for piece, body in zip(pieces, bodies, strict=True)]
     url = f"{script}?t={topic}" if script and topic else None
     title = unescape(heading[2]).strip() if heading else markup.page_title(top)
     page = Page(engine, _dated(rows, doc), 0, topic, url, title)
     start = _read_pager(page, doc, top, own_links)
     _drop_repeated_opening(page, start, pieces[0])
     _place(page, start, newest_first)
-    if not page.total and markup.has_next_link(top):
+    if not page.total and markup.has_next_link(top) and not _reaches_the_end(page):
         page.last = max(page.last, page.end)
     if any("deleted" in piece.element.get("class", "").split() for piece in pieces):
         page.warnings.append(
             "This account sees deleted posts, which are read and numbered like the rest. Use one that does not."
         )
     return page
+
+
+def _reaches_the_end(page: Page) -> bool:
+    """A page that starts between two of the pager's has a link to the next, even if it holds all of that one."""
+    return bool(page.size and len(page.posts) < page.size and page.first < page.last < page.end)
 
 
 def _from_byline(html: str) -> str:
@@ -130,7 +137,9 @@ def _script(doc: Document, top: str) -> str | None:
     return doc.resolve((unescape(link[1]) if link else "") + "viewtopic.php")
 
 
-def _row(doc: Document, piece: Piece, body: Element | None, engine: str, script: str | None) -> _Row:
+def _row(
+    doc: Document, piece: Piece, body: Element | None, engine: str, script: str | None, scripted: dict[str, str]
+) -> _Row:
     if body is None:
         raise markup.unreadable(doc, piece.id, "text")
     html = markup.take_body(body, _AFTER_BODY)
@@ -139,13 +148,15 @@ def _row(doc: Document, piece: Piece, body: Element | None, engine: str, script:
     name = next(names, None)
     if name is None:
         name = first(piece.tree, *_IN_PROFILE)
-    author = text_of(name) if name is not None else _bare_name(piece.tree)
+    if name is None and piece.id not in scripted:
+        name = first(piece.tree, *_ANYWHERE)
+    author = text_of(name) or scripted.get(piece.id) or _bare_name(piece.tree)
     if not author:
         raise markup.unreadable(doc, piece.id, "author")
     link = "" if name is None else next(name.iter("a"), name).get("href", "")
     clock = next((time for part in (*bylines, piece.tree) for time in part.iter("time")), None)
     time = read_stamp(clock.get("datetime")) if clock is not None else None
-    shown = first(piece.tree, _FIRST_NUMBER if engine == "mafiascum" else _ADDED_NUMBER)
+    shown = first(piece.tree, _NUMBER if engine == "mafiascum" else _ADDED_NUMBER)
     number = markup.shown_number(shown) if shown is not None else None
     url = f"{script}?p={piece.id}#p{piece.id}" if script else None
     post = Post(-1 if number is None else number, piece.id, author, time, html, number_in(link, "u"), url, engine)
@@ -201,7 +212,7 @@ def _read_pager(page: Page, doc: Document, top: str, own_links: list[str]) -> in
     """Note the thread's length and the page size, and return the page's offset."""
     found = _PAGER.search(top) or _PAGER.search(doc.text)
     pager = found.string[found.end() : found.end() + 8000] if found else ""
-    before_pages = re.split(r"<ul|<strong|<span|</div", pager, maxsplit=1)[0]
+    before_pages = re.split(r"<ul|<nav|<strong|<span|</div", pager, maxsplit=1)[0]
     total = _TOTAL.match(unescape(_LINKS_AND_TAGS.sub(" ", before_pages)))
     page.total = int(re.sub(r"\D", "", total[1])) if total else None
     links = markup.numbered_links(top) or markup.numbered_links(pager)
@@ -214,6 +225,8 @@ def _read_pager(page: Page, doc: Document, top: str, own_links: list[str]) -> in
         page.size, page.last = offsets[max(offsets)] // (max(offsets) - 1) or None, max(offsets.values())
     shown = _CURRENT.search(pager) or _PAGE_OF.search(pager or top)
     current = max(int(shown[1]), 1) if shown else 1
+    if not page.size and (following := int(number_in(markup.next_link(pager), "start") or 0)):
+        page.size, page.last = following // current or None, following
     if not page.size and any(label == current + 1 for label, _ in links):
         page.size = len(page.posts)  # The board rewrites its addresses, and this page is full.
     for link in own_links:

@@ -5,7 +5,7 @@ from datetime import timedelta, timezone
 
 from assistant.forums.addresses import number_in
 from assistant.forums.parse import markup
-from assistant.forums.parse.dates import read_times
+from assistant.forums.parse.dates import read_rough_time, read_times
 from assistant.forums.parse.markup import Element, finder, first, text_of
 from assistant.forums.parse.page import Document, Engine, Page, Paging
 from assistant.model.post import Post
@@ -119,7 +119,10 @@ def _dated(doc: Document, rows: list[tuple[Post, str]]) -> list[Post]:
         zone = timezone(-offset if found[1] == "-" else offset) if offset < timedelta(hours=15) else None
     now = doc.now.astimezone(zone) if doc.now and zone else doc.now
     times = read_times([date for _, date in rows], now and now.replace(tzinfo=None), day_first=False)
-    return [post._replace(time=time and time.replace(tzinfo=zone)) for (post, _), time in zip(rows, times, strict=True)]
+    return [
+        post._replace(time=time.replace(tzinfo=zone)) if time else post._replace(between=read_rough_time(date, now))
+        for (post, date), time in zip(rows, times, strict=True)
+    ]
 
 
 def _place(page: Page, doc: Document, top: str) -> None:

@@ -16,6 +16,8 @@ _BODY = (
     finder("//*[has(bbWrapper)][not(ancestor::*[has(message-signature)])][1]"),
 )
 _AFTER_BODY = finder(".//aside[has(message-signature)]")
+_DELETED_REPLY = finder("//div[has(nested-message-deleted)][1]")
+_UNAPPROVED = finder("//*[has(messageNotice--moderated)][not(ancestor::*[has(bbWrapper)])][1]")
 _MEMBER = finder("//a[@data-user-id][1]")
 _NAME = finder("//*[has(username) or contains(@class, '__name') and self::a][normalize-space()][1]")
 _NUMBER = finder("//a[contains(@href, 'post') or contains(@href, 'threads/')][starts-with(normalize-space(), '#')][1]")
@@ -40,8 +42,8 @@ def address(paging: Paging, position: int) -> str:
 
 def read(doc: Document) -> Page | None:
     top, pieces = next((found for mark in _MARKS if (found := markup.cut(doc, mark, repeats=True))[1]), ("", []))
-    # Staff see a stub where a post was deleted.
-    pieces = [piece for piece in pieces if "message--deleted" not in piece.element.get("class", "")]
+    if any(sign in doc.text for sign in ("-deleted", "--moderated")):
+        pieces = [piece for piece in pieces if not _is_for_staff(piece)]
     if not pieces or not any(sign in doc.text for sign in ("message-body", "bbWrapper")):
         return None
     markup.require_whole(doc)
@@ -55,6 +57,15 @@ def read(doc: Document) -> Page | None:
     page = Page("xenforo", posts, 0, thread_id, url, markup.page_title(top, _HEADING))
     _place(page, doc, top)
     return page
+
+
+def _is_for_staff(piece: Piece) -> bool:
+    """The stub of a deleted post, or a post that awaits approval, which its author sees too."""
+    if any(name in piece.element.get("class", "") for name in ("message--deleted", "nested-message-deleted")):
+        return True
+    if first(piece.tree, *_BODY) is None:
+        return bool(_DELETED_REPLY(piece.tree))
+    return bool(_UNAPPROVED(piece.tree))
 
 
 def _post(doc: Document, piece: Piece, url: str | None) -> Post:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from contextlib import nullcontext
 from datetime import timedelta, tzinfo
 from pathlib import Path
 from typing import TypeVar
@@ -9,14 +10,23 @@ from typing import TypeVar
 from protego import Protego
 
 from assistant.forums.addresses import origin, without_sessions
-from assistant.forums.engines import engine_named
-from assistant.forums.errors import SAVE_THE_PAGES, BoardClosed, BotCheck, LoginRequired, Refusal, TemporaryError
+from assistant.forums.engines import ENGINES, engine_named
+from assistant.forums.errors import (
+    SAVE_THE_PAGES,
+    BoardClosed,
+    BotCheck,
+    LoginRequired,
+    Missing,
+    Refusal,
+    TemporaryError,
+)
 from assistant.forums.http.cookies import CookieFile
 from assistant.forums.http.hosts import MAX_WAIT, host_of
 from assistant.forums.http.transport import AGENT, Response, Transport
 from assistant.forums.parse.page import Document
 from assistant.forums.passwords import Account
 from assistant.model.clock import Clock
+from assistant.model.errors import ThreadError
 
 TIMEOUT = 30.0
 ATTEMPTS = 3
@@ -24,6 +34,7 @@ BACKOFF = 1.0
 """Seconds before the second attempt, plus up to as much again by chance. It doubles for each one after."""
 ROBOTS_LAST = timedelta(hours=24)
 MAX_ROBOTS_BYTES = 512 * 1024
+_RENEWED_COOKIES = {engine.renewed_cookie for engine in ENGINES.values() if engine.renewed_cookie}
 
 T = TypeVar("T")
 
@@ -49,7 +60,7 @@ class Client:
         self.clock = clock
         self._zone = zone
         self._account = Account(login, password, ask) if login else None
-        self._cookies = CookieFile(cookies) if cookies else None
+        self._cookies = CookieFile(cookies, _RENEWED_COOKIES) if cookies else None
         self._transport = Transport(clock, timeout)
 
     @property
@@ -57,15 +68,21 @@ class Client:
         """Whether the forum may know us as a member, with a member's preferences."""
         return bool(self._account or self._cookies)
 
+    @property
+    def warnings(self) -> list[str]:
+        return [self._cookies.unsaved] if self._cookies and self._cookies.unsaved else []
+
     def close(self) -> None:
         self._transport.session.close()
 
     def read(self, url: str, parse: Callable[[Document], T]) -> T:
         """Fetch and parse, as one step: a page that `parse` finds cut off is fetched again."""
-        if self._cookies:
-            self._cookies.load_into(self._transport.session.cookies)
         try:
             return self._persist(url, parse)
+        except Missing as missing:
+            if self._cookies and missing.may_be_private:
+                raise self._cookies.run_out(url) from missing
+            raise
         except LoginRequired as wall:
             engine = engine_named(wall.engine or "")
             if not (self._account and engine and engine.login):
@@ -83,6 +100,13 @@ class Client:
                 f"Try again; if it lasts, check that this account may read the thread. {SAVE_THE_PAGES}"
             ) from wall
 
+    def read_if_granted(self, url: str, parse: Callable[[Document], T]) -> T | None:
+        """One try at a page that we can do without. A long `Retry-After` then holds for that page alone."""
+        try:
+            return parse(self._get(url, optional=True))
+        except ThreadError:
+            return None
+
     def _persist(self, url: str, parse: Callable[[Document], T]) -> T:
         for attempt in range(ATTEMPTS - 1):
             try:
@@ -93,9 +117,11 @@ class Client:
             self.clock.sleep(BACKOFF * 2**attempt * (1 + random.random()))
         return parse(self._get(url))
 
-    def _get(self, url: str) -> Document:
-        self._obey_robots(url)
-        return self._document(self._transport.follow(self._transport.ask(url), self._obey_redirect))
+    def _get(self, url: str, optional: bool = False) -> Document:
+        with self._cookies.lent_to(self._transport.session.cookies) if self._cookies else nullcontext():
+            self._obey_robots(url)
+            answer = self._transport.ask(url, optional=optional)
+            return self._document(self._transport.follow(answer, self._obey_redirect))
 
     def _open(self, url: str, form: bytes | None = None) -> Document:
         """For logging in, which the user asked for and is no crawling: robots.txt does not apply."""

@@ -4,30 +4,59 @@
 """
 
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from requests.cookies import RequestsCookieJar
 
 from assistant.forums.errors import LoginRequired
 from assistant.forums.files import read_bytes
 from assistant.forums.limits import MB
+from assistant.model.atomic_write import ChangedMeanwhile, cure_for, replace_file
 from assistant.model.errors import ThreadError
 from assistant.model.text import decode
 
 MAX_COOKIE_BYTES = 8 * MB
 
-_Cookie = tuple[str, str, bool, str, str]
-"""Domain, path, whether it needs https, name and value."""
+
+class _Cookie(NamedTuple):
+    domain: str
+    path: str
+    secure: bool
+    name: str
+    value: str
+
+    @property
+    def jar_domain(self) -> str:
+        """The jar has its own name for a host with no dot in it."""
+        return self.domain if "." in self.domain else f"{self.domain}.local"
 
 
 class CookieFile:
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._loaded: bytes | None = None
+    """A cookie that the forum replaces is written back, since the old one soon stops working for every later run."""
 
-    def load_into(self, jar: RequestsCookieJar) -> None:
-        """Again only when the file has changed, so that cookies which the forum renews are kept."""
+    def __init__(self, path: Path, renewed: Collection[str]) -> None:
+        self._path = path
+        self._renewed = renewed
+        self._loaded: bytes | None = None
+        self._watched: list[_Cookie] = []
+        self.unsaved = ""
+        """A warning, while the file is behind the forum."""
+
+    @contextmanager
+    def lent_to(self, jar: RequestsCookieJar) -> Iterator[None]:
+        """For one request. A renewal counts even if the page that it came with is of no use."""
+        self._load_into(jar)
+        try:
+            yield
+        finally:
+            self._save_renewals(jar)
+
+    def _load_into(self, jar: RequestsCookieJar) -> None:
+        """Again only when the file has changed, so that the forum's other cookies are kept."""
         data = read_bytes(self._path, MAX_COOKIE_BYTES)
         if data == self._loaded:
             return
@@ -41,10 +70,33 @@ class CookieFile:
                 f'{self._path}: holds no cookies. Export them from your browser in the "cookies.txt" format.'
             )
         jar.clear()
-        for domain, path, secure, name, value in cookies:
-            # The jar's own name for a host with no dot in it.
-            jar.set(name, value, domain=domain if "." in domain else f"{domain}.local", path=path, secure=secure)
-        self._loaded = data
+        for cookie in cookies:
+            jar.set(cookie.name, cookie.value, domain=cookie.jar_domain, path=cookie.path, secure=cookie.secure)
+        self._loaded, self.unsaved = data, ""
+        self._watched = [cookie for cookie in cookies if cookie.name in self._renewed]
+
+    def _save_renewals(self, jar: RequestsCookieJar) -> None:
+        renewals = {old.value: new for old in self._watched if (new := _renewal(old, jar))}
+        if not renewals or self._loaded is None:
+            return
+        text = decode(self._loaded)
+        for old, new in renewals.items():
+            text = re.sub(rf'(?m)(?<=[\s"]){re.escape(old)}(?="|\s*$)', new.replace("\\", r"\\"), text)
+        try:
+            replace_file(self._path.resolve(), text.encode(errors="replace"), private=True, expected=self._loaded)
+        except ChangedMeanwhile:
+            pass  # A new export, or another process's renewal. The next request loads it.
+        except OSError as error:
+            self.unsaved = (
+                f"{self._path}: the forum renewed its login cookie, which could not be saved ({error.strerror}), "
+                f"so the next run will be logged out. {cure_for(error)}."
+            )
+
+    def run_out(self, url: str) -> LoginRequired:
+        return LoginRequired(
+            f"{url}: the login has most likely run out: with the cookies in {self._path}, the forum does not show this "
+            "topic. If they have expired, log in with your browser, see that the topic opens, and export them again."
+        )
 
     def stale(self, url: str) -> LoginRequired:
         return LoginRequired(
@@ -53,18 +105,24 @@ class CookieFile:
         )
 
 
+def _renewal(old: _Cookie, jar: RequestsCookieJar) -> str | None:
+    """Where an export gives the cookie to subdomains too, the jar holds the new one beside the old."""
+    twins = [each for each in jar if each.name == old.name and each.domain.lstrip(".") == old.jar_domain.lstrip(".")]
+    return next((each.value for each in twins if each.value and each.value != old.value), None)
+
+
 def _from_lines(text: str) -> Iterator[_Cookie]:
     for line in text.split("\n"):
         fields = line.strip().removeprefix("#HttpOnly_").split(None, 6)
         if len(fields) == 7 and not fields[0].startswith("#") and fields[3].upper() in ("TRUE", "FALSE"):
-            yield fields[0].lower(), fields[2], fields[3].upper() == "TRUE", fields[5], fields[6]
+            yield _Cookie(fields[0].lower(), fields[2], fields[3].upper() == "TRUE", fields[5], fields[6])
 
 
 def _from_json(text: str) -> Iterator[_Cookie]:
     rows = json.loads(text)
     for row in rows["cookies"] if isinstance(rows, dict) else rows:
         if row["domain"]:
-            yield (
+            yield _Cookie(
                 row["domain"].lower(),
                 str(row.get("path", "/")),
                 bool(row.get("secure")),

@@ -14,7 +14,7 @@ from w3lib.encoding import html_to_unicode
 
 from assistant.forums.addresses import is_loopback, join, may_follow, origin, without_sessions
 from assistant.forums.errors import SAVE_THE_PAGES, BotCheck, CutOff, Refusal, TemporaryError
-from assistant.forums.http.hosts import MAX_RETRY_AFTER, host_of
+from assistant.forums.http.hosts import MAX_RETRY_AFTER, MAX_WAIT, host_of
 from assistant.forums.limits import MAX_PAGE_BYTES, MAX_REDIRECTS, MB
 from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
@@ -46,7 +46,7 @@ class Transport:
         self.session.headers["Accept-Encoding"] = "gzip, deflate"
         self.session.auth = lambda request: request  # Or requests would send whatever ~/.netrc holds.
 
-    def ask(self, url: str, form: bytes | None = None) -> Response:
+    def ask(self, url: str, form: bytes | None = None, *, optional: bool = False) -> Response:
         """One request, with no redirect followed."""
         host, shown = host_of(url, self._clock), without_sessions(url)
         with host.turn(shown):
@@ -55,7 +55,7 @@ class Transport:
             except (requests.RequestException, urllib3.exceptions.HTTPError, OSError, ValueError) as error:
                 # Not chained: the request inside the error may hold a password.
                 raise _trouble(shown, error) from None
-            if answer.retry_after:
+            if answer.retry_after and not (optional and answer.retry_after > MAX_WAIT):
                 host.stay_away(answer.retry_after)
         return answer
 

@@ -5,7 +5,7 @@ Not by dateutil, which takes longer over a date than lxml over the whole post, a
 
 import re
 from collections.abc import Sequence
-from datetime import date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 
 MAX_DATE_TEXT = 300
 
@@ -25,13 +25,15 @@ _MONTH_STARTS = (
     "dec dez déc dic дек",
 )
 _MONTHS = {start: month for month, starts in enumerate(_MONTH_STARTS, 1) for start in starts.split()}
-_CLOCK = re.compile(r"(?<![\d:])(\d\d?):(\d\d)(?::(\d\d))?(?:\s?([ap])\.?m\b)?")
+_CLOCK = re.compile(r"(?<![\d:])(\d\d?)[:h](\d\d)(?::(\d\d))?(?:\s?([ap])\.?m\b)?")
 _DAY_MONTH = re.compile(r"(?<!\d)(\d\d?)(?:st|nd|rd|th|er)?[. -]+(?:de |of )?([^\W\d]{3,})[., -]+(?:de )?(\d{4})")
 _MONTH_DAY = re.compile(r"\b([^\W\d]{3,})[. -]+(\d\d?)(?:st|nd|rd|th)?[, -]+(\d{4})")
 _FIGURES = re.compile(r"(?<!\d)(\d{4}|\d\d?)([-./])(\d\d?)\2(\d{4}|\d\d?)(?!\d)")
 _TODAY = re.compile(r"\b(?:today|heute|vandaag|aujourd|hoy|oggi|hoje|сегодня)")
 _YESTERDAY = re.compile(r"\b(?:yesterday|gestern|gisteren|hier|ayer|ieri|ontem|вчера)\b")
 _MINUTES_AGO = re.compile(r"\b(\d\d?|a) minutes? ago")
+_AGO = re.compile(r"\b(\d{1,3}|an?|one) (hour|day|week)s? ago")
+_ANY_TIME = datetime(1990, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
 _RECENT = timedelta(days=14)
 
 
@@ -55,6 +57,16 @@ def read_times(texts: Sequence[str], now: datetime | None = None, *, day_first: 
         return usual
     other = [_read(text, now, not day_first) for text in texts]
     return min(usual, other, key=lambda times: _strangeness(times, now))
+
+
+def read_rough_time(text: str, now: datetime | None) -> tuple[datetime, datetime]:
+    """The earliest and the latest moment that a text with no exact time may mean. Forums round "2 days ago" down."""
+    ago = _AGO.search(" ".join(text[:MAX_DATE_TEXT].lower().split()))
+    if not (ago and now):
+        return _ANY_TIME
+    unit = timedelta(**{f"{ago[2]}s": 1})
+    latest = now.astimezone(UTC) - unit * (int(ago[1]) if ago[1].isdecimal() else 1)
+    return latest - unit, latest
 
 
 def _strangeness(times: list[datetime | None], now: datetime | None) -> tuple[int, bool, int, bool]:

@@ -26,6 +26,7 @@ _ANY_TAG = re.compile(r"<(/?)(\w++)[^<>]*+>")
 _NEVER_CLOSED = frozenset(["br", "hr", "img", "input", "meta", "link", "wbr", "source", "col", "embed"])
 _NUMBERED_LINK = re.compile(r"(<a\s[^<>]{0,2000}+>)\s*+(?:<span[^<>]{0,200}+>)?([0-9]{1,6})\s*+</")
 _NEXT = re.compile(r"""rel=["']?next\b""")
+_NEXT_LINK = re.compile(r"""<a\s[^<>]{0,2000}?\brel=["']?next\b[^<>]{0,2000}+>""")
 _TITLE = re.compile(r"<title[^<>]{0,200}+>([^<]{0,1000})")
 _SHOWN_NUMBER = re.compile(r"\s*+[#№]\s?([0-9][0-9,. ]{0,10})\s*+")
 _FURNITURE = re.compile(r'class="(?:signature|message-signature|moderatorbar|back2top|postfoot|postbit|postcontainer)')
@@ -194,6 +195,11 @@ def numbered_links(html: str) -> list[tuple[int, str]]:
 
 def has_next_link(html: str) -> bool:
     return bool(_NEXT.search(html))
+
+
+def next_link(html: str) -> str:
+    found = _NEXT_LINK.search(html)
+    return href_of(found[0]) if found else ""
 
 
 def page_title(html: str, heading: re.Pattern[str] | None = None) -> str | None:

@@ -98,7 +98,10 @@ class Page:
     nested: bool = False
     """Replies stand under the posts that they answer, and some may be folded away."""
     order: list[str] | None = None
-    """The ids of all the thread's posts, where the forum lists them and its numbers have gaps."""
+    """The ids of all the thread's posts, on a forum whose numbers have gaps. Empty where this page lacks the list."""
+    counted: int = 0
+    last_id: str | None = None
+    """For want of that list: the forum's own count of the thread's posts, and the newest of them."""
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -111,6 +114,15 @@ class Page:
         return self.last >= self.end
 
 
+class Landmark(NamedTuple):
+    """The newest post of the last reading, from which the next can tell positions."""
+
+    id: str
+    position: int
+    counted: int
+    """The forum's own count of the thread's posts at that time."""
+
+
 class Paging(NamedTuple):
     """What is needed to ask for any page of a thread."""
 
@@ -120,6 +132,7 @@ class Paging(NamedTuple):
     """A member's own preferences may sort or filter the thread."""
     reversed_total: int | None = None
     """The thread's length, where the forum insists on showing the newest post first."""
+    landmark: Landmark | None = None
 
     def offset(self, position: int) -> int:
         """Where the page that holds this position starts. The first page tells the size, where it is unknown."""
@@ -141,10 +154,17 @@ class LoginForm(NamedTuple):
 
 
 class Batches(NamedTuple):
-    """How posts are asked for by their ids."""
+    """How posts are asked for by their ids. Each address is made from the thread's."""
 
     size: int
     address: Callable[[str, list[str]], str]
+    opening: Callable[[str], str]
+    later_ids: Callable[[str], str]
+    """The addresses of the opening post and of the ids of all others, for a thread whose pages lack the list."""
+    read_ids: Callable[[Document], list[str] | None]
+    large_size: int
+    large_page: Callable[[str, int], str]
+    """The address of a page, counted from 0, of a view that gives many posts at once and may be refused."""
 
 
 @dataclass(frozen=True)
@@ -176,6 +196,8 @@ class Engine:
     """Where its ordinary pages hold no posts: what to add to a thread's address to get them."""
     hides_private: bool = False
     """It tells a guest that a private thread does not exist."""
+    renewed_cookie: str = ""
+    """The cookie that it keeps replacing, so that a login lasts only for whoever holds the newest."""
 
     @property
     def label(self) -> str:

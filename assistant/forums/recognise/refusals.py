@@ -14,6 +14,7 @@ from assistant.forums.errors import (
     BotCheck,
     CutOff,
     LoginRequired,
+    Missing,
     NotAThread,
     Refusal,
     TemporaryError,
@@ -84,7 +85,7 @@ def explain(doc: Document) -> ThreadError:
     if doc.status in (404, 410) or _MISSING.search(words):
         private = engine is not None and engine.hides_private
         cure = "Check the address" + (", or give a cookie file if it is private." if private else ".")
-        return Refusal(f"{doc.name}: the topic or post does not exist, or was deleted. {cure}{says}")
+        return Missing(f"{doc.name}: the topic or post does not exist, or was deleted. {cure}{says}", private)
     if engine and (
         doc.status in (401, 403) or _FORBIDDEN.search(words) or (engine.wall and soup.select_one(engine.wall))
     ):

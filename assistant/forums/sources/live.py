@@ -7,18 +7,19 @@ from datetime import datetime
 
 from assistant.forums.addresses import join
 from assistant.forums.engines import ENGINES, engine_named
-from assistant.forums.errors import NotAThread, TemporaryError
+from assistant.forums.errors import NotAThread, Shifted, TemporaryError
 from assistant.forums.http.client import Client
-from assistant.forums.parse.page import Document, Engine, Page, Paging
+from assistant.forums.parse.page import Document, Engine, Landmark, Page, Paging
 from assistant.forums.recognise.pages import read_page
-from assistant.forums.sources.walk import Shifted, Walk
+from assistant.forums.sources.walk import Walk
 from assistant.model.errors import ThreadError
-from assistant.model.post import Post, Progress, Thread
+from assistant.model.post import Post, Progress, Thread, as_members_see
 
 READINGS = 3
 """How often a reading starts over because posts were deleted under it."""
 
-_BOOKMARK = re.compile(r"(.*)#mafiamod=([a-z]{1,20})(?:,([1-9][0-9]{0,4}))?")
+_LANDMARK = r";([0-9]{1,20}),([0-9]{1,9}),([0-9]{1,9})"
+_BOOKMARK = re.compile(r"(.*)#mafiamod=([a-z]{1,20})(?:,([1-9][0-9]{0,4}))?" + f"(?:{_LANDMARK})?")
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Reading:
     total: int | None
     """The posts in the thread. None only where `stop` ended the reading on a forum that does not say."""
     address: str
-    """To pass back as `url`: the thread's address, with its engine and page size after a `#`."""
+    """To pass back as `url`: the thread's address, with its engine and what is known of its pages after a `#`."""
     url: str
     """The thread's first page, for people."""
     title: str | None
@@ -40,7 +41,7 @@ class Reading:
 
     @property
     def thread(self) -> Thread:
-        return Thread(self.posts, self.title, self.engine, self.url, self.read_at, self.warnings)
+        return Thread(as_members_see(self.posts), self.title, self.engine, self.url, self.read_at, self.warnings)
 
 
 def read_live(
@@ -65,18 +66,17 @@ def read_live(
         except Shifted:
             paging, page = walk.paging, None
             continue
-        size = f",{walk.paging.size}" if walk.paging.size else ""
-        total = last.total if last.more or last.order else first + len(posts)
+        total = last.total if last.more or engine.batches else first + len(posts)
         return Reading(
             posts=posts,
             first=first,
             total=total,
-            address=f"{walk.paging.url}#mafiamod={engine.name}{size}",
+            address=_bookmark(engine, walk.paging),
             url=walk.paging.url,
             title=last.title,
             engine=last.engine,
             read_at=client.clock.now(),
-            warnings=tuple(walk.warnings),
+            warnings=(*walk.warnings, *client.warnings),
         )
     raise TemporaryError(f"{paging.url}: posts kept moving between the pages while they were read. Try again.")
 
@@ -91,6 +91,12 @@ def reread_page(address: str, client: Client, position: int, known_ids: Callable
     return Reading(posts, position, None, address, paging.url, None, engine.name, client.clock.now(), ())
 
 
+def _bookmark(engine: Engine, paging: Paging) -> str:
+    size = f",{paging.size}" if paging.size else ""
+    landmark = ";" + ",".join(map(str, paging.landmark)) if paging.landmark else ""
+    return f"{paging.url}#mafiamod={engine.name}{size}{landmark}"
+
+
 def _begin(url: str, client: Client, start: int) -> tuple[Engine, Paging, Page | None]:
     """The engine and the thread that a link leads to, and a page of it if finding out gave one."""
     bookmark = _BOOKMARK.fullmatch(url)
@@ -98,7 +104,8 @@ def _begin(url: str, client: Client, start: int) -> tuple[Engine, Paging, Page |
     if not link:
         raise ThreadError("The thread's address cannot be opened. Copy it again from your browser.")
     if bookmark and (engine := engine_named(bookmark[2])):
-        return engine, Paging(link, int(bookmark[3] or 0) or None, client.member), None
+        landmark = Landmark(bookmark[4], int(bookmark[5]), int(bookmark[6])) if bookmark[4] else None
+        return engine, Paging(link, int(bookmark[3] or 0) or None, client.member, landmark=landmark), None
     guess, paging = _guess(link, client)
     asked = guess.address(paging, start) if guess else link
     found = client.read(asked, _page_or_topic)

@@ -6,7 +6,7 @@ from assistant.forums.addresses import site
 from assistant.forums.parse.page import Page
 from assistant.forums.stable import stable_text
 from assistant.model.errors import ThreadError
-from assistant.model.post import Post, Thread
+from assistant.model.post import WITHHELD, Post, Thread, as_members_see
 
 Named = tuple[str, Page]
 
@@ -20,7 +20,7 @@ def merge(pages: list[Named], source: str) -> Thread:
     check = _check_by_number if opening.order is None else _check_by_list
     warnings += check([page for _, page in pages], posts, source)
     url = next((page.url for _, page in pages if page.url), None)
-    return Thread(posts, opening.title, opening.engine, url, warnings=tuple(dict.fromkeys(warnings)))
+    return Thread(as_members_see(posts), opening.title, opening.engine, url, warnings=tuple(dict.fromkeys(warnings)))
 
 
 def _require_one_thread(pages: list[Named], source: str) -> None:
@@ -46,9 +46,11 @@ def _posts(pages: list[Named], source: str, warnings: list[str]) -> list[Post]:
                     f"{source}: {where} and {name} disagree about post {post.number}: a post was deleted between "
                     "the times that they were saved. Save all the pages again."
                 )
-            if known.html != post.html and _words(known) != _words(post):
+            if post.html == WITHHELD:
+                post = known
+            elif known.html not in (post.html, WITHHELD) and _words(known) != _words(post):
                 warnings.append(f"Post {post.number} differs between {where} and {name}. The one in {name} is used.")
-            kept = post if post.time or not known.time else post._replace(time=known.time)
+            kept = post if post.time or not known.time else post._replace(time=known.time, between=None)
             by_id[post.id] = by_number[post.number] = kept, name
     return [by_number[number][0] for number in sorted(by_number)]
 

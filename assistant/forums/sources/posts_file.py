@@ -10,7 +10,7 @@ from typing import Any
 
 from assistant.forums.limits import MAX_POSTS
 from assistant.model.errors import ThreadError
-from assistant.model.post import Post, Thread
+from assistant.model.post import Post, Thread, read_interval
 from assistant.model.text import decode
 
 _EXAMPLE = '{"number": 0, "id": "17", "author": "Marigold", "time": null, "html": "Hello"}'
@@ -24,6 +24,7 @@ def dump_post(post: Post) -> str:
     time = post.time.isoformat().replace("+00:00", "Z") if post.time else None
     row = {"number": post.number, "id": post.id, "author": post.author, "time": time, "html": post.html}
     more = {key: getattr(post, key) for key in ("author_id", "url", "engine", "edits", "deleted")}
+    more["between"] = post.interval
     return json.dumps(row | {key: value for key, value in more.items() if value})
 
 
@@ -58,17 +59,18 @@ def _read_clean(data: bytes) -> list[Post]:
                 raise TypeError
             time = None if time is None else parse_time(time)
             if len(row) == 5:
-                add(new(Post, (number, key, author, time, html, None, None, None, (), False)))
+                add(new(Post, (number, key, author, time, html, None, None, None, (), False, None)))
                 continue
             author_id, url, engine = row.get("author_id"), row.get("url"), row.get("engine")
             if (
                 "edits" in row
                 or "deleted" in row
+                or "between" in row
                 or not (type(author_id or "") is type(url or "") is type(engine or "") is str)
             ):
                 add(_post(row, number))
             else:
-                add(new(Post, (number, key, author, time, html, author_id, url, engine, (), False)))
+                add(new(Post, (number, key, author, time, html, author_id, url, engine, (), False, None)))
     return posts
 
 
@@ -128,7 +130,15 @@ def _post(row: object, next_number: int) -> Post:
         raise ValueError('"edits" must be a list')
     bodies = tuple(_text(edit, "edits") for edit in edits)
     time = _time(fields.get("time"))
-    return Post(int(number), key, author, time, html, author_id, url, engine, bodies, fields.get("deleted") is True)
+    deleted, between = fields.get("deleted") is True, _between(fields.get("between"))
+    return Post(int(number), key, author, time, html, author_id, url, engine, bodies, deleted, between)
+
+
+def _between(value: object) -> tuple[datetime, datetime] | None:
+    try:
+        return read_interval(str(value)) if value else None
+    except ValueError:
+        raise ValueError('"between" must be two times with their offsets, and a / between them') from None
 
 
 def _text(value: object, key: str) -> str:

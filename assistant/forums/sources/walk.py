@@ -1,24 +1,17 @@
 """From page to page without losing a post, while others post and delete."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
-from assistant.forums.errors import SAVE_THE_PAGES, NotAThread, Refusal
+from assistant.forums.errors import SAVE_THE_PAGES, NotAThread, Refusal, Shifted, too_many_pages
 from assistant.forums.http.client import Client
 from assistant.forums.limits import MAX_PAGES
-from assistant.forums.parse.page import Document, Engine, Page, Paging
+from assistant.forums.parse.page import Engine, Page, Paging
 from assistant.forums.recognise.pages import read_page
+from assistant.forums.sources.by_ids import ByIds
 from assistant.model.post import Post, Progress
-
-T = TypeVar("T")
 
 _SEEKS = 6
 """Requests to find the page that holds a position: the size may have changed, or the thread have shrunk."""
-
-
-class Shifted(Exception):
-    """Posts moved between two requests, so what was read may have a hole."""
 
 
 class Walk:
@@ -42,8 +35,12 @@ class Walk:
     def read(self, start: int, stop: int | None, page: Page | None) -> tuple[int, list[Post], Page]:
         """The first position, the posts, and the final page. `page` was fetched just now, if it is given."""
         page = self._note(page) if page else self._fetch(start)
-        if page.order is not None:
-            return self._by_ids(page, start, stop)
+        if self._engine.batches:
+            by_ids = ByIds(self._engine.batches, self.paging, self._client, self._progress)
+            first, posts = by_ids.read(page, start, stop)
+            self.paging = by_ids.paging
+            self.warnings |= dict.fromkeys(page.warnings)
+            return first, posts, page
         opening = self._seek(start, page)
         if _reaches(opening, stop):
             self._progress(opening.end, opening.total or (None if opening.more else opening.end))
@@ -79,20 +76,17 @@ class Walk:
         )
 
     def _fetch(self, position: int) -> Page:
+        self._requests += 1
+        if self._requests > MAX_PAGES:
+            raise too_many_pages(self.paging.url, MAX_PAGES)
         url, offset = self._engine.address(self.paging, position), self.paging.offset(position)
-        page = self._ask(url, lambda doc: read_page(replace(doc, asked=offset) if doc.url == url else doc))
+        page = self._client.read(url, lambda doc: read_page(replace(doc, asked=offset) if doc.url == url else doc))
         if page.total == page.end <= offset and not page.newest_first:
             # Its total and the forum's answer both say that this is the last page, whatever its links offer.
             self._end = page.end
         if page.total == page.end == self._end:
             page.last = page.end - 1
         return self._note(page)
-
-    def _ask(self, url: str, parse: Callable[[Document], T]) -> T:
-        self._requests += 1
-        if self._requests > MAX_PAGES:
-            raise self._too_long()
-        return self._client.read(url, parse)
 
     def _note(self, page: Page) -> Page:
         """Check that a page belongs, and learn from it how to ask for the next."""
@@ -105,46 +99,11 @@ class Walk:
             )
         size = page.step or page.size or (len(page.posts) if page.more else self.paging.size)
         if page.last // (page.size or len(page.posts)) > MAX_PAGES and page.more:
-            raise self._too_long()
+            raise too_many_pages(self.paging.url, MAX_PAGES)
         reversed_total = page.total if page.newest_first else None
         self.paging = self.paging._replace(url=page.url or self.paging.url, size=size, reversed_total=reversed_total)
         self.warnings |= dict.fromkeys(page.warnings)
         return page
-
-    def _too_long(self) -> Refusal:
-        return Refusal(
-            f"{self.paging.url}: has more than the limit of {MAX_PAGES} pages. Check that it is the game's thread."
-        )
-
-    def _by_ids(self, page: Page, start: int, stop: int | None) -> tuple[int, list[Post], Page]:
-        """Where the forum lists every id, ask for those that are wanted."""
-        order, batches = page.order, self._engine.batches
-        if not order or not batches:
-            raise Refusal(f"{self.paging.url}: the forum lists no posts for a topic this long. Go on in a new topic.")
-        if len(order) > MAX_PAGES * batches.size:
-            raise self._too_long()
-        have = {post.id: post for post in page.posts}
-        first = min(start, len(order) - 1)
-        while first % batches.size and order[first - 1] in have:
-            first -= 1
-        wanted = order[first:stop]
-        for at, key in enumerate(wanted):
-            if key not in have:
-                self._progress(first + at, len(order))
-                url = batches.address(self.paging.url, wanted[at : at + batches.size])
-                have |= {post.id: post for post in self._ask(url, _batch)}
-            if key not in have:
-                raise Shifted
-        self._progress(first + len(wanted), len(order))
-        return first, [have[key] for key in wanted], page
-
-
-def _batch(doc: Document) -> list[Post]:
-    """Empty where all that was asked for has been deleted."""
-    try:
-        return read_page(doc).posts
-    except NotAThread:
-        return []
 
 
 def _reaches(page: Page, stop: int | None) -> bool:

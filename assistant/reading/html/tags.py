@@ -42,6 +42,7 @@ _BY_NAME = {
 _BY_CLASS = {
     # phpBB, and MafiaScum's style
     "bbvote": VOTE_TAG,
+    "noboldsig": BOLD,
     "codebox": CODE,
     "quotetitle": SPOILER,
     "quotecontent": SPOILER,
@@ -58,6 +59,7 @@ _BY_CLASS = {
     "message-signature": FURNITURE,
     "message-lastedit": FURNITURE,
     # vBulletin 4; vBulletin 3 has only the label here, and its box in `_is_vbulletin_quote`
+    "highlight": BOLD | COLOURED,
     "bbcode_quote": QUOTE,
     "bbcode_code": CODE,
     "bbcode_description": FURNITURE,
@@ -66,6 +68,7 @@ _BY_CLASS = {
     # Discourse
     "quote": QUOTE,
     "onebox": QUOTE,
+    "forum-note": FURNITURE,
     "vote": VOTE_TAG,
     "unvote": VOTE_TAG,
     "bbcode-b": BOLD,

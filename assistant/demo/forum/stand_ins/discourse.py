@@ -3,13 +3,17 @@
 import json
 import re
 from collections.abc import Callable
-from datetime import UTC
+from datetime import UTC, timedelta
 from functools import cache
 from typing import Any
 
-from assistant.demo.forum.board import TOPIC, Board, FakePost, Forms, Reply, StandIn, View, number
+from assistant.demo.forum.board import TOPIC, Board, FakePost, Forms, Reply, Session, StandIn, View, number
 from assistant.demo.forum.tags import BRACKET, LESS, LINK
 
+MEGA_TOPIC = 10_000
+PRINTS_AN_HOUR = 5
+
+_PRINTED = 1000
 _MARKDOWN_BLOCK = r"\[/?(?:quote|details|spoiler|date)(?:=[^\]\n]*)?\]"
 _NOTICES = {"missing": "That could not be found.", "members": "You need to be logged in.", "closed": "Maintenance."}
 _TAGS: Forms = {
@@ -27,12 +31,7 @@ _TAGS: Forms = {
 
 
 def _view(board: Board, path: str) -> View | None:
-    """A window around a post's number, which is moved back where it would pass the end."""
-    if number(path, r"/t/(?:[a-z-]+/)?") != TOPIC:
-        return None
-    serial = number(path, rf"/{TOPIC}/") or 1
-    near = next((at + 1 for at in reversed(range(len(board.posts))) if board.posts[at].serial < serial), 0)
-    return View(max(min(near - 5, len(board.posts) - board.page_size), 0), board.page_size)
+    return View(0, board.page_size) if number(path, r"/t/(?:[a-z-]+/)?") == TOPIC else None
 
 
 def _from_markdown(typed: str) -> str:
@@ -56,28 +55,83 @@ def _markdown() -> Any:
 
 
 def _topic_json(board: Board, view: View, path: str, body: Callable[[FakePost], str]) -> Reply | None:
-    if "/posts.json" in path:
-        asked = set(re.findall(r"post_ids(?:%5B%5D|\[\])=([0-9]+)", path))
-        posts = [post for post in board.posts if post.id in asked][: view.size]
-        return _json(200, {"post_stream": {"posts": [_post_json(post, body(post)) for post in posts]}, "id": TOPIC})
     if ".json" not in path:
         return None
-    rows = [_post_json(post, body(post)) for post in board.posts[view.start : view.start + view.size]]
-    stream = {"posts": rows, "stream": [int(post.id) for post in board.posts]}
-    return _json(200, {"post_stream": stream, "id": TOPIC, "title": board.title, "slug": "game"})
+    reader = view.reader or Session()
+    everything = sorted(board.posts + board.extras(reader), key=lambda post: post.serial)
+    listed = [post for post in everything if _is_listed(post, reader)]
+    after = number(path, "post_number=") or 0
+    if "/post_ids.json" in path:
+        return _json(200, {"post_ids": [int(post.id) for post in listed if post.serial > after]})
+    topic: dict[str, object] = {"id": TOPIC}
+    stream: dict[str, object] = {}
+    if asked := set(re.findall(r"post_ids(?:%5B%5D|\[\])=([0-9]+)", path)):
+        shown = [post for post in everything if post.id in asked][: view.size]
+    elif "/posts.json" in path and "asc=true" in path:
+        shown = [post for post in listed if post.serial > after][: view.size]
+    elif "/posts.json" in path:
+        shown = [post for post in reversed(listed) if post.serial < after][: view.size]
+    elif "print=true" in path and not _grant_print(board):
+        return Reply(429, b"Slow down", (("Retry-After", "3600"),))
+    else:
+        shown = _window(listed, view, path)
+        topic |= {"title": board.title, "slug": "game", "posts_count": len(board.posts)}
+        stream = _stream(everything, listed, len(board.posts) >= MEGA_TOPIC)
+    rows = [_post_json(post, body(post), reader) for post in shown]
+    return _json(200, {"post_stream": {"posts": rows, **stream}, **topic})
 
 
-def _post_json(post: FakePost, html: str) -> dict[str, object]:
-    return {
+def _is_listed(post: FakePost, reader: Session) -> bool:
+    return post.serial == 1 or not (post.author in reader.ignoring or post.standing == "removed")
+
+
+def _grant_print(board: Board) -> bool:
+    now = board.clock.now()
+    granted = sum(now - then < timedelta(hours=1) for then in board.prints) < PRINTS_AN_HOUR
+    board.prints += [now] * granted
+    return granted
+
+
+def _window(listed: list[FakePost], view: View, path: str) -> list[FakePost]:
+    """A page, or else the posts around a number, moved back where they would pass the end."""
+    size = _PRINTED if "print=true" in path else view.size
+    start = view.start + ((number(path, "page=") or 1) - 1) * size
+    if serial := number(path, rf"/{TOPIC}/"):
+        near = sum(post.serial < serial for post in listed)
+        start = max(min(near - 5, len(listed) - size), 0)
+    return listed[start : start + size]
+
+
+def _stream(everything: list[FakePost], listed: list[FakePost], is_mega: bool) -> dict[str, object]:
+    if is_mega:
+        return {"isMegaTopic": True, "lastId": int(listed[-1].id)}
+    ids, before, run = {post.id for post in listed}, {}, []
+    for post in everything:
+        if post.id not in ids:
+            run.append(int(post.id))
+        elif run:
+            before[post.id], run = run, []
+    gaps = {"gaps": {"before": before, "after": {listed[-1].id: run} if run else {}}} if before or run else {}
+    return {"stream": [int(post.id) for post in listed], **gaps}
+
+
+def _post_json(post: FakePost, html: str, reader: Session) -> dict[str, object]:
+    time = f"{post.time.astimezone(UTC):%Y-%m-%dT%H:%M:%S}.000Z"
+    row: dict[str, object] = {
         "id": int(post.id),
         "username": post.author,
         "user_id": post.author_id,
-        "created_at": f"{post.time.astimezone(UTC):%Y-%m-%dT%H:%M:%S}.000Z",
+        "created_at": time,
         "cooked": html,
         "post_number": post.serial,
-        "post_type": 1,
+        "post_type": {"note": 3, "whisper": 4}.get(post.standing, 1),
+        "hidden": post.standing == "hidden",
+        "deleted_at": time if post.standing == "removed" else None,
         "topic_id": TOPIC,
     }
+    if post.standing == "hidden" and not reader.staff:
+        row |= {"cooked": "<p>Members flagged this post, so it is hidden for now.</p>", "cooked_hidden": True}
+    return row
 
 
 def _json(status: int, value: object) -> Reply:
@@ -97,6 +151,7 @@ _DISCOURSE = StandIn(
     view=_view,
     tags=_TAGS,
     statuses={"missing": 404, "members": 403, "closed": 503},
+    renewed_cookie=("_t", timedelta(minutes=10)),
     markdown=_from_markdown,
     thread_data=_topic_json,
     notice_data=_notice_json,

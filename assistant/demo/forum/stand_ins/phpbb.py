@@ -31,6 +31,7 @@ _MAFIASCUM: Forms = {
     "u": styled("div", "display:inline;text-decoration:underline"),
     "color": styled("div", "display:inline;color:{option}"),
     "size": styled("div", "font-size: {option}%; line-height: normal; display: inline"),
+    "oldbold": '<span class="noboldsig">{0}</span>',
     "area": "<fieldset><legend>{option}</legend>{0}</fieldset>",
     "hr": "<hr>",
     "spoiler": (

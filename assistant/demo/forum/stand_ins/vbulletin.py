@@ -10,6 +10,7 @@ _TAGS: Forms = {
     "color": '<font color="{option}">{0}</font>',
     "size": '<font size="{option}">{0}</font>',
     "hr": "<hr>",
+    "highlight": '<span class="highlight">{0}</span>',
     "noparse": "{0}",
     "quote": (
         _QUOTE.format(""),
