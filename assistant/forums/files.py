@@ -58,4 +58,4 @@ def is_archive(data: bytes) -> bool:
 
 
 def _opening(data: bytes) -> str:
-    return decode(data[:_START]).lstrip("\ufeffï»¿ \t\n")
+    return decode(data[:_START]).lstrip("\ufeff \t\n")

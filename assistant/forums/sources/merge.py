@@ -77,6 +77,11 @@ def _check_by_number(pages: list[Page], posts: list[Post], source: str) -> list[
 def _check_by_list(pages: list[Page], posts: list[Post], source: str) -> list[str]:
     order = max((page.order or [] for page in reversed(pages)), key=len)
     if not order:
+        counted = max(page.counted for page in pages)
+        if counted and counted <= len(as_members_see(posts)):
+            return []
+        if counted:
+            return [f"{source}: some of the topic's {counted} posts are missing. Save every page, with nobody ignored."]
         return [
             f"{source}: the JSON has no list of the topic's posts, so some may be missing. Save the topic's own too."
         ]

@@ -165,6 +165,13 @@ def test_a_mega_topic_says_that_it_lacks_an_ignored_member(mega, member):
     assert read_live(reading.address, client, start=reading.total - 1).warnings == reading.warnings
 
 
+def test_a_saved_mega_topic_is_held_against_its_count(mega, tmp_path):
+    pages = mega.save(tmp_path)
+    assert (len(read_source(str(tmp_path)).posts), read_source(str(tmp_path)).warnings) == (70, ())
+    pages[1].unlink()
+    assert "some of the topic's 70 posts are missing" in read_source(str(tmp_path)).warnings[0]
+
+
 @pytest.mark.parametrize("body", [b'{"post_ids": [5006]}', b'{"post_ids": [50'])
 def test_half_a_list_of_ids_is_no_thread(mega, clock, body):
     mega.before_request = lambda request: Reply(200, body) if "post_ids.json" in request.path else None
