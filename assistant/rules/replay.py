@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.gamefile import GameFile
-from assistant.model.post import Post
+from assistant.model.post import NOTE, Post
 from assistant.model.seat import Seat
 from assistant.reading.moderators.planted import Planted
 from assistant.rules import rulings
@@ -92,6 +92,8 @@ class _Reader:
     def read(self, post: Post, version: int | None) -> None:
         state = self.state
         state.here, state.last_post = Place(post.number, post), post
+        if post.html.startswith(NOTE):
+            return
         if post.author not in self.authors:
             self.authors[post.author] = state.roster.is_moderator(post.author), state.roster.held_by(post.author)
         moderator, seat = self.authors[post.author]

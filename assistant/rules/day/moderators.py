@@ -2,7 +2,7 @@
 
 from assistant.model.events import Day
 from assistant.model.marker import Marker
-from assistant.model.post import Post
+from assistant.model.post import WITHHELD, Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed, same_key
 from assistant.reading.html.markup import TooLarge
@@ -48,6 +48,8 @@ def read_moderator(state: State, mode: Mode, post: Post, planted: Planted) -> No
 
 
 def _readable_lines(state: State, post: Post) -> list[Wording]:
+    if post.last_html == WITHHELD:
+        state.flag("moderator", post.author, "was hidden by the forum before its text was seen; nothing in it counts")
     try:
         lines = weighed(post.last_html)
     except TooLarge:

@@ -67,6 +67,9 @@ def start_default_deadline(state: State, post: Post) -> None:
     state.deadline = Due()
     if length and began:
         state.deadline.at = length.after(began, state.file.zone)
+    elif length and post.between:
+        reason = "the forum shows only roughly when this was posted, so no deadline runs from it; set one"
+        state.flag("moderator", post.author, reason)
 
 
 def known_time(state: State, post: Post) -> datetime | None:

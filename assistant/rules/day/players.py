@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from assistant.model.commands import Command
-from assistant.model.post import Post
+from assistant.model.post import WITHHELD, Post
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
 from assistant.reading.html.markup import plain_lines
@@ -26,6 +26,8 @@ def read_player(state: State, mode: Mode, post: Post, seat: Seat | None, version
         _flag_change(state, post, seat, commands, read_commands(post.versions[-1], signups=signups))
     if seat is not None and seat not in state.living:
         _dead(state, seat, html, in_earnest(state, commands, state.seats))
+    elif post.last_html == WITHHELD and seat is not None and state.is_day:
+        state.flag("vote", seat, "hidden by the forum before its text was seen; it may hold a vote")
     elif not commands:
         return
     elif seat is not None and state.is_day:

@@ -1,7 +1,7 @@
 """A living player's votes, onto the ballot."""
 
 from collections.abc import Sequence
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 
 from assistant.model.commands import Command
 from assistant.model.events import Eliminate
@@ -62,19 +62,26 @@ def _flag(state: State, voter: Seat, step: Step, reason: str, counted: bool) -> 
 def too_late(state: State, seat: Seat, post: Post, command: Command) -> bool:
     """Flag a command that came after the deadline, or may have."""
     deadline = state.deadline.at
-    if deadline is None or post.time is None or state.rules.count_late_votes:
+    if deadline is None or state.rules.count_late_votes or not (post.time or post.between):
         return False
-    known = phases.possible_times(state, post)
-    times = known or [post.time.replace(tzinfo=UTC) + offset for offset in (-WIDEST_OFFSET, WIDEST_OFFSET)]
+    times, why = _times_of(state, post)
     if times[0] > deadline:
         named = state.names.match(command.name, state.living).seat if command.kind == "vote" else None
         state.flag("late", seat, "after the deadline", command.text, candidates=(named,) if named else ())
         return True
     if times[-1] > deadline:
-        no_zone = "the forum shows no time zone, and the game has no `timezone`"
-        why = f"the clocks changed, so {post.time:%H:%M} can mean two moments" if known else no_zone
         state.flag("vote", seat, f"may be after the deadline: {why}", command.text, counted=True)
     return False
+
+
+def _times_of(state: State, post: Post) -> tuple[Sequence[datetime], str]:
+    """The earliest and the latest moment at which a post may have been made, and why they differ if they do."""
+    if post.time is None:
+        return post.between or (), "the forum shows only roughly when it was posted"
+    if known := phases.possible_times(state, post):
+        return known, f"the clocks changed, so {post.time:%H:%M} can mean two moments"
+    anywhere = [post.time.replace(tzinfo=UTC) + offset for offset in (-WIDEST_OFFSET, WIDEST_OFFSET)]
+    return anywhere, "the forum shows no time zone, and the game has no `timezone`"
 
 
 def cast(

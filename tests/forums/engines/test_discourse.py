@@ -13,7 +13,7 @@ from assistant.forums.http import cookies
 from assistant.forums.http.client import Client
 from assistant.forums.sources.live import read_live
 from assistant.model.post import WITHHELD
-from assistant.reading.markup import plain_lines
+from assistant.reading.html.markup import plain_lines
 from tests.forums.helpers import asked, who
 
 IGNORED = ("Zoë & Co 1",)
