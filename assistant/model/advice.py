@@ -1,0 +1,65 @@
+"""What is wrong and what cures it, kept apart, so that each shell can word the cure for its own user."""
+
+from enum import Enum, unique
+from typing import Self
+
+
+@unique
+class Cure(Enum):
+    """Each as it is told to somebody with a terminal and the game file. The desk's are in `web/desk/cures.py`."""
+
+    OVERRIDE = "To change it all the same, override it (--override)."
+    MODERATORS = "Check the setting `moderators`."
+    THREAD = "Give its link first, with `mafiamod set`."
+    READ = "Read it once without --offline."
+    LOG_IN = 'Check the address, and put login = "Your Name" in the game file, or save the pages from your browser.'
+    COOKIES = 'Export your browser\'s cookies and put cookies = "cookies.txt" in the game file, or save the pages.'
+    PASSWORD = (
+        'Set the environment variable {variable}, or store it with `keyring set {service} "{name}"`, '
+        "or run in a terminal."
+    )
+    TEMPLATES = "Correct `templates` in the game file."
+    EARLIER_POST = "If you mean it, give the post from which it held (--post)."
+    OPEN_DAY = "Give a post from an open day (--post), or start Day {day} first."
+    VOTER = "Say whose vote it is (--voter)."
+    DAY = "Enter a day's start with `mafiamod day`."
+    DEATH = "Enter any death with `mafiamod kill`."
+    WIN = "Enter the winner with `mafiamod win`."
+    REPLACE = "For a replacement, use `mafiamod replace`."
+    DEADLINE = "Give it with `mafiamod deadline`."
+    FORTRESS = "Enter that with {commands}."
+    NAME_MODERATOR = 'Name the moderator with --moderator "NAME".'
+    NAME_PLAYERS = 'Name each player with --player "NAME".'
+    NAME_EACH_ONCE = "Check --moderator and --player."
+    OTHER_SETUP = 'Name each player with --player "NAME", or give --setup standard.'
+
+
+class Advice(str):
+    """The message of an error or a warning. As text it is all that a terminal shows: `where: fact cure`.
+
+    `fact` names no command, no option and no file of the game, and `where` is the file and the line, if any.
+    `data` fills the gaps in the cure.
+    """
+
+    fact: str
+    cure: Cure | None
+    where: str
+    data: dict[str, object]
+
+    def __new__(cls, fact: str, cure: Cure | None = None, *, where: object = "", **data: object) -> Self:
+        start = f"{where}: " if where else ""
+        end = f" {cure.value.format(**data)}" if cure else ""
+        advice = super().__new__(cls, f"{start}{fact}{end}")
+        advice.fact, advice.cure, advice.where, advice.data = fact, cure, str(where), data
+        return advice
+
+    @classmethod
+    def of(cls, message: object) -> "Advice":
+        """The advice in an error or a warning. Plain words are a fact with no cure."""
+        words = message.args[0] if isinstance(message, Exception) and message.args else message
+        return words if isinstance(words, Advice) else cls(str(message))
+
+    def reworded(self, fact: str = "{}", where: object = None) -> "Advice":
+        """With the same cure. `{}` stands for the old fact."""
+        place = self.where if where is None else where
+        return Advice(fact.replace("{}", self.fact), self.cure, where=place, **self.data)

@@ -1,0 +1,43 @@
+"""Each cure in the words of the desk, whose user has no terminal and never opens the game file."""
+
+from typing import NamedTuple
+
+from assistant.model.advice import Advice, Cure
+
+
+class DeskCure(NamedTuple):
+    words: str
+    form: str = ""
+    """Where it is done: a page of the game, and the id of the form on it. Empty for the form that was just sent."""
+
+
+CURES = {
+    Cure.OVERRIDE: DeskCure("If you change it all the same, tell the players."),
+    Cure.MODERATORS: DeskCure("Check the moderators’ names.", "settings#moderators"),
+    Cure.THREAD: DeskCure("Give the thread’s link.", "settings#thread"),
+    Cure.READ: DeskCure("Check the thread’s link.", "settings#thread"),
+    Cure.LOG_IN: DeskCure("Log in, if the address is right.", "settings#log-in"),
+    Cure.COOKIES: DeskCure("Export your browser’s cookies to a file, and give that file.", "settings#cookies"),
+    Cure.PASSWORD: DeskCure("Log in again.", "settings#log-in"),
+    Cure.TEMPLATES: DeskCure("Correct the folder’s name.", "settings#templates"),
+    Cure.EARLIER_POST: DeskCure("If you mean it, give the post from which it held."),
+    Cure.OPEN_DAY: DeskCure("Give a post from an open day, or start Day {day} first.", "rulings#day"),
+    Cure.VOTER: DeskCure("Choose who cast it."),
+    Cure.DAY: DeskCure("Enter the day’s start.", "rulings#day"),
+    Cure.DEATH: DeskCure("Enter any death.", "rulings#kill"),
+    Cure.WIN: DeskCure("Enter the winner.", "rulings#win"),
+    Cure.REPLACE: DeskCure("Enter any replacement.", "players#replace"),
+    Cure.DEADLINE: DeskCure("Set the deadline.", "now#deadline"),
+    Cure.FORTRESS: DeskCure("Enter what is missing.", "rulings#place"),
+    Cure.NAME_MODERATOR: DeskCure("Name the moderator under “Help it along”."),
+    Cure.NAME_PLAYERS: DeskCure("Name each player under “Help it along”."),
+    Cure.NAME_EACH_ONCE: DeskCure("Check the names under “Help it along”."),
+    Cure.OTHER_SETUP: DeskCure("Under “Help it along”, name each player or choose “Any other game”."),
+}
+
+
+def in_desk_words(message: object) -> str:
+    """An error or a warning as plain text."""
+    advice = Advice.of(message)
+    cure = CURES[advice.cure].words.format(**advice.data) if advice.cure else ""
+    return f"{advice.fact} {cure}".strip()
