@@ -13,6 +13,7 @@ from platformdirs import user_state_path
 
 from assistant.forums.addresses import host_name, site
 from assistant.forums.errors import SAVE_THE_PAGES, LoginFailed
+from assistant.model.advice import Advice, Cure
 
 one_login_at_a_time = threading.Lock()
 """So that two games with one wrong password cost the account one attempt, and two prompts never mix."""
@@ -53,10 +54,9 @@ class Account:
             or self._from_terminal(url)
         )
         if not password:
-            raise LoginFailed(
-                f"{url}: there is no password for {self.name}. Set the environment variable {variable_for(url)}, "
-                f'or store it with `keyring set {keyring_service(url)} "{self.name}"`, or run in a terminal.'
-            )
+            fact = f"{url}: there is no password for {self.name}."
+            variable, service = variable_for(url), keyring_service(url)
+            raise LoginFailed(Advice(fact, Cure.PASSWORD, variable=variable, service=service, name=self.name))
         path, mark = self._memory(url, password)
         with suppress(OSError):
             if (path, mark) in _refused or mark in path.read_text("ascii", errors="replace").split():

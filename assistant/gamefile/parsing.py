@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from assistant.gamefile import statements
 from assistant.gamefile.problems import Problem, of_syntax
+from assistant.model.advice import Advice
 from assistant.model.errors import InputError
 
 Model = TypeVar("Model")
@@ -17,9 +18,9 @@ def parsed(text: str, name: str, check: Callable[[dict[str, Any]], Model], noun:
         return check(statements.parse(text))
     except tomllib.TOMLDecodeError as error:
         line, words = of_syntax(str(error), text)
-        raise InputError(f"{name}, line {line}: {words}") from None
+        raise InputError(Advice(words, where=f"{name}, line {line}")) from None
     except Problem as problem:
-        raise InputError(f"{name}{_place(text, problem)}: {problem}") from None
+        raise InputError(Advice(str(problem), where=f"{name}{_place(text, problem)}")) from None
     except (RecursionError, ValueError):
         raise InputError(f"{name}: A value is too long or nested too deeply. Check that this is the {noun}.") from None
 

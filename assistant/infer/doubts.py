@@ -7,13 +7,11 @@ from itertools import pairwise
 from assistant.infer.posts.moderator_posts import ModeratorPost, is_cut, lines_of
 from assistant.infer.roster.seating import Seating
 from assistant.infer.timeline.game_events import Course
+from assistant.model.advice import Advice, Cure
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.rules.day.moderators import SET_ASIDE
 from assistant.rules.state import State
-
-_GIVE_DEATHS = "Enter any death with `mafiamod kill`."
-_GIVE_PLAYERS = 'Name each player with --player "NAME".'
 
 
 def doubts_about(course: Course, state: State) -> Iterator[str]:
@@ -22,12 +20,12 @@ def doubts_about(course: Course, state: State) -> Iterator[str]:
     if posts[0].number > 1:
         yield f"The posts start at {posts[0].number}, so earlier votes and deaths are unknown. Give the whole thread."
     if not seating.source:
-        yield (
-            f"No list of the players was found, so these {len(state.seats)} are just those who post or are voted for. "
-            + _GIVE_PLAYERS
-        )
+        taken = f"these {len(state.seats)} are just those who post or are voted for"
+        yield Advice(f"No list of the players was found, so {taken}.", Cure.NAME_PLAYERS)
     elif _is_bare_list(seating):
-        yield f"The players were taken from an unnumbered list, which no count has confirmed yet. {_GIVE_PLAYERS}"
+        yield Advice(
+            "The players were taken from an unnumbered list, which no count has confirmed yet.", Cure.NAME_PLAYERS
+        )
     if cut := [f"post {notice.number}" for notice in seating.people.notices if is_cut(notice.post)]:
         yield f"Too long to be read whole: {listed(cut)}. Check the days, deaths and replacements that are told there."
     if aside := dict.fromkeys(f"post {flag.place.number}" for flag in state.flags if flag.reason in SET_ASIDE.values()):
@@ -36,14 +34,12 @@ def doubts_about(course: Course, state: State) -> Iterator[str]:
         return
     day = course.days[-1]
     if course.lives.win:
-        yield f"Post {course.lives.end} seems to end the game, but not to say who won (`mafiamod win`)."
+        yield Advice(f"Post {course.lives.end} seems to end the game, but not to say who won.", Cure.WIN)
     yield from _strangers(course, state)
     early = [flag for flag in state.flags if flag.kind == "early" and flag.day > state.day]
     if len({flag.player for flag in early}) > 1:
-        yield (
-            f"Players go on voting from post {early[0].place.number}, though Day {state.day} seems to be over. "
-            "Either it is not, or the next day's start was missed (`mafiamod day`)."
-        )
+        voting = f"Players go on voting from post {early[0].place.number}, though Day {state.day} seems to be over"
+        yield Advice(f"{voting}. Either it is not, or the next day's start was missed.", Cure.DAY)
     if state.fortress:
         return
     count = next(
@@ -56,7 +52,9 @@ def doubts_about(course: Course, state: State) -> Iterator[str]:
         yield from _unconfirmed(course, state)
     named = next((n for n in reversed(day.notices) if n.day and n.votes), None)
     if named and named.day != state.day and named.post is not day.start:
-        yield f"Post {named.number} is headed for Day {named.day}, but it seems to be Day {state.day} (`mafiamod day`)."
+        yield Advice(
+            f"Post {named.number} is headed for Day {named.day}, but it seems to be Day {state.day}.", Cure.DAY
+        )
 
 
 def _is_bare_list(seating: Seating) -> bool:
@@ -74,7 +72,7 @@ def _strangers(course: Course, state: State) -> Iterator[str]:
     since = max([day.start.number, *(notice.number for notice in day.notices if notice.votes and notice.is_full)])
     voters = (flag.player for flag in state.flags if flag.kind == "stranger" and flag.place.number > since)
     if names := list(dict.fromkeys(voters)):
-        yield f"No seat was found for {listed(names)}, who voted today. For a replacement, use `mafiamod replace`."
+        yield Advice(f"No seat was found for {listed(names)}, who voted today.", Cure.REPLACE)
 
 
 def _alive_at(state: State, number: int) -> set[Seat]:
@@ -95,11 +93,11 @@ def _against_the_living(course: Course, state: State, count: ModeratorPost) -> I
     absent = [seat.name for seat in state.seats if seat in alive - theirs]
     where = f"The moderator's list of the living in post {count.number}"
     if extra:
-        yield f"{where} has {listed(sorted(extra))}, for whom no living seat was found. {_GIVE_PLAYERS}"
+        yield Advice(f"{where} has {listed(sorted(extra))}, for whom no living seat was found.", Cure.NAME_PLAYERS)
     if absent and count.alive != len(alive):
-        yield f"{where} lacks {listed(absent)}. If they are dead, use `mafiamod kill`."
+        yield Advice(f"{where} lacks {listed(absent)}.", Cure.DEATH)
     elif not extra and count.alive not in (None, len(alive)) and count.alive != len(theirs) - 1:
-        yield f"Post {count.number} has {count.alive} alive, and we have {len(alive)}. {_GIVE_PLAYERS}"
+        yield Advice(f"Post {count.number} has {count.alive} alive, and we have {len(alive)}.", Cure.NAME_PLAYERS)
 
 
 def _unconfirmed(course: Course, state: State) -> Iterator[str]:
@@ -107,14 +105,16 @@ def _unconfirmed(course: Course, state: State) -> Iterator[str]:
     day, lives = course.days[-1], course.lives
     partial = next((notice for notice in reversed(day.notices) if notice.votes), None)
     if partial and (names := [who.name for who in partial.votes if not lives.seating.chair_of(who)]):
-        yield f"The count in post {partial.number} has {listed(names)}, for whom no seat was found. {_GIVE_PLAYERS}"
+        yield Advice(
+            f"The count in post {partial.number} has {listed(names)}, for whom no seat was found.", Cure.NAME_PLAYERS
+        )
     stated = next((notice for notice in reversed(day.notices) if notice.alive), None)
     if stated and stated.alive != (ours := len(_alive_at(state, stated.number))):
-        yield f"Post {stated.number} has {stated.alive} alive, and we have {ours}. {_GIVE_DEATHS}"
+        yield Advice(f"Post {stated.number} has {stated.alive} alive, and we have {ours}.", Cure.DEATH)
     elif not stated and (night := _untold_night(course)):
-        yield f"No post says who died before Day {night}, or lists the living since. {_GIVE_DEATHS}"
+        yield Advice(f"No post says who died before Day {night}, or lists the living since.", Cure.DEATH)
     if not day.is_sure:
-        yield f"No post announces Day {day.number}. It was taken to start at post {day.start.number} (`mafiamod day`)."
+        yield Advice(f"No post announces Day {day.number}. It was taken to start at post {day.start.number}.", Cure.DAY)
 
 
 def _untold_night(course: Course) -> int | None:

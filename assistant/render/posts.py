@@ -13,6 +13,7 @@ from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateNotFound, T
 from jinja2.exceptions import SecurityError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
 from assistant.model.gamefile import Colours
 from assistant.model.marker import Marker
@@ -68,7 +69,7 @@ def guarded(folder: Path | None, name: str, longest: int, seconds: float) -> Ite
         yield
         return
     if not folder.is_dir():
-        raise InputError(f"{folder}: There is no such folder of templates. Correct `templates` in the game file.")
+        raise InputError(Advice(f"{folder}: There is no such folder of templates.", Cure.TEMPLATES))
     try:
         with bounded(seconds, max(longest, MAX_VALUE)):
             yield

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from assistant.model.advice import Advice
 from assistant.model.errors import MafiamodError, StorageError
 from assistant.model.gamefile import GameFile
 from assistant.store import ledger
@@ -60,7 +61,7 @@ class Reporter:
         self.warn("troubles", map(str, troubles))
         if self.health.error and not troubles:
             self._warn(f"{self._path.name}: The watch has recovered.")
-        self.health = Health(str(troubles[0]), max(failures, 1), troubles[0].exit_code) if troubles else Health()
+        self.health = Health(Advice.of(troubles[0]), max(failures, 1), troubles[0].exit_code) if troubles else Health()
 
     def _conclude_in_memory(self, file: GameFile | None, trouble: MafiamodError) -> int:
         if not self._spare:

@@ -19,6 +19,7 @@ from assistant.game.loading.recorder import Recorder, client_for
 from assistant.game.loading.source import prepare_folder, saved_game
 from assistant.game.loading.stored import NothingStored, link_of, pinned, stored_game, stored_head
 from assistant.gamefile.load import loads, read_bytes
+from assistant.model.advice import Advice
 from assistant.model.clock import Clock
 from assistant.model.errors import InputError, MafiamodError, ThreadError
 from assistant.model.gamefile import GameFile
@@ -102,7 +103,9 @@ class Watched:
                 self._data, self._file = data, file
             return self._file
         except InputError as error:
-            raise InputError(f"{error}{' The last good version is still watched.' * bool(self._file)}") from None
+            if not self._file:
+                raise
+            raise InputError(Advice.of(error).reworded("{} The last good version is still watched.")) from None
 
     def _look_for_losses(self, file: GameFile) -> None:
         """Before the forum is asked, which would begin a new store."""

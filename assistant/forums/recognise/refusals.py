@@ -21,6 +21,7 @@ from assistant.forums.errors import (
 )
 from assistant.forums.parse.markup import page_title, require_whole
 from assistant.forums.parse.page import Document, Engine
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import ThreadError
 
 _MAX_TEXT = 300_000
@@ -103,13 +104,10 @@ def _members_only(doc: Document, engine: Engine, says: str) -> ThreadError:
             f"{doc.name}: the topic is missing, or this account is not allowed to read it. "
             f"Check the address, or ask for access.{says}"
         )
+    fact = f"{doc.name}: the forum wants a login before it shows this.{says}"
     if not doc.live:
-        cure = "Log in, open the thread and save it again."
-    elif engine.login:
-        cure = 'Check the address, and put login = "Your Name" in the game file, or save the pages from your browser.'
-    else:
-        cure = 'Export your browser\'s cookies and put cookies = "cookies.txt" in the game file, or save the pages.'
-    return LoginRequired(f"{doc.name}: the forum wants a login before it shows this. {cure}{says}", engine.name)
+        return LoginRequired(f"{fact} Log in, open the thread and save it again.", engine.name)
+    return LoginRequired(Advice(fact, Cure.LOG_IN if engine.login else Cure.COOKIES), engine.name)
 
 
 def _cut_off(doc: Document) -> CutOff | None:

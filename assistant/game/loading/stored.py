@@ -6,6 +6,7 @@ from assistant.forums.addresses import join, without_sessions
 from assistant.game.game import Game
 from assistant.game.loading.lost_store import name_store
 from assistant.game.rulings.amending import pin
+from assistant.model.advice import Advice, Cure
 from assistant.model.clock import Clock
 from assistant.model.errors import MafiamodError, ThreadError
 from assistant.model.gamefile import GameFile
@@ -35,7 +36,7 @@ def stored_head(store: Store, link: str) -> Head:
         first_pages = {engine.locate(link) for engine in ENGINES.values()}
         if head := next((head for head in heads if head.url in first_pages), None):
             return head
-    raise NothingStored(f"{link}: no posts of this thread are stored yet. Read it once without --offline.")
+    raise NothingStored(Advice(f"{link}: no posts of this thread are stored yet.", Cure.READ))
 
 
 def stored_game(store: Store, path: Path, file: GameFile, clock: Clock) -> Game:
@@ -48,7 +49,7 @@ def pinned(game: Game) -> Game:
     try:
         return pin(game)
     except MafiamodError as error:
-        return warned(game, f"A posted outcome was not written into the game file. {error}")
+        return warned(game, Advice.of(error).reworded("A posted outcome was not written down. {}"))
 
 
 def warned(game: Game, *warnings: str) -> Game:

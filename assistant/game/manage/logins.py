@@ -12,6 +12,7 @@ from assistant.game.loading.changes import is_live
 from assistant.game.loading.recorder import client_for
 from assistant.game.loading.stored import link_of
 from assistant.game.manage.settings import change_settings
+from assistant.model.advice import Advice, Cure
 from assistant.model.clock import Clock
 from assistant.model.errors import InputError
 from assistant.model.gamefile import GameFile
@@ -32,7 +33,7 @@ def host_of(path: Path, file: GameFile) -> str:
 
 def _link(path: Path, file: GameFile) -> str:
     if not is_live(file):
-        raise InputError(f"{path}: The game's thread is not on the web. Give its link first, with `mafiamod set`.")
+        raise InputError(Advice("The game's thread is not on the web.", Cure.THREAD, where=path))
     return link_of(file)
 
 

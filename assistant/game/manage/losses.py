@@ -17,6 +17,7 @@ from assistant.gamefile import statements
 from assistant.gamefile.amend import Amendment, amending, locked
 from assistant.gamefile.load import load
 from assistant.gamefile.write import event_values
+from assistant.model.advice import Advice
 from assistant.model.errors import InputError, MafiamodError, StorageError
 from assistant.model.gamefile import GameFile
 from assistant.model.text import counted
@@ -104,7 +105,9 @@ def put_back(path: Path, chosen: Collection[Written], override: bool = False) ->
         try:
             file = amendment.file
         except InputError as error:  # It would name a line that the user never saw.
-            raise InputError(f"{path} is unchanged, for that no longer fits: {str(error).partition(': ')[2]}") from None
+            raise InputError(
+                Advice.of(error).reworded("Nothing is changed, for that no longer fits: {}", path)
+            ) from None
         if override:
             return wanted
         if any(change.table not in ("events", "alerts") for change in wanted):

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from assistant.infer.findings import Findings, at, quoting
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.model import events
+from assistant.model.advice import Advice, Cure
 from assistant.rules.day.moderators import COUNTS
 
 _NOTES = "Moderator's notes: "
@@ -36,7 +37,7 @@ def read_footers(findings: Findings, notices: Sequence[ModeratorPost]) -> None:
                 if not unread:
                     findings.add(events.Deadline(**at(notice.post), at=moment), quoting(notice.post, deadline))
     findings.doubts += [
-        f"{words}, which could be in more than one time zone. Give it with `mafiamod deadline`." for words in unread
+        Advice(f"{words}, which could be in more than one time zone.", Cure.DEADLINE) for words in unread
     ]
 
 

@@ -8,8 +8,10 @@ from assistant.infer.own_drafts.vote_rulings import listed_in
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.posts.pasted_drafts import side_in
 from assistant.model import events
+from assistant.model.advice import Advice, Cure
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS, Location, Seat
+from assistant.model.text import listed
 from assistant.rules.fortress import CAPACITY, Layout, standing_at
 from assistant.rules.modes.guardians import fortress_of
 from assistant.rules.replay import replay
@@ -28,18 +30,16 @@ def read_fortress(
     if dawn is None:
         return
     after = notices[len(before) :]
-    lacking = [
-        words
-        for words, is_told in (
-            ("whom the mafia swapped (`mafiamod swap`)", _swap(findings, state, after)),
-            ("who is confirmed at the Gate (`mafiamod confirm`)", _confirm(findings, state, after)),
-        )
-        if not is_told
-    ]
+    lacking = {}
     if len(fortress_of(state).signups) < len(state.seats):
-        lacking.insert(0, "where every player stood on Day 1 (`mafiamod place`)")
+        lacking["place"] = "where every player stood on Day 1"
+    if not _swap(findings, state, after):
+        lacking["swap"] = "whom the mafia swapped"
+    if not _confirm(findings, state, after):
+        lacking["confirm"] = "who is confirmed at the Gate"
     if lacking:
-        findings.missing = f"Day 2 has begun, but no moderator's post says {' or '.join(lacking)}."
+        fact = f"Day 2 has begun, but no moderator's post says {' or '.join(lacking.values())}."
+        findings.missing = Advice(fact, Cure.FORTRESS, commands=listed(f"`mafiamod {each}`" for each in lacking))
     else:
         _results(findings, state, after)
 

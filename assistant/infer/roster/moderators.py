@@ -7,6 +7,7 @@ from assistant.infer.findings import CannotTell
 from assistant.infer.posts.moderator_posts import ModeratorPost, lines_of, read_notice
 from assistant.infer.posts.participation import Participation
 from assistant.infer.roster.lists import names_in
+from assistant.model.advice import Advice, Cure
 from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import Seat
@@ -49,10 +50,9 @@ def find_moderators(activity: Participation, players: Sequence[str]) -> dict[str
             continue
         listed |= counted_in
     if not found:
-        raise CannotTell(
-            f"No moderator was found in these {counted(len(activity.posts), 'post')}: nobody opens the game or posts "
-            'counts without also playing. Name the moderator with --moderator "NAME".'
-        )
+        fact = f"No moderator was found in these {counted(len(activity.posts), 'post')}"
+        why = "nobody opens the game or posts counts without also playing"
+        raise CannotTell(Advice(f"{fact}: {why}.", Cure.NAME_MODERATOR))
     for name in _credited(first, names, people):
         if not activity.votes_by(name) and not listed.intersection(names.whole(name)):
             found.setdefault(name, f"Post {first.number} names {name} as a moderator.")
