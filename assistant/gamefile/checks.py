@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from assistant.gamefile.problems import Problem, Where, suggestion
-from assistant.model import events
 from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile
 from assistant.model.text import listed, same_key
@@ -13,8 +12,6 @@ from assistant.reading.sides import USUAL_SIDES, is_group, is_traitor, side_call
 from assistant.rules.modes import SETUPS
 from assistant.rules.roles import role_called
 from assistant.rules.roster import Roster
-
-_NO_ELIMINATION = ("noelimination", "noelim", "nolynch")
 
 
 def setup_called(typed: str) -> str:
@@ -113,17 +110,7 @@ def _clashes(file: GameFile) -> Iterator[tuple[Problem, bool]]:
 def _check_events(file: GameFile) -> None:
     roster = Roster(file)
     for index, event in enumerate(file.events):
-        for key, name in _players_in(event):
+        for key, name in event.players_named():
             if roster.named(name) is None:
                 cure = suggestion(name, [seat.name for seat in roster.seats])
                 raise Problem(["events", index, key], f'No player is called "{name}". {cure}')
-
-
-def _players_in(event: events.Event) -> Iterator[tuple[str, str]]:
-    if isinstance(event, events.Swap):
-        yield from (("players", name) for name in event.players)
-    if player := getattr(event, "player", None):
-        yield "player", player
-    target = getattr(event, "target", None) or ""
-    if target.strip() and not (isinstance(event, events.Vote) and loose(target) in _NO_ELIMINATION):
-        yield "target", target

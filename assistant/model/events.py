@@ -1,20 +1,50 @@
 """Events: what the moderator knows and the thread does not say. `docs/game-file.md` describes each."""
 
+from collections.abc import Iterator
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import AwareDatetime, Field
 
-from assistant.model.fields import AnyLocation, AnySide, DayNumber, Name, PostNumber, Table, one_of
+from assistant.model.fields import AnyLocation, AnySide, DayNumber, Name, PostNumber, Table, loose, one_of
 
 ActionKind = Annotated[Literal["kill", "role"], one_of(["kill", "role"])]
+EVENT_TYPES: dict[str, type["Event"]] = {}
 
 
 class Event(Table):
+    """All that is said of a type of event stands on its class. Its effect is in `rules/rulings.py`."""
+
     type: ClassVar[str]
+    """The name of its class, in small letters."""
+    words: ClassVar[str]
+    """It as a sentence. Of several, parted by ` | `, the first is taken whose fields are all filled."""
+    private: ClassVar[bool] = False
+    may_follow_win: ClassVar[bool] = False
+    reads_post: ClassVar[bool] = False
+    """It rules on what its post means, and does not just happen there."""
+    player_fields: ClassVar[tuple[str, ...]] = ("player", "players", "target")
+    """Those of its fields that must name players of the game."""
+
     automatic: bool = False
     """Written by the assistant so that a posted outcome stands. `undo` passes over it."""
     same_ruling: bool = False
     """Written together with the event before it, and undone with it."""
+
+    def __init_subclass__(cls) -> None:
+        if "words" in vars(cls):
+            cls.type = cls.__name__.lower()
+            EVENT_TYPES[cls.type] = cls
+
+    def players_named(self) -> Iterator[tuple[str, str]]:
+        """Each name, after its field."""
+        for field in self.player_fields:
+            value = getattr(self, field, None) or ""
+            names = [value] if isinstance(value, str) else value
+            yield from ((field, name) for name in names if name.strip())
+
+
+Ruling = list[Event]
+"""Events that are written together, and taken back together."""
 
 
 class PostEvent(Event):
@@ -26,66 +56,78 @@ class PostEvent(Event):
     """For a post that did not exist yet: the id of the one before, so that a deletion cannot shift the event."""
 
 
-class Day(PostEvent):
-    type = "day"
+class PublicEvent(PostEvent):
+    """Players may see it while the game goes on. Any other is exported once the game is over, unless `private`."""
+
+
+class Day(PublicEvent):
+    words = "Day {number} starts"
     number: DayNumber
 
 
-class Night(PostEvent):
-    type = "night"
+class Night(PublicEvent):
+    words = "Day {day} ends with no elimination | The day ends with no elimination"
     day: DayNumber | None = None
 
 
-class Eliminate(PostEvent):
-    type = "eliminate"
+class Eliminate(PublicEvent):
+    words = "{player} is eliminated on Day {day} | {player} is eliminated"
     player: Name
     day: DayNumber | None = None
 
 
 class Kill(PostEvent):
-    type = "kill"
+    words = "{player} dies"
     player: Name
 
 
-class Replace(PostEvent):
-    type = "replace"
+class Replace(PublicEvent):
+    words = "{by} replaces {player}"
     player: Name
     by: Name
 
 
-class Reset(PostEvent):
-    type = "reset"
+class Reset(PublicEvent):
+    words = "All votes are dropped"
 
 
-class Ignore(PostEvent):
-    type = "ignore"
+class Ignore(PublicEvent):
+    words = "Not read"
+    may_follow_win = reads_post = True
 
 
-class Vote(PostEvent):
-    type = "vote"
+class Vote(PublicEvent):
+    words = "{player} votes for {target} | {player} unvotes"
+    reads_post = True
     player: Name
     target: str
 
+    def players_named(self) -> Iterator[tuple[str, str]]:
+        is_for_nobody = loose(self.target) in ("noelimination", "noelim", "nolynch")
+        return iter([("player", self.player)]) if is_for_nobody else super().players_named()
 
-class Alias(PostEvent):
-    type = "alias"
+
+class Alias(PublicEvent):
+    words = "“{name}” means {player}"
     player: Name
     name: Name
 
 
-class Accept(PostEvent):
-    type = "accept"
+class Accept(PublicEvent):
+    words = "The reading stands"
+    may_follow_win = reads_post = True
     version: int = Field(default=0, ge=0)
     """The last version of the post that the moderator has seen; a later edit is flagged anew."""
 
 
-class Edit(PostEvent):
-    type = "edit"
+class Edit(PublicEvent):
+    words = "The changed text counts"
+    may_follow_win = reads_post = True
     version: int = Field(ge=0)
 
 
-class Deadline(PostEvent):
-    type = "deadline"
+class Deadline(PublicEvent):
+    words = "The deadline of Day {day} is {at} | The deadline is {at} | The deadline is paused"
     at: AwareDatetime | None = None
     day: DayNumber | None = None
     """Set ahead, for a day that has not started."""
@@ -93,57 +135,61 @@ class Deadline(PostEvent):
     """On a pause: what remained, for resuming."""
 
 
-class Note(PostEvent):
-    type = "note"
+class Note(PublicEvent):
+    words = "The notes read “{text}” | The notes are cleared"
+    may_follow_win = True
     text: str = ""
 
 
-class Posted(PostEvent):
-    type = "posted"
+class Posted(PublicEvent):
+    words = "Marked as posted: {draft} | Every draft so far is marked as posted"
+    may_follow_win = True
     draft: str | None = None
     """The one draft that was told, in the words of its last line. Left out: all so far."""
 
 
 class Win(PostEvent):
-    type = "win"
+    words = "The {side} wins | The game ends with no winner"
     side: AnySide | None = None
 
 
-class Signup(PostEvent):
-    type = "signup"
+class Signup(PublicEvent):
+    words = "{player} guards the {location}"
+    reads_post = True
     player: Name
     location: AnyLocation
 
 
 class Award(PostEvent):
-    type = "award"
+    words = "The {location} goes to the {side}"
     location: AnyLocation
     side: AnySide
 
 
-class Prod(PostEvent):
-    type = "prod"
+class Prod(PublicEvent):
+    words = "{player} is prodded"
     player: Name
     at: AwareDatetime | None = None
 
 
-class Away(PostEvent):
-    type = "away"
+class Away(PublicEvent):
+    words = "{player} is away until {until} | {player} is back"
     player: Name
     until: AwareDatetime | None = None
 
 
-class Answered(PostEvent):
-    type = "answered"
+class Answered(PublicEvent):
+    words = "The question is answered"
+    may_follow_win = True
 
 
 class Swap(Event):
-    type = "swap"
+    words = "The mafia swap {players}"
     players: tuple[Name, Name]
 
 
 class Confirm(Event):
-    type = "confirm"
+    words = "The mafia confirm {player}"
     player: Name
 
 
@@ -154,37 +200,31 @@ class NightEvent(Event):
     player: Name
     action: ActionKind
 
+    @property
+    def what(self) -> str:
+        return "the kill" if self.action == "kill" else "their role"
+
 
 class Action(NightEvent):
-    type = "action"
+    words = "Night {night}: {player} uses {what} on {target} | Night {night}: {player} uses {what}"
     target: Name | None = None
 
 
 class Pass(NightEvent):
-    type = "pass"
+    words = "Night {night}: {player} does not use {what}"
 
 
 class Withdraw(NightEvent):
-    type = "withdraw"
+    words = "Night {night}: {player}’s entry for {what} is withdrawn"
 
 
 class Ready(Event):
-    type = "ready"
+    words = "{player} has confirmed"
+    private = True
     player: Name
 
 
 class Sent(Event):
-    type = "sent"
+    words = "A private message is sent: {message}"
+    private = True
     message: str
-
-
-EVENT_TYPES: dict[str, type[Event]] = {
-    kind.type: kind
-    for kind in (
-        *(Day, Night, Eliminate, Kill, Replace, Reset, Win, Deadline, Note, Posted),
-        *(Ignore, Vote, Alias, Accept, Edit),
-        *(Signup, Award, Swap, Confirm),
-        *(Action, Pass, Withdraw),
-        *(Prod, Away, Answered, Ready, Sent),
-    )
-}

@@ -1,7 +1,11 @@
-"""Log entries in plain words, for the moderator."""
+"""Log entries and rulings in plain words, for the moderator."""
 
-from assistant.model.events import Event
+import re
+from datetime import datetime
+
+from assistant.model.events import Event, PostEvent
 from assistant.model.log import Entry
+from assistant.render.public import moment_text
 
 _WORDS = {
     "phase": "{name} begins",
@@ -35,8 +39,15 @@ def describe(entry: Entry) -> str:
 
 
 def describe_event(event: Event) -> str:
-    """An event in one line, under the words that the game file has for it."""
-    values = event.model_dump(exclude_defaults=True, exclude={"post_id", "after_id", "automatic", "same_ruling"})
-    post = f" at post {values.pop('post')}" if "post" in values else ""
-    words = [f"{key} {' and '.join(v) if isinstance(v, tuple) else v or 'none'}" for key, v in values.items()]
-    return f"{event.type}{post}" + (f" ({', '.join(words)})" if words else "")
+    for words in event.words.split(" | "):
+        values = {field: _in_words(getattr(event, field)) for field in re.findall(r"{(\w+)}", words)}
+        if all(values.values()):
+            break
+    sentence = words.format_map(values)
+    return f"Post {event.post}: {sentence}" if isinstance(event, PostEvent) else sentence
+
+
+def _in_words(value: object) -> object:
+    if isinstance(value, datetime):
+        return moment_text(value)
+    return " and ".join(value) if isinstance(value, tuple) else value

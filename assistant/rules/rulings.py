@@ -13,13 +13,11 @@ from assistant.rules.mode import Mode
 from assistant.rules.records import Due, News
 from assistant.rules.state import Fix, State
 
-_AFTER_THE_WIN = (events.Posted, events.Note, events.Accept, events.Answered, events.Ignore, events.Edit)
-
 
 def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
     if isinstance(event, Fix) and _already_so(state, event):
         return
-    if state.won and not isinstance(event, _AFTER_THE_WIN):
+    if state.won and not event.may_follow_win:
         if isinstance(event, events.Win) and event.side == state.won.side:
             return
         raise IllegalRuling(f"The game ended at post {state.won.place.number}.")

@@ -98,4 +98,4 @@ def answered(game: Game, posts: tuple[str, ...], everything: bool) -> None:
     chosen += [question.post for question in players.open_questions(game) if everything]
     if not chosen:
         raise InputError("No question is open." if everything else "Give the number of a post, or --all.")
-    give(game, players.answered(game, chosen))
+    give(game, [event for post in chosen for event in players.answered(game, post)])

@@ -2,24 +2,22 @@
 
 import click
 
-from assistant.cli.common import override_option, pick, post_option, post_or_now, takes_game
-from assistant.cli.printing import give, report
+from assistant.cli.common import override_option, pick, ruling_command, takes_game
+from assistant.cli.printing import report
 from assistant.game.drafts.agenda import due
 from assistant.game.game import Game
-from assistant.game.references import at
 from assistant.game.rulings import amending, build
-from assistant.model import events
 from assistant.model.errors import IllegalRuling
+from assistant.model.events import Ruling
+from assistant.model.post import Post
 
 DAY = click.IntRange(1, 999)
 day_option = click.option("--day", "number", type=DAY, metavar="N", help="The day meant, if not the latest.")
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("number", type=DAY, required=False)
-@post_option
-def day(game: Game, number: int | None, post: str | None) -> None:
+def day(game: Game, number: int | None, post: Post | None) -> Ruling:
     """Start the next day, or day NUMBER.
 
     Pasting the dawn that `due` drafts does this by itself.
@@ -31,15 +29,13 @@ def day(game: Game, number: int | None, post: str | None) -> None:
     if game.state.is_day and not (number or post):
         ending = f"To end it with no elimination and drop its votes, give the next day's number, {game.state.day + 1}."
         raise IllegalRuling(f"{game.state.phase} is still open. {ending}")
-    give(game, build.start_day(game, number, post_or_now(game, post)))
+    return build.start_day(game, number, post)
 
 
-@click.command()
-@takes_game
-@post_option
+@ruling_command
 @day_option
 @override_option
-def night(game: Game, post: str | None, number: int | None, override: bool) -> None:
+def night(game: Game, post: Post | None, number: int | None, override: bool) -> Ruling:
     """End the day with no elimination.
 
     With --override, it overrules the majority that ended the day.
@@ -51,16 +47,14 @@ def night(game: Game, post: str | None, number: int | None, override: bool) -> N
     outcome = game.state.outcome_of(game.state.day)
     if outcome and not (override or number or post):
         raise IllegalRuling(f"It is night already: the day ended at post {outcome.place.number}. {amending.OVERRIDE}")
-    give(game, build.end_day(game, None, post_or_now(game, post), number, override))
+    return build.end_day(game, None, post, number, override)
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("player", nargs=-1, required=True)
-@post_option
 @day_option
 @override_option
-def eliminate(game: Game, player: tuple[str, ...], post: str | None, number: int | None, override: bool) -> None:
+def eliminate(game: Game, player: tuple[str, ...], post: Post | None, number: int | None, override: bool) -> Ruling:
     """Rule that PLAYER has the day's majority.
 
     It overrules a majority for anyone else. At the Keep, it elects them.
@@ -71,57 +65,47 @@ def eliminate(game: Game, player: tuple[str, ...], post: str | None, number: int
     """
     name = " ".join(player)
     nobody = name.lower() in ("nobody", "no one") and not game.state.roster.named(name)
-    give(game, build.end_day(game, None if nobody else name, post_or_now(game, post), number, override))
+    return build.end_day(game, None if nobody else name, post, number, override)
 
 
-@click.command()
-@takes_game
-@post_option
-def reset(game: Game, post: str | None) -> None:
+@ruling_command
+def reset(game: Game, post: Post | None) -> Ruling:
     """Drop all votes.
 
     \b
     Example:
       mafiamod reset game.toml
     """
-    give(game, [events.Reset(**at(game, post_or_now(game, post)))])
+    return build.reset(game, post)
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("side", type=click.Choice(["town", "mafia", "nobody"], case_sensitive=False))
-@post_option
-def win(game: Game, side: str, post: str | None) -> None:
+def win(game: Game, side: str, post: Post | None) -> Ruling:
     """End the game, and name the winner.
 
     \b
     Example:
       mafiamod win game.toml town
     """
-    give(
-        game,
-        [events.Win.model_validate({**at(game, post_or_now(game, post)), "side": None if side == "nobody" else side})],
-    )
+    return build.win(game, side, post)
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("text", nargs=-1)
-def note(game: Game, text: tuple[str, ...]) -> None:
+def note(game: Game, text: tuple[str, ...]) -> Ruling:
     """Set the notes under each count; no TEXT clears them.
 
     \b
     Example:
       mafiamod note game.toml "Pike is away until Sunday."
     """
-    give(game, build.set_note(game, " ".join(text)))
+    return build.set_note(game, " ".join(text))
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.option("--draft", "number", type=int, metavar="N", help="Which one, as `due` numbers them.")
-@post_option
-def posted(game: Game, number: int | None, post: str | None) -> None:
+def posted(game: Game, number: int | None, post: Post | None) -> Ruling:
     """Say that you told a due draft in your own words.
 
     A draft that is pasted with its last line needs none of this.
@@ -131,7 +115,7 @@ def posted(game: Game, number: int | None, post: str | None) -> None:
       mafiamod posted game.toml
     """
     draft = None if number is None else pick(due(game).drafts, number)
-    give(game, build.mark_posted(game, draft, post_or_now(game, post)))
+    return build.mark_posted(game, draft, post)
 
 
 @click.command()

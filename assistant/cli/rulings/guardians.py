@@ -2,31 +2,29 @@
 
 import click
 
-from assistant.cli.common import override_option, post_option, post_or_now, takes_game
+from assistant.cli.common import override_option, ruling_command, takes_game
 from assistant.cli.printing import command_line, give
 from assistant.cli.terminal import show
 from assistant.game.game import Game
-from assistant.game.references import at, find_location
 from assistant.game.rulings import fortress
-from assistant.model import events
 from assistant.model.errors import InputError
+from assistant.model.events import Ruling
+from assistant.model.post import Post
 from assistant.model.text import listed
 from assistant.rules.fortress import confirmable, legal_swaps
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("player")
 @click.argument("location")
-@post_option
-def place(game: Game, player: str, location: str, post: str | None) -> None:
+def place(game: Game, player: str, location: str, post: Post | None) -> Ruling:
     """Guardians: put PLAYER at the Gate, Wall or Keep.
 
     \b
     Example:
       mafiamod place game.toml Pike Wall
     """
-    give(game, fortress.place(game, player, location, post_or_now(game, post)))
+    return fortress.place(game, player, location, post)
 
 
 @click.command()
@@ -60,31 +58,27 @@ def swap(game: Game, players: tuple[str, ...], at_random: bool, override: bool) 
         show(f"They may confirm {names}: {command_line(game, 'confirm', 'NAME')}")
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("player", nargs=-1, required=True)
 @override_option
-def confirm(game: Game, player: tuple[str, ...], override: bool) -> None:
+def confirm(game: Game, player: tuple[str, ...], override: bool) -> Ruling:
     """Guardians: enter the Gate's confirmed townie.
 
     \b
     Example:
       mafiamod confirm game.toml Marigold
     """
-    give(game, fortress.confirm(game, " ".join(player), override))
+    return fortress.confirm(game, " ".join(player), override)
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("location")
 @click.argument("side", type=click.Choice(["town", "mafia"], case_sensitive=False))
-@post_option
-def award(game: Game, location: str, side: str, post: str | None) -> None:
+def award(game: Game, location: str, side: str, post: Post | None) -> Ruling:
     """Guardians: give an open minigame to a side.
 
     \b
     Example:
       mafiamod award game.toml Wall mafia
     """
-    keys = {**at(game, post_or_now(game, post)), "location": find_location(location), "side": side}
-    give(game, [events.Award.model_validate(keys)])
+    return fortress.award(game, location, side, post)

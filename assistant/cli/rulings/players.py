@@ -2,13 +2,13 @@
 
 import click
 
-from assistant.cli.common import post_option, post_or_now, takes_game
+from assistant.cli.common import post_option, post_or_now, ruling_command, takes_game
 from assistant.cli.printing import command_line, give
 from assistant.cli.terminal import show
 from assistant.game.game import Game
-from assistant.game.references import at, find_player
 from assistant.game.rulings import build
-from assistant.model import events
+from assistant.model.events import Ruling
+from assistant.model.post import Post
 
 
 @click.command()
@@ -30,44 +30,38 @@ def replace(game: Game, player: str, by: str, post: str | None) -> None:
         show(f"Their role message: {command_line(after, 'messages', seat.name)}")
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("player", nargs=-1, required=True)
-@post_option
-def kill(game: Game, player: tuple[str, ...], post: str | None) -> None:
+def kill(game: Game, player: tuple[str, ...], post: Post | None) -> Ruling:
     """Enter a death: a night kill, or a modkill by day.
 
     \b
     Example:
       mafiamod kill game.toml Marigold
     """
-    name = find_player(game, " ".join(player)).name
-    give(game, [events.Kill(**at(game, post_or_now(game, post)), player=name)])
+    return build.kill(game, " ".join(player), post)
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("player")
 @click.argument("nickname")
-@post_option
-def alias(game: Game, player: str, nickname: str, post: str | None) -> None:
+def alias(game: Game, player: str, nickname: str, post: Post | None) -> Ruling:
     """Let NICKNAME mean PLAYER in votes.
 
     \b
     Example:
       mafiamod alias game.toml Marigold "the gardener"
     """
-    give(game, build.add_alias(game, player, nickname, post_or_now(game, post)))
+    return build.add_alias(game, player, nickname, post)
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("players", metavar="PLAYER...", nargs=-1, required=True)
-def ready(game: Game, players: tuple[str, ...]) -> None:
+def ready(game: Game, players: tuple[str, ...]) -> Ruling:
     """Note who has confirmed their role in private.
 
     \b
     Example:
       mafiamod ready game.toml Marigold Pike
     """
-    give(game, [events.Ready(player=find_player(game, player).name) for player in players])
+    return [event for player in players for event in build.ready(game, player)]

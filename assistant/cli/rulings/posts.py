@@ -2,21 +2,20 @@
 
 import click
 
-from assistant.cli.common import takes_game
-from assistant.cli.printing import give
+from assistant.cli.common import ruling_command
 from assistant.game.game import Game
-from assistant.game.references import at, find_post
+from assistant.game.references import find_post
 from assistant.game.rulings import build
 from assistant.game.rulings.flags import open_flags
-from assistant.model import events
 from assistant.model.errors import InputError
+from assistant.model.events import Ruling
+from assistant.model.post import Post
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("posts", metavar="POST...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every post that `status` lists.")
-def accept(game: Game, posts: tuple[str, ...], everything: bool) -> None:
+def accept(game: Game, posts: tuple[str, ...], everything: bool) -> Ruling:
     """Let a flagged or guessed reading stand.
 
     \b
@@ -27,17 +26,16 @@ def accept(game: Game, posts: tuple[str, ...], everything: bool) -> None:
     chosen = list(dict.fromkeys([*(find_post(game, post) for post in posts), *flagged]))
     if not chosen:
         raise InputError("No post is flagged." if everything else "Give the number of a post, or --all.")
-    give(game, build.accept(game, chosen))
+    return [event for post in chosen for event in build.accept(game, post)]
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("post")
 @click.argument("target", nargs=-1)
 @click.option("--unvote", is_flag=True, help="Read it as an unvote.")
 @click.option("--voter", metavar="NAME", help="Whose vote it is, if not the author's.")
 @click.option("--alias", is_flag=True, help="Also keep the name typed in that post as the target's nickname.")
-def vote(game: Game, post: str, target: tuple[str, ...], unvote: bool, voter: str | None, alias: bool) -> None:
+def vote(game: Game, post: Post, target: tuple[str, ...], unvote: bool, voter: str | None, alias: bool) -> Ruling:
     """Read a post as a vote for TARGET.
 
     \b
@@ -46,34 +44,31 @@ def vote(game: Game, post: str, target: tuple[str, ...], unvote: bool, voter: st
     """
     if bool(target) == unvote:
         raise InputError("Give either the name of the target, or --unvote.")
-    found = find_post(game, post)
-    nickname = build.typed_name(game, found) if alias else None
+    nickname = build.typed_name(game, post) if alias else None
     if alias and not nickname:
-        raise InputError(f"No name was read in post {found.number}. Add the nickname with `mafiamod alias`.")
-    give(game, build.vote(game, found, " ".join(target), voter, nickname))
+        raise InputError(f"No name was read in post {post.number}. Add the nickname with `mafiamod alias`.")
+    return build.vote(game, post, " ".join(target), voter, nickname)
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("post")
-def ignore(game: Game, post: str) -> None:
+def ignore(game: Game, post: Post) -> Ruling:
     """Do not read a post at all.
 
     \b
     Example:
       mafiamod ignore game.toml 57
     """
-    give(game, [events.Ignore(**at(game, find_post(game, post)))])
+    return build.ignore(game, post)
 
 
-@click.command()
-@takes_game
+@ruling_command
 @click.argument("post")
-def edit(game: Game, post: str) -> None:
+def edit(game: Game, post: Post) -> Ruling:
     """Take an edited post's new text, or its deletion.
 
     \b
     Example:
       mafiamod edit game.toml 57
     """
-    give(game, build.take_edit(game, find_post(game, post)))
+    return build.take_edit(game, post)

@@ -100,17 +100,17 @@ def prod(game: Game, seat: Seat) -> Draft:
     return replace(draft, key=f"{draft.key}, number {own.prods + 1}", optional=True)
 
 
-def prod_given(game: Game, seat: Seat) -> list[events.Event]:
+def prod_given(game: Game, player: Seat) -> list[events.Event]:
     """For a prod that was sent in private."""
-    return [events.Prod(**now(game), player=seat.name, at=game.clock.now().replace(microsecond=0))]
+    return [events.Prod(**now(game), player=player.name, at=game.clock.now().replace(microsecond=0))]
 
 
-def set_away(game: Game, seat: Seat, typed: str) -> list[events.Event]:
+def set_away(game: Game, player: Seat, until: str) -> list[events.Event]:
     """Away until a typed time, or through a typed day. Nothing typed: they are back."""
-    words = re.sub(r"(?i)^(until|till|for) ", "", typed.strip())
+    words = re.sub(r"(?i)^(until|till|for) ", "", until.strip())
     zone = game.file.zone or game.clock.now().astimezone().tzinfo  # An hour either way does no harm here.
-    until = parse_moment(words, game.clock.now(), zone, time(23, 59)) if words else None
-    return [events.Away(**now(game), player=seat.name, until=until)]
+    back = parse_moment(words, game.clock.now(), zone, time(23, 59)) if words else None
+    return [events.Away(**now(game), player=player.name, until=back)]
 
 
 def open_questions(game: Game) -> list[Question]:
@@ -144,5 +144,5 @@ def _bare(markup: str) -> str:
     return re.sub(r"\W+", "", same_key(html.unescape(re.sub(r"<[^<>]*>", "", markup))))
 
 
-def answered(game: Game, posts: list[Post]) -> list[events.Event]:
-    return [events.Answered(**at(game, post)) for post in posts]
+def answered(game: Game, post: Post) -> list[events.Event]:
+    return [events.Answered(**at(game, post))]

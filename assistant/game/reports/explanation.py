@@ -12,8 +12,6 @@ from assistant.rules.day.intent import in_earnest
 from assistant.rules.records import Flag, Step
 from assistant.rules.timeline import place_events
 
-_ABOUT_A_POST = ("ignore", "vote", "accept", "edit", "signup")
-
 
 @dataclass(frozen=True)
 class Explanation:
@@ -51,7 +49,7 @@ def explain(game: Game, post: Post) -> Explanation:
     rulings = [
         f"Event {placed.position} in the game file rules on it: {placed.event.type}."
         for placed in place_events(game.file.events, game.thread.posts)
-        if placed.place.post is post and placed.event.type in _ABOUT_A_POST
+        if placed.place.post is post and placed.event.reads_post
     ]
     entries = [entry for entry in state.log if entry.id == post.id]
     flags = [flag for flag in open_flags(game) if flag.place.post is post]

@@ -24,12 +24,7 @@ from assistant.rules.timeline import place_events
 GAME_FILE, POSTS_FILE = "game.toml", "posts.jsonl"
 _HEADING = "For players: exported by mafiamod without the game's secrets."
 _PUBLIC_KEYS = ("title", "setup", "moderators", "dialect", "start", "timezone", "rules", "colours")
-_PUBLIC_EVENTS = (
-    *(events.Day, events.Night, events.Eliminate, events.Replace, events.Reset, events.Deadline, events.Note),
-    *(events.Posted, events.Ignore, events.Vote, events.Alias, events.Accept, events.Edit, events.Signup),
-    *(events.Prod, events.Away, events.Answered),
-)
-"""Named one by one, so that a new key or type of event is secret until somebody decides otherwise."""
+"""Named one by one, so that a new key is secret until somebody decides otherwise."""
 
 
 class Export(NamedTuple):
@@ -54,7 +49,7 @@ def for_players(game: Game) -> Export:
         for player, seen in zip(game.file.players, game_view(state).players, strict=True)
     ]
     if state.over:  # The last post has told every role and every action.
-        told = [event for event in game.file.events if not isinstance(event, events.Sent | events.Ready)]
+        told = [event for event in game.file.events if not event.private]
     else:
         told = [*_told_secrets(public, state), *_public_events(game, state, horizon)]
     file = GameFile(
@@ -75,10 +70,10 @@ def _public_events(game: Game, state: State, horizon: int | None) -> Iterator[ev
     posts = game.thread.posts
     last = now(game)["post"] if horizon is None else horizon
     for _, place, position, event in sorted(place_events(game.file.events, posts), key=lambda each: each.position):
-        told = (isinstance(event, events.Kill) and state.roster[event.player] in died_by_day) or (
-            isinstance(event, events.Award) and event.location in awarded
-        )
-        if (told or isinstance(event, _PUBLIC_EVENTS)) and place.number <= last and position not in refused:
+        is_told_death = isinstance(event, events.Kill) and state.roster[event.player] in died_by_day
+        is_told_award = isinstance(event, events.Award) and event.location in awarded
+        has_applied = place.number <= last and position not in refused
+        if has_applied and (isinstance(event, events.PublicEvent) or is_told_death or is_told_award):
             yield event
 
 

@@ -1,4 +1,7 @@
-"""What a moderator types, as the events that say it. `amending.rule` checks and writes them."""
+"""What a moderator types, as the events that say it. `amending.rule` checks and writes them.
+
+Both shells call these. The desk fills each parameter from the form's field of that name, by its annotation.
+"""
 
 from assistant.game.drafts.agenda import due
 from assistant.game.drafts.draft import Draft
@@ -7,24 +10,27 @@ from assistant.game.references import at, find_player, find_target, now
 from assistant.game.rulings.amending import OVERRIDE
 from assistant.model import events
 from assistant.model.errors import IllegalRuling, InputError
-from assistant.model.events import Event
+from assistant.model.events import Ruling
 from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 
 
-def start_day(game: Game, number: int | None = None, post: Post | None = None) -> list[Event]:
-    number = number or game.state_at(post.number - 1 if post else None).day + 1
-    return [events.Day(**at(game, post), number=number)]
+def _day_before(game: Game, post: Post | None) -> int:
+    return game.state_at(post.number - 1 if post else None).day
+
+
+def start_day(game: Game, day: int | None = None, post: Post | None = None) -> Ruling:
+    return [events.Day(**at(game, post), number=day or _day_before(game, post) + 1)]
 
 
 def end_day(
     game: Game, player: str | None, post: Post | None = None, day: int | None = None, override: bool = False
-) -> list[Event]:
+) -> Ruling:
     """Eliminate a player, or with None nobody. Where the day already has an outcome, this overrules it."""
     state = game.state
-    day = day or game.state_at(post.number - 1 if post else None).day
+    day = day or _day_before(game, post)
     if not day:
         raise IllegalRuling("No day has started yet. Start Day 1 first.")
     seat = NO_ELIMINATION if player is None else find_target(game, player, _voters_of(game, day))
@@ -40,6 +46,22 @@ def _voters_of(game: Game, day: int) -> list[Seat]:
     return game.state.living + [seat for news in game.state.news if news.day == day for seat in news.flips]
 
 
+def kill(game: Game, player: str, post: Post | None = None) -> Ruling:
+    return [events.Kill(**at(game, post), player=find_player(game, player).name)]
+
+
+def reset(game: Game, post: Post | None = None) -> Ruling:
+    return [events.Reset(**at(game, post))]
+
+
+def win(game: Game, side: str, post: Post | None = None) -> Ruling:
+    return [events.Win.model_validate({**at(game, post), "side": None if side == "nobody" else side})]
+
+
+def ready(game: Game, player: str) -> Ruling:
+    return [events.Ready(player=find_player(game, player).name)]
+
+
 def _require_override(override: bool, why: str) -> None:
     if not override:
         raise IllegalRuling(f"{why}, so it stands. {OVERRIDE}")
@@ -52,7 +74,7 @@ def guard_night(game: Game, night: int, override: bool) -> None:
         _require_override(override, f"Night {night} ended at post {dawn.place.number}")
 
 
-def vote(game: Game, post: Post, target: str | None, voter: str | None = None, alias: str | None = None) -> list[Event]:
+def vote(game: Game, post: Post, target: str | None, voter: str | None = None, alias: str | None = None) -> Ruling:
     """Read a post as a vote, or with no target as an unvote. `alias` is a nickname to keep for the target."""
     then = game.state_at(post.number - 1)
     author = then.roster.held_by(post.author) or game.state.roster.named(post.author)
@@ -61,7 +83,7 @@ def vote(game: Game, post: Post, target: str | None, voter: str | None = None, a
     name = author.name if author and not voter else find_player(game, voter or "").name
     among = [game.state.roster[seat.name] for seat in then.living]
     seat = find_target(game, target, among) if target else None
-    ruling: list[Event] = [events.Vote(**at(game, post), player=name, target=seat.name if seat else "")]
+    ruling: Ruling = [events.Vote(**at(game, post), player=name, target=seat.name if seat else "")]
     return ruling + (add_alias(game, seat.name, alias, post) if alias and seat else [])
 
 
@@ -71,11 +93,10 @@ def typed_name(game: Game, post: Post) -> str | None:
     return votes[-1].strip(" .,!?") if votes and 0 < len(votes[-1]) <= MAX_NAME else None
 
 
-def add_alias(game: Game, player: str, name: str, post: Post | None = None) -> list[Event]:
+def add_alias(game: Game, player: str, name: str, post: Post | None = None) -> Ruling:
     seat, name = find_player(game, player), _name(name)
-    other = game.state.roster.named(name) or next(
-        (s for s in game.state.seats if same_key(name) in map(same_key, s.aliases)), None
-    )
+    nicknamed = (each for each in game.state.seats if same_key(name) in map(same_key, each.aliases))
+    other = game.state.roster.named(name) or next(nicknamed, None)
     if other not in (None, seat):
         raise IllegalRuling(f'"{name}" already means another player. Choose a nickname that only {seat.name} has.')
     return [events.Alias(**at(game, post), player=seat.name, name=name)]
@@ -87,32 +108,43 @@ def _name(typed: str) -> str:
     return typed.strip()
 
 
-def accept(game: Game, posts: list[Post]) -> list[Event]:
-    return [events.Accept(**at(game, post), version=len(post.versions) - 1) for post in posts]
+def accept(game: Game, post: Post) -> Ruling:
+    return [events.Accept(**at(game, post), version=len(post.versions) - 1)]
 
 
-def take_edit(game: Game, post: Post) -> list[Event]:
+def ignore(game: Game, post: Post) -> Ruling:
+    return [events.Ignore(**at(game, post))]
+
+
+def take_edit(game: Game, post: Post) -> Ruling:
     if len(post.versions) == 1:
         raise IllegalRuling(f"No edit or deletion of post {post.number} has been seen.")
     return [events.Edit(**at(game, post), version=len(post.versions) - 1)]
 
 
-def replace_player(game: Game, player: str, by: str, post: Post | None = None) -> list[Event]:
+def replace_player(game: Game, player: str, by: str, post: Post | None = None) -> Ruling:
     """By default from now, or from a vote of the newcomer's that is flagged today for want of a seat."""
     seat, by = find_player(game, player), _name(by)
-    last = max((own.number for own in game.state.posts_by[seat]), default=-1)
-    theirs = [each for each in game.thread.posts if same_key(each.author) == same_key(by)]
-    today = (flag for flag in game.state.flags if flag.kind == "stranger" and flag.day >= game.state.day)
-    early = (flag.place for flag in today if same_key(flag.player) == same_key(by) and flag.place.number > last)
-    ended = game.state.outcome_of(game.state.day)
-    post = post or next((place.post for place in early if not (ended and ended.told)), None)
-    return [events.Replace(**at(game, post), player=seat.name, by=theirs[-1].author if theirs else by)]
+    as_shown = {same_key(each.author): each.author for each in game.thread.posts}
+    post = post or _first_seatless_vote(game, seat, by)
+    return [events.Replace(**at(game, post), player=seat.name, by=as_shown.get(same_key(by), by))]
 
 
-def mark_posted(game: Game, draft: Draft | None = None, post: Post | None = None) -> list[Event]:
+def _first_seatless_vote(game: Game, seat: Seat, newcomer: str) -> Post | None:
+    state = game.state
+    outcome = state.outcome_of(state.day)
+    if outcome and outcome.told:
+        return None
+    last_post = max((own.number for own in state.posts_by[seat]), default=-1)
+    today = (flag for flag in state.flags if flag.kind == "stranger" and flag.day >= state.day)
+    theirs = (flag.place for flag in today if same_key(flag.player) == same_key(newcomer))
+    return next((place.post for place in theirs if place.number > last_post), None)
+
+
+def mark_posted(game: Game, draft: Draft | None = None, post: Post | None = None) -> Ruling:
     """One draft has been posted or sent. With none given: the one that the game waits for."""
     drafts = [draft] if draft else _told_by_default(due(game).drafts)
-    ruling: list[Event] = []
+    ruling: Ruling = []
     for each in drafts:
         if each.to:
             ruling.append(events.Sent(message=each.key))
@@ -132,5 +164,5 @@ def _told_by_default(drafts: list[Draft]) -> list[Draft]:
     return drafts
 
 
-def set_note(game: Game, text: str) -> list[Event]:
-    return [events.Note(**now(game), text=text.strip())]
+def set_note(game: Game, text: str) -> Ruling:
+    return [events.Note(**now(game), text=text.replace("\r\n", "\n").strip())]

@@ -18,20 +18,17 @@ def _event(game: Game, moment: datetime, post: Post | None, day: int | None = No
     return [events.Deadline(**at(game, post), at=fixed, day=day)]
 
 
-def set_deadline(game: Game, typed: str, post: Post | None = None, next_day: bool = False) -> list[events.Event]:
+def set_deadline(game: Game, when: str, post: Post | None = None, next_day: bool = False) -> list[events.Event]:
     """This phase's deadline, or the next day's. Before the game starts, it is Day 1's."""
     now = game.clock.now()
-    moment = parse_moment(typed, now, game.file.zone)
+    moment = parse_moment(when, now, game.file.zone)
     if moment <= now and post is None:
         raise IllegalRuling(
             f"{moment_text(moment)} has passed. If you mean it, give the post from which it held (--post)."
         )
-    ahead = next_day or not game.state.day
-    return (
-        _event(game, moment, post, game.state.day + 1)
-        if ahead
-        else _event(game, moment, post or _first_late_post(game))
-    )
+    if next_day or not game.state.day:
+        return _event(game, moment, post, game.state.day + 1)
+    return _event(game, moment, post or _first_late_post(game))
 
 
 def _present(game: Game) -> datetime:
@@ -49,10 +46,10 @@ def _first_late_post(game: Game) -> Post | None:
     return next((flag.place.post for flag in late if flag.place.number >= (game.state.deadline.set_at or 0)), None)
 
 
-def extend(game: Game, typed: str, post: Post | None = None) -> list[events.Event]:
-    moment = later_by(_present(game), typed.lstrip("+ ").removeprefix("by "), game.file.zone)
+def extend(game: Game, by: str, post: Post | None = None) -> list[events.Event]:
+    moment = later_by(_present(game), by.lstrip("+ ").removeprefix("by "), game.file.zone)
     if moment is None:
-        raise InputError(f'"{typed}" is not a length of time. Write it as "2 days" or "36 hours".')
+        raise InputError(f'"{by}" is not a length of time. Write it as "2 days" or "36 hours".')
     return _event(game, moment, post or _first_late_post(game))
 
 

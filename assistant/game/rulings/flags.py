@@ -48,26 +48,16 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
         return []
     ref = reference(post)
     label = {"guess": "Yes, that is right", "edit": "Keep the earlier text"}.get(flag.kind, "Let it stand")
-    found = [
-        Choice(
-            label + ("" if flag.counted or flag.kind in ("edit", "conduct", "moderator", "dawn") else ", not counted"),
-            build.accept(game, [post]),
-            ("accept", ref),
-        )
-    ]
+    if not flag.counted and flag.kind not in ("edit", "conduct", "moderator", "dawn"):
+        label += ", not counted"
+    found = [Choice(label, build.accept(game, post), ("accept", ref))]
     if flag.kind == "edit":
         label = "Take the deletion" if post.deleted else "Take the new text"
         found.append(Choice(label, build.take_edit(game, post), ("edit", ref)))
     elif flag.kind == "stranger":
-        found += [
-            Choice(
-                f"{post.author} replaces {seat.name}",
-                build.replace_player(game, seat.name, post.author),
-                ("replace", seat.name, post.author),
-                False,
-            )
-            for seat in game.state.living
-        ]
+        for name in (seat.name for seat in game.state.living):
+            ruling = build.replace_player(game, name, post.author)
+            found.append(Choice(f"{post.author} replaces {name}", ruling, ("replace", name, post.author), False))
     elif flag.kind == "dawn" and not game.state.fortress:
         found += _day_ends(game, flag, post)
     elif flag.kind == "early":
@@ -82,18 +72,12 @@ def _day_ends(game: Game, flag: Flag, post: Post) -> list[Choice]:
     then, where = game.state_at(post.number - 1), ("--post", reference(post))
     keys = {**at(game, post), "day": flag.day}
     leaders = [seat for ballot in then.ballots for seat in ballot.leaders()]
-    return [
-        Choice(f"Day {flag.day} ended with no elimination", [events.Night(**keys)], ("night", *where)),
-        *(
-            Choice(
-                f"Day {flag.day} ended with {seat.name} eliminated",
-                [events.Eliminate(**keys, player=seat.name)],
-                ("eliminate", seat.name, *where),
-                seat in leaders,
-            )
-            for seat in then.living
-        ),
-    ]
+    found = [Choice(f"Day {flag.day} ended with no elimination", [events.Night(**keys)], ("night", *where))]
+    for seat in then.living:
+        label = f"Day {flag.day} ended with {seat.name} eliminated"
+        elimination = events.Eliminate(**keys, player=seat.name)
+        found.append(Choice(label, [elimination], ("eliminate", seat.name, *where), seat in leaders))
+    return found
 
 
 def _day_starts(game: Game, flag: Flag, post: Post) -> list[Choice]:
@@ -141,7 +125,7 @@ def _readings(game: Game, flag: Flag, seat: Seat, post: Post) -> list[Choice]:
     unvote = events.Vote(**at(game, post), player=seat.name, target="")
     found.append(Choice("Count it as an unvote", [unvote], ("vote", ref, "--unvote"), False))
     if flag.counted:
-        found.append(Choice("Do not count it", [events.Ignore(**at(game, post))], ("ignore", ref)))
+        found.append(Choice("Do not count it", build.ignore(game, post), ("ignore", ref)))
     return found
 
 

@@ -7,15 +7,19 @@ from assistant.game.references import at, find_location, find_player
 from assistant.game.rulings.build import guard_night
 from assistant.model import events
 from assistant.model.errors import IllegalRuling
-from assistant.model.events import Event
+from assistant.model.events import Ruling
 from assistant.model.post import Post
 from assistant.rules.fortress import Fortress, confirmable, legal_swaps, swapped
 from assistant.rules.modes.guardians import fortress_of
 
 
-def place(game: Game, player: str, location: str, post: Post | None = None) -> list[Event]:
+def place(game: Game, player: str, location: str, post: Post | None = None) -> Ruling:
     fortress_of(game.state)
     return [events.Signup(**at(game, post), player=find_player(game, player).name, location=find_location(location))]
+
+
+def award(game: Game, location: str, side: str, post: Post | None = None) -> Ruling:
+    return [events.Award.model_validate({**at(game, post), "location": find_location(location), "side": side})]
 
 
 def night_one(game: Game) -> Fortress:
@@ -28,21 +32,21 @@ def night_one(game: Game) -> Fortress:
     return fortress
 
 
-def swap(game: Game, one: str, other: str, override: bool = False) -> list[Event]:
+def swap(game: Game, one: str, other: str, override: bool = False) -> Ruling:
     night_one(game)
     guard_night(game, 1, override)
     seats = game.state.seats
     return [events.Swap(players=(find_player(game, one, seats).name, find_player(game, other, seats).name))]
 
 
-def confirm(game: Game, player: str, override: bool = False) -> list[Event]:
+def confirm(game: Game, player: str, override: bool = False) -> Ruling:
     if night_one(game).swap is None:
         raise IllegalRuling("Enter the swap first: the confirmed townie stands at the Gate after it.")
     guard_night(game, 1, override)
     return [events.Confirm(player=find_player(game, player, game.state.seats).name)]
 
 
-def choose_at_random(game: Game) -> list[Event]:
+def choose_at_random(game: Game) -> Ruling:
     """Whichever of the swap and the confirmation the mafia have not given."""
     fortress, dice = night_one(game), random.SystemRandom()
     if fortress.confirmed:

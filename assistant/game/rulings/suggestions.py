@@ -96,7 +96,7 @@ def _replacement(game: Game, notice: ModeratorPost, said: Statement, seat: Seat 
     if not seat or not by:
         return None
     start = _takes_over_at(game, seat, by, notice.post)
-    ruling: list[events.Event] = [events.Replace(**at(game, start), player=seat.name, by=by)]
+    ruling = build.replace_player(game, seat.name, by, start)
     command = ("replace", seat.name, by, "--post", reference(start))
     return _Told(f"{same_key(by)} joins", f"{by} replaces {seat.name}", ruling, command)
 
@@ -118,7 +118,7 @@ def _death(game: Game, notice: ModeratorPost, said: Statement, seat: Seat | None
     is_voted_out = any(each.kind == "eliminate" and each.who is seat for each in notice.said)
     if not seat or seat not in game.state.living or is_voted_out or _is_active(game.state, seat, notice.post):
         return None
-    ruling: list[events.Event] = [events.Kill(**at(game, notice.post), player=seat.name)]
+    ruling = build.kill(game, seat.name, notice.post)
     command = ("kill", seat.name, "--post", reference(notice.post))
     return _Told(f"{_first_name(seat)} dies", f"{seat.name} has died", ruling, command)
 

@@ -1,17 +1,18 @@
 """The desk's forms, as rulings. Each gives the events to write, and words for what was done that tell no secret."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
-from assistant.game.references import at, find_location, find_player, find_post
+from assistant.game.references import find_player, find_post
 from assistant.game.reports import activity
 from assistant.game.rulings import build, deadlines, fortress, nights
 from assistant.game.rulings.flags import Choice, choices
 from assistant.game.rulings.suggestions import suggestions
-from assistant.model import events
 from assistant.model.errors import InputError
+from assistant.model.events import Ruling
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.rules.orders import Slot
@@ -20,14 +21,18 @@ from assistant.web.desk.context import Stale, desk_context
 from assistant.web.desk.todo import every_draft, todo
 
 Form = Mapping[str, str]
-Events = list[events.Event]
 
 
 class RulingForm(NamedTuple):
-    ruling: Callable[[Game, Form], Events]
+    build: Callable[..., Ruling]
+    """It takes the game, and then what the form's fields of the same names hold."""
     done: str
     secret: bool = False
     """Why it is refused may tell a role."""
+
+    def events(self, game: Game, form: Form) -> Ruling:
+        _, *wanted = inspect.signature(self.build).parameters.values()
+        return self.build(game, **{each.name: _READERS[each.annotation](game, form, each.name) for each in wanted})
 
 
 def draft_id(draft: Draft) -> str:
@@ -45,22 +50,18 @@ def choice_id(flag: Flag, choice: Choice) -> str:
     return desk_context().digest(f"choice {flag.kind} {flag.reason} {choice.events}")
 
 
-def _choose(game: Game, form: Form) -> Events:
+def _choose(game: Game, choice: str) -> Ruling:
     for flag in todo(game, shown=True).flags:
-        for choice in choices(game, flag):
-            if choice_id(flag, choice) == form["choice"]:
-                return choice.events
+        for offered in choices(game, flag):
+            if choice_id(flag, offered) == choice:
+                return offered.events
     raise Stale
 
 
-def _suggested(game: Game, form: Form) -> Events:
-    if suggestion := next((each for each in suggestions(game) if each.key == form["key"]), None):
+def _suggested(game: Game, key: str) -> Ruling:
+    if suggestion := next((each for each in suggestions(game) if each.key == key), None):
         return suggestion.events
     raise Stale
-
-
-def _since(game: Game, form: Form) -> Post | None:
-    return find_post(game, form["post"]) if form.get("post", "").strip() else None
 
 
 def _number(form: Form, key: str) -> int | None:
@@ -74,33 +75,31 @@ def _seat(game: Game, form: Form, key: str = "player") -> Seat:
     return find_player(game, form[key], game.state.seats)
 
 
-def _side(form: Form) -> str | None:
-    if form["side"] not in ("town", "mafia", "nobody"):
-        raise InputError("Choose the town, the mafia or nobody.")
-    return None if form["side"] == "nobody" else form["side"]
+_READERS: dict[object, Callable[[Game, Form, str], object]] = {
+    str: lambda game, form, key: form[key],
+    str | None: lambda game, form, key: form.get(key) or None,
+    int | None: lambda game, form, key: _number(form, key),
+    bool: lambda game, form, key: key in form,
+    Seat: _seat,
+    Post: lambda game, form, key: find_post(game, form[key]),
+    Post | None: lambda game, form, key: find_post(game, form[key]) if form.get(key, "").strip() else None,
+    Draft | None: lambda game, form, key: find_draft(game, form[key]),
+    Form: lambda game, form, key: form,
+}
+"""How a field is read, by the annotation of the parameter that it fills."""
 
 
-def _end_day(game: Game, form: Form) -> Events:
-    player = None if form["player"] == "" else _seat(game, form).name
-    return build.end_day(game, player, _since(game, form), _number(form, "day"), "override" in form)
+def _end_day(game: Game, player: str, post: Post | None, day: int | None, override: bool) -> Ruling:
+    """The field must be there, since an empty one ends the day with no elimination."""
+    return build.end_day(game, player or None, post, day, override)
 
 
-def _award(game: Game, form: Form) -> Events:
-    keys = {**at(game, _since(game, form)), "location": find_location(form["location"]), "side": _side(form)}
-    return [events.Award.model_validate(keys)]
+def _swap(game: Game, pair: str, override: bool) -> Ruling:
+    one, _, other = pair.partition("\t")
+    return fortress.swap(game, one, other, override)
 
 
-def _vote(game: Game, form: Form) -> Events:
-    post = find_post(game, form["post"])
-    return build.vote(game, post, form["target"] or None, form.get("voter") or None)
-
-
-def _swap(game: Game, form: Form) -> Events:
-    one, _, other = form["pair"].partition("\t")
-    return fortress.swap(game, one, other, "override" in form)
-
-
-def _night_action(game: Game, form: Form) -> Events:
+def _night_action(game: Game, form: Form) -> Ruling:
     number, override = nights.night_of(game, _number(form, "night"))[0], "override" in form
     slot = Slot(_seat(game, form, "slot") if form["slot"] else None)
     if form.get("answer") == "withdraw":
@@ -112,47 +111,33 @@ def _night_action(game: Game, form: Form) -> Events:
 
 
 ACTIONS: dict[str, RulingForm] = {
-    "sent": RulingForm(lambda g, f: build.mark_posted(g, find_draft(g, f["draft"])), "The message is ticked off."),
-    "posted": RulingForm(lambda g, f: build.mark_posted(g, find_draft(g, f["draft"])), "It is marked as posted."),
+    "sent": RulingForm(build.mark_posted, "The message is ticked off."),
+    "posted": RulingForm(build.mark_posted, "It is marked as posted."),
     "choose": RulingForm(_choose, "You have ruled on the post."),
     "suggested": RulingForm(_suggested, "That is entered."),
-    "note": RulingForm(lambda g, f: build.set_note(g, f["text"].replace("\r\n", "\n")), "The notes are saved."),
-    "deadline": RulingForm(
-        lambda g, f: deadlines.set_deadline(g, f["when"], _since(g, f), "next_day" in f), "The deadline is set."
-    ),
-    "extend": RulingForm(lambda g, f: deadlines.extend(g, f["by"]), "The deadline is moved."),
-    "pause": RulingForm(lambda g, f: deadlines.pause(g), "The deadline is paused."),
-    "resume": RulingForm(lambda g, f: deadlines.resume(g), "The deadline runs again."),
-    "answered": RulingForm(lambda g, f: activity.answered(g, [find_post(g, f["post"])]), "The question is closed."),
-    "prodded": RulingForm(lambda g, f: activity.prod_given(g, _seat(g, f)), "The prod is counted."),
-    "away": RulingForm(lambda g, f: activity.set_away(g, _seat(g, f), f["until"]), "That is noted."),
-    "ready": RulingForm(lambda g, f: [events.Ready(player=_seat(g, f).name)], "The confirmation is noted."),
-    "replace": RulingForm(
-        lambda g, f: build.replace_player(g, _seat(g, f).name, f["by"], _since(g, f)), "The seat has changed hands."
-    ),
-    "alias": RulingForm(
-        lambda g, f: build.add_alias(g, _seat(g, f).name, f["name"], _since(g, f)), "The name is kept."
-    ),
-    "day": RulingForm(lambda g, f: build.start_day(g, _number(f, "day"), _since(g, f)), "The day is started."),
+    "note": RulingForm(build.set_note, "The notes are saved."),
+    "deadline": RulingForm(deadlines.set_deadline, "The deadline is set."),
+    "extend": RulingForm(deadlines.extend, "The deadline is moved."),
+    "pause": RulingForm(deadlines.pause, "The deadline is paused."),
+    "resume": RulingForm(deadlines.resume, "The deadline runs again."),
+    "answered": RulingForm(activity.answered, "The question is closed."),
+    "prodded": RulingForm(activity.prod_given, "The prod is counted."),
+    "away": RulingForm(activity.set_away, "That is noted."),
+    "ready": RulingForm(build.ready, "The confirmation is noted."),
+    "replace": RulingForm(build.replace_player, "The seat has changed hands."),
+    "alias": RulingForm(build.add_alias, "The name is kept."),
+    "day": RulingForm(build.start_day, "The day is started."),
     "end-day": RulingForm(_end_day, "Your ruling on the day is in."),
-    "kill": RulingForm(
-        lambda g, f: [events.Kill(**at(g, _since(g, f)), player=_seat(g, f).name)], "The death is entered."
-    ),
-    "reset": RulingForm(lambda g, f: [events.Reset(**at(g, _since(g, f)))], "All votes are dropped."),
-    "win": RulingForm(
-        lambda g, f: [events.Win.model_validate({**at(g, _since(g, f)), "side": _side(f)})], "The ruling is entered."
-    ),
-    "vote": RulingForm(_vote, "You have ruled on the post."),
-    "ignore": RulingForm(lambda g, f: [events.Ignore(**at(g, find_post(g, f["post"])))], "That post is not read."),
-    "accept": RulingForm(lambda g, f: build.accept(g, [find_post(g, f["post"])]), "The reading stands."),
-    "place": RulingForm(
-        lambda g, f: fortress.place(g, _seat(g, f).name, f["location"], _since(g, f)), "The player is placed."
-    ),
-    "award": RulingForm(_award, "The ruling is entered."),
+    "kill": RulingForm(build.kill, "The death is entered."),
+    "reset": RulingForm(build.reset, "All votes are dropped."),
+    "win": RulingForm(build.win, "The ruling is entered."),
+    "vote": RulingForm(build.vote, "You have ruled on the post."),
+    "ignore": RulingForm(build.ignore, "That post is not read."),
+    "accept": RulingForm(build.accept, "The reading stands."),
+    "place": RulingForm(fortress.place, "The player is placed."),
+    "award": RulingForm(fortress.award, "The ruling is entered."),
     "swap": RulingForm(_swap, "The swap is entered.", secret=True),
-    "confirm": RulingForm(
-        lambda g, f: fortress.confirm(g, f["player"], "override" in f), "The choice is entered.", secret=True
-    ),
-    "random": RulingForm(lambda g, f: fortress.choose_at_random(g), "The dice have chosen.", secret=True),
+    "confirm": RulingForm(fortress.confirm, "The choice is entered.", secret=True),
+    "random": RulingForm(fortress.choose_at_random, "The dice have chosen.", secret=True),
     "action": RulingForm(_night_action, "The night is updated.", secret=True),
 }

@@ -10,6 +10,7 @@ from assistant.game.game import Game
 from assistant.game.loading.rereading import awaits_reread
 from assistant.game.rulings import amending
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
+from assistant.render.entries import describe_event
 from assistant.render.preview import preview
 from assistant.web.desk.actions import ACTIONS, draft_id, find_draft
 from assistant.web.desk.context import Feedback, Stale, desk_context, in_desk_words
@@ -17,7 +18,6 @@ from assistant.web.desk.secrecy import SHOW, secrets_shown
 from assistant.web.desk.settings import CHANGES
 from assistant.web.desk.showing import PAGES, find
 from assistant.web.desk.todo import every_draft, is_sealed
-from assistant.web.desk.wording import ruling_words
 from assistant.web.served_games import ServedGame
 
 _NEVER_KEPT = ("csrf", "password", "url")
@@ -69,7 +69,7 @@ def _ruled(served_game: ServedGame, action: str) -> Feedback:
     with desk_context().ruling:
         game = _current(served_game)
         try:
-            ruling = None if action == "undo" else ACTIONS[action].ruling(game, request.form)
+            ruling = None if action == "undo" else ACTIONS[action].events(game, request.form)
         except ValidationError as error:
             raise InputError(f"That cannot be entered: {error.errors()[0]['msg']}.") from None
         change = amending.undo(game, "override" in request.form) if ruling is None else amending.rule(game, ruling)
@@ -95,7 +95,7 @@ def _found_in_thread(served_game: ServedGame) -> bool:
 def _report(change: amending.Change, verb: str) -> list[str]:
     lines, more = change.lines("No longer: ", "Now: ")
     rest = [f"And {more} more, which the log has."] if more else []
-    return [*(f"{verb}: {ruling_words(event)}" for event in change.events), *lines, *rest]
+    return [*(f"{verb}: {describe_event(event)}" for event in change.events), *lines, *rest]
 
 
 def _refusal(served_game: ServedGame, action: str, error: MafiamodError) -> Feedback:

@@ -7,18 +7,11 @@ from assistant.game.loading import lost_store
 from assistant.game.manage import losses
 from assistant.gamefile.load import load
 from assistant.web.desk.context import Feedback, Stale, desk_context
-from assistant.web.desk.wording import ruling_words
 from assistant.web.served_games import ServedGame
 
 
 def loss_id(*changes: Written) -> str:
     return desk_context().digest(f"lost {changes}")
-
-
-def loss_words(change: Written) -> str:
-    if change.table != "events":
-        return losses.describe(change)
-    return f"{'Taken back: ' * change.is_removal}{ruling_words(change.event)}"
 
 
 def _chosen(served_game: ServedGame, form: Mapping[str, str]) -> list[Written]:
@@ -34,7 +27,7 @@ def put_back(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:
     chosen = _chosen(served_game, form)
     back = losses.put_back(served_game.path, chosen, "override" in form)
     words = "That is put back." if back == chosen else "An address is not kept, so give it again under Settings."
-    return Feedback(words, secret=[f"Put back: {loss_words(change)}" for change in back])
+    return Feedback(words, secret=[f"Put back: {losses.describe(change)}" for change in back])
 
 
 def let_go(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:

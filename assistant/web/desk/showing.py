@@ -14,6 +14,7 @@ from assistant.game.game import Game
 from assistant.game.loading.rereading import awaits_reread
 from assistant.game.loading.stored import NothingStored
 from assistant.game.manage.losses import Losses, losses
+from assistant.game.manage.losses import describe as describe_loss
 from assistant.game.references import find_post, reference
 from assistant.game.reports.activity import activity, prod
 from assistant.game.reports.explanation import explain
@@ -23,7 +24,7 @@ from assistant.model.errors import MafiamodError
 from assistant.model.post import Post
 from assistant.reading.html.markup import text_lines
 from assistant.reading.sides import USUAL_SIDES
-from assistant.render.entries import describe
+from assistant.render.entries import describe, describe_event
 from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.tally import public_state, tally_view
@@ -34,10 +35,9 @@ from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
 from assistant.web.desk.context import desk_context, in_desk_words
 from assistant.web.desk.guard import csrf
-from assistant.web.desk.losses import loss_id, loss_words
+from assistant.web.desk.losses import loss_id
 from assistant.web.desk.secrecy import HIDE, SHOW, secrets_shown
 from assistant.web.desk.todo import is_sealed, on_request, todo
-from assistant.web.desk.wording import ruling_words
 from assistant.web.pages import render_page
 from assistant.web.replies import html
 from assistant.web.served_games import ServedGame
@@ -108,7 +108,7 @@ def _game_page(name: str, page: str) -> Response:
         "page": page,
         "pages": PAGES,
         "loss_id": loss_id,
-        "loss_words": loss_words,
+        "loss_words": describe_loss,
         "shown": shown,
         "link": partial(link, secrets=SHOW if shown else None),
         "toggle": partial(link, secrets=HIDE if shown else SHOW)(**here),
@@ -182,7 +182,7 @@ def _rulings(game: Game, shown: bool) -> dict[str, Any]:
         found = explain(game, find_post(game, typed)) if typed and not sealed else None
     except MafiamodError as error:
         problem = str(error)
-    own = [ruling_words(event) for event in game.file.events if not event.automatic]
+    own = [describe_event(event) for event in game.file.events if not event.automatic]
     return {
         "sealed": sealed,
         "drafts": drafts,

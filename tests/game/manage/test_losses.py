@@ -58,7 +58,7 @@ def test_a_ruling_that_an_editor_saves_over_is_noticed_and_put_back(path, live, 
     path.write_text(f"# Typed meanwhile\n{in_editor}")
     assert all(GONE in run(command, path).err for command in ("count", "status", "due"))
     assert "Fish" not in run("count", path).err
-    assert "1. The ruling: alias" in run("restore", path, "--list").out
+    assert " means " in run("restore", path, "--list").out.partition("1. The ruling: ")[2]
     run("restore", path)
     assert (load(path).events, path.read_text().startswith("# Typed meanwhile")) == (ruled, True)
     assert GONE not in run("count", path).err
@@ -70,7 +70,7 @@ def test_undo_is_no_loss_but_a_lost_undo_is(path):
     run("undo", path)
     assert run("restore", path).out == "Nothing is gone.\n"
     path.write_text(in_editor)
-    assert "Put back. Taking back: note" in run("restore", path).out
+    assert "Put back. Taking back: Post" in run("restore", path).out
     assert notes(path) == []
 
 

@@ -9,7 +9,7 @@ from assistant.demo.forum import FakeForum
 from assistant.game.drafts.agenda import due
 from assistant.gamefile.load import load
 from assistant.model.events import EVENT_TYPES
-from assistant.web.desk.wording import ruling_words
+from assistant.render.entries import describe_event
 from tests.games import FIVE, MOD, NINE, Table, guardians_roles, mafiamod, wheel_roles
 from tests.web.desks import SHOWN, Desk
 
@@ -263,7 +263,7 @@ def test_a_doubt_about_the_names_is_shown(tmp_path, moderators, words):
 @pytest.mark.parametrize("kind", EVENT_TYPES.values())
 def test_every_ruling_has_a_sentence(kind):
     needed = {key: f"<{key}>" for key, field in kind.model_fields.items() if field.is_required()}
-    words = ruling_words(kind.model_construct(**needed))
+    words = describe_event(kind.model_construct(**needed))
     assert "None" not in words
     assert all(value in words for key, value in needed.items() if key not in ("action", "version"))
 
