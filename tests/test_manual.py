@@ -17,6 +17,8 @@ from assistant.cli import SECTIONS
 from assistant.cli import mafiamod as root
 from assistant.demo.forum import FakeForum
 from assistant.gamefile.load import loads
+from assistant.model.gamefile import SETTINGS
+from assistant.model.setting import as_typed
 from tests.games import MOD, Table, mafiamod
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -104,6 +106,13 @@ def test_every_command_has_an_example_and_a_place_in_the_manual(name):
     for line in examples:
         check_syntax(line)
     assert any(re.search(rf"(mafiamod |`){name}\b", page.read_text(encoding="utf-8")) for page in PAGES)
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_every_setting_is_in_the_manual_and_each_rule_with_its_default(name):
+    setting, manual = SETTINGS[name], "".join(page.read_text(encoding="utf-8") for page in PAGES)
+    default = as_typed(setting.default, "true", "false") if setting.table == "rules" else ""
+    assert re.search(rf'`{setting.key} = "?{re.escape(default)}"?`' if default else rf"`{setting.key}\b", manual)
 
 
 @pytest.mark.parametrize("setup", ["guardians", "wheel", "standard"])

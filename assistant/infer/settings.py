@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from assistant.infer.findings import Findings
 from assistant.infer.posts.moderator_posts import ModeratorPost, lines_of
-from assistant.model.gamefile import Rules
-from assistant.model.length import parse_length
+from assistant.model.house_rules import RULES, Rules
 from assistant.model.post import Thread
 from assistant.model.text import same_key
 from assistant.reading.moderators.announcements import read_markers
@@ -18,23 +18,13 @@ _OPENING_POSTS = 3
 _SIGNUP_POSTS = 200
 _GUARDIANS_DRAFTS = ("signups", "locations", "minigame", "minigame-majority", "award")
 _SWITCHES: dict[str, tuple[str, bool]] = {
-    "There is no hammer": ("hammer", False),
-    "A hammer stands even if": ("hammer_can_be_taken_back", False),
-    "counts even without bold": ("count_plain_votes", True),
-    "half of the living are enough": ("no_elimination_at_half", True),
-    "Votes after the deadline count until then": ("count_late_votes", True),
     "A Rolecop or Roleblocker may not": ("role_and_kill", False),
     "each other, the Jailkeeper prevails": ("roleblocker_beats_jailkeeper", False),
     "Another player's protection prevents": ("protection_stops_other_deaths", True),
     "sees their visitors as usual": ("immunity_blinds_watcher", False),
     "does not detect the killer": ("immunity_hides_motion_at_victim", True),
 }
-"""Words of our opening post that show a ruling other than the usual one."""
-_LENGTHS = {
-    "day_length": r"A day lasts (.+)\.",
-    "night_length": r"A night lasts (.+)\.",
-    "prod_after": r"After (.+?) without a post",
-}
+"""Words of our opening post that show an unusual ruling, for settings that declare no line."""
 _HALF = re.compile(r"\b(\d{1,3}) (?:votes )?(?:to|for)(?: an?)? no[- ]?(?:lynch|elim)", re.IGNORECASE)
 
 
@@ -93,16 +83,14 @@ def read_settings(findings: Findings, thread: Thread, notices: Sequence[Moderato
 
 
 def _our_rules(lines: list[str], setup: str) -> dict[str, Any]:
-    text = "\n".join(lines).replace("’", "'")
+    text = "\n".join(lines).translate(str.maketrans("’“”", '\'""'))
     rules: dict[str, Any] = {key: value for words, (key, value) in _SWITCHES.items() if words in text}
-    if "With no majority at the deadline, whoever has the most votes" in text:
-        rules["at_deadline"] = "plurality"
     if (talk := re.search(r"may talk in private at (any time|night)", text)) and (talk[1] == "night") == (
         setup == "guardians"
     ):
         rules["daytalk"] = talk[1] != "night"
-    for key, pattern in _LENGTHS.items():
-        length = parse_length(found[1]) if (found := re.search(pattern, text)) else None
-        if length and length.days < 366 and length != Rules.model_fields[key].default:
-            rules[key] = length
+    for key, setting in RULES.items():
+        with suppress(ValueError):  # The moderator has reworded it.
+            if (said := setting.said_in(text)) is not None:
+                rules[key] = getattr(Rules.model_validate({key: said}), key)
     return rules

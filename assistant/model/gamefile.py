@@ -7,15 +7,22 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, Field
 
 from assistant.model.events import Event
-from assistant.model.fields import AnyLength, Name, Names, PostNumber, Table, loose, one_of
+from assistant.model.fields import Name, Names, PostNumber, Table, loose, one_of
 from assistant.model.forums import FORUMS
-from assistant.model.length import Length
+from assistant.model.house_rules import RULES
+from assistant.model.house_rules import Rules as Rules
+from assistant.model.setting import MAIN, MORE, setting, settings_of
 
 FORMAT = 1
 MAX_PLAYERS = 200
 MAX_EVENTS = 20_000
 
 DIALECTS = (*FORUMS, "plain")
+DIALECT_MENU = {
+    "": "Tell from the thread’s link",
+    **{name: forum.label for name, forum in FORUMS.items()},
+    "plain": "Plain text, with no markup",
+}
 if TYPE_CHECKING:
     Dialect = str
 else:
@@ -37,29 +44,6 @@ def zone_name(typed: str) -> str:
     return proper
 
 
-class Rules(Table):
-    """The rulings that a game may change."""
-
-    no_elimination_at_half: bool = False
-    hammer: bool = True
-    hammer_can_be_taken_back: bool = True
-    count_plain_votes: bool = False
-    count_late_votes: bool = False
-    at_deadline: Annotated[Literal["no elimination", "plurality"], one_of(["no elimination", "plurality"])] = (
-        "no elimination"
-    )
-    day_length: AnyLength | None = None
-    night_length: AnyLength | None = None
-    prod_after: AnyLength = Length(minutes=48 * 60)
-    daytalk: bool | None = None
-    """Left out: as the setup recommends."""
-    role_and_kill: bool = True
-    roleblocker_beats_jailkeeper: bool = True
-    protection_stops_other_deaths: bool = False
-    immunity_blinds_watcher: bool = True
-    immunity_hides_motion_at_victim: bool = False
-
-
 class Player(Table):
     name: Name
     role: Name | None = None
@@ -70,10 +54,10 @@ class Player(Table):
 
 
 class Colours(Table):
-    heading: Colour = "#1f5fa8"
-    town: Colour = "#2e7d32"
-    mafia: Colour = "#c62828"
-    warning: Colour = "#b45309"
+    heading: Colour = setting("#1f5fa8", "Colour: heading", fold=MORE)
+    town: Colour = setting("#2e7d32", "Colour: town", fold=MORE)
+    mafia: Colour = setting("#c62828", "Colour: mafia", fold=MORE)
+    warning: Colour = setting("#b45309", "Colour: warning", fold=MORE)
 
 
 class Alert(Table):
@@ -85,25 +69,27 @@ class Alert(Table):
 
 class GameFile(Table):
     format: int = FORMAT
-    title: str = "Mafia"
+    title: str = setting("Mafia", "Title", fold=MAIN, wide=True)
     setup: str
-    thread: str | None = None
-    moderators: Names = Field(min_length=1)
-    dialect: Annotated[Dialect, one_of(DIALECTS)] | None = None
-    start: PostNumber = 0
-    timezone: Annotated[str, AfterValidator(zone_name)] | None = None
-    """The zone of the forum's clock, for forums that show none, and of deadlines typed without one."""
-    login: str | None = None
-    """The account to log in as. Its password is never in the file."""
-    cookies: str | None = None
-    """The path of a cookie file, for members-only boards that we cannot log in to."""
-    templates: str | None = None
-    """The path of a folder whose templates override ours."""
+    thread: str | None = setting(None, "The thread’s link", fold=MAIN, wide=True)
+    moderators: Annotated[Names, Field(min_length=1)] = setting(..., "Moderators, with commas", fold=MAIN)
+    dialect: Annotated[Dialect, one_of(DIALECTS)] | None = setting(
+        None, "Write posts for", fold=MAIN, choices=DIALECT_MENU
+    )
+    start: PostNumber = setting(0, "The first post to read", fold=MORE)
+    timezone: Annotated[str, AfterValidator(zone_name)] | None = setting(
+        None, "The forum’s time zone", fold=MAIN, example="Europe/Berlin"
+    )
+    login: str | None = setting(None, "The account to log in as", fold=None)
+    cookies: str | None = setting(None, "A cookie file, for a members-only board", fold=MORE)
+    templates: str | None = setting(None, "A folder of your own templates", fold=MORE)
     store: str | None = None
     """Where the store of a live thread last was, so that it can be found if the game file is moved without it."""
     store_id: str | None = None
-    mafia_thread: str | None = None
-    replacements: Names = ()
+    mafia_thread: str | None = setting(
+        None, "The link to the mafia’s own thread", fold=MAIN, secret=True, wide=True
+    )
+    replacements: Names = setting((), "Waiting to replace in", fold=MAIN)
     rules: Rules = Field(default_factory=Rules)
     colours: Colours = Field(default_factory=Colours)
     alerts: tuple[Alert, ...] = ()
@@ -113,3 +99,11 @@ class GameFile(Table):
     @property
     def zone(self) -> ZoneInfo | None:
         return ZoneInfo(self.timezone) if self.timezone else None
+
+
+SETTINGS = {
+    **settings_of(GameFile),
+    **RULES,
+    **{f"colours.{key}": each for key, each in settings_of(Colours, "colours").items()},
+}
+"""By the name that `set` and the desk give each."""

@@ -1,16 +1,18 @@
-from datetime import timedelta
 from pathlib import Path
 
 import click
 
 from assistant.cli.common import GAME, override_option
 from assistant.cli.terminal import show
-from assistant.game.manage.settings import SETTINGS, change_settings, setting_called, value_of
+from assistant.game.manage.settings import change_settings, setting_called
 from assistant.gamefile.load import load
-from assistant.model.text import in_words
+from assistant.model.gamefile import SETTINGS
+from assistant.model.setting import as_typed
+
+_HELP = "\b\nThe settings:\n" + "\n".join(f"  {name}: {each.description}" for name, each in SETTINGS.items())
 
 
-@click.command("set")
+@click.command("set", epilog=_HELP)
 @click.argument("game", type=GAME)
 @click.argument("setting", required=False)
 @click.argument("value", nargs=-1)
@@ -26,12 +28,5 @@ def set_command(game: Path, setting: str | None, value: tuple[str, ...], default
     """
     file = change_settings(game, {setting: " ".join(value)}, override) if setting and (value or default) else load(game)
     for name in [setting_called(setting)] if setting else SETTINGS:
-        show(f"{name}: {_words(value_of(file, name))}")
-
-
-def _words(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, tuple):
-        value = ", ".join(value) or None
-    return in_words(value) if isinstance(value, timedelta) else "(not set)" if value is None else str(value)
+        words = as_typed(SETTINGS[name].value_in(file), "true", "false")
+        show(f"{name}: {words or '(not set)'}")

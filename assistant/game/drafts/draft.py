@@ -6,7 +6,9 @@ from datetime import timedelta
 from typing import Any
 
 from assistant.game.game import Game
+from assistant.model.house_rules import RULES
 from assistant.model.marker import Marker
+from assistant.model.setting import NIGHT
 from assistant.model.text import in_words
 from assistant.render.public import safe_url
 from assistant.render.secret import has_daytalk
@@ -46,7 +48,8 @@ def writer(
     file = game.file
     rules = {key: in_words(value) if isinstance(value, timedelta) else value for key, value in file.rules}
     rules["daytalk"] = has_daytalk(file)
-    common = {"rules": rules, "thread": LinkView(safe_url(game.thread.url))}
+    lines = {key: each.line(each.value_in(file)) for key, each in RULES.items() if each.says and each.fold != NIGHT}
+    common = {"rules": rules, "rule_lines": lines, "thread": LinkView(safe_url(game.thread.url))}
 
     def write(flavour: str, dialect: str | None) -> str:
         from assistant.render.posts import render

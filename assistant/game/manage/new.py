@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from assistant.game.journal import start_afresh
+from assistant.game.manage.settings import settings_for
 from assistant.gamefile.checks import setup_called
 from assistant.gamefile.load import loads
 from assistant.gamefile.statements import rows
 from assistant.gamefile.write import create, dumps
 from assistant.model.errors import InputError
-from assistant.model.gamefile import GameFile, Rules
-from assistant.model.text import in_words
+from assistant.model.gamefile import GameFile
+from assistant.model.setting import as_typed
 from assistant.rules.modes import SETUPS
 
 
@@ -65,18 +66,19 @@ def _deal(setup: str, players: int, dice: random.Random, roll: int | None) -> li
 
 
 def _comments(file: GameFile) -> dict[str, str]:
-    names = list(Rules.model_fields)
-    general = names[: names.index("daytalk")]
-    defaults = {key: getattr(file.rules, key) for key in (names if file.setup == "wheel" else general)}
-    defaults |= {"day_length": "7 days", "night_length": "2 days", "prod_after": in_words(file.rules.prod_after)}
-    defaults["daytalk"] = SETUPS[file.setup].daytalk
+    rules = ""
+    for key, setting in settings_for(file).items():
+        if setting.table == "rules":
+            value = SETUPS[file.setup].daytalk if key == "daytalk" else setting.value_in(file)
+            shown = value if isinstance(value, int) else as_typed(value) or setting.example
+            rules += f"\n{rows({key: shown}).strip()}  # {setting.description}"
     later = "" if file.thread else '\nOnce the thread exists, give its link: mafiamod set FILE thread "https://..."'
     return {
         "": "A game for mafiamod. It holds the roles: show it to no player.\n"
         f"Commands add your rulings at the end, and keep your comments.{later}",
         "moderators": "Their forum names. Their posts start days, and hold no votes.",
         "replacements": "Those who signed up once the game was full.",
-        "rules": "To change a ruling, remove its # and edit it. Days and nights have no length unless you give one.\n"
-        f"{rows(defaults).strip()}",
+        "rules": "To change a ruling, remove its # and edit it. Days and nights have no length unless you give one."
+        + rules,
         "players.0": 'A player may also have aliases = ["Nickname"], accounts = ["SecondAccount"] and votes = 2.',
     }

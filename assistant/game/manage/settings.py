@@ -17,18 +17,11 @@ from assistant.gamefile.load import load
 from assistant.gamefile.problems import suggestion
 from assistant.gamefile.statements import rows, split
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
-from assistant.model.gamefile import Colours, GameFile, Player, Rules
+from assistant.model.gamefile import SETTINGS, GameFile, Player
+from assistant.model.setting import NIGHT, Setting
 from assistant.reading.sides import side_in
 from assistant.rules.state import Fix
 
-_OWN_TABLES = ("format", "store", "store_id", "setup", "rules", "colours", "alerts", "players", "events")
-SETTINGS: dict[str, tuple[str, str]] = {
-    **{key: ("", key) for key in GameFile.model_fields if key not in _OWN_TABLES},
-    **{key: ("rules", key) for key in Rules.model_fields},
-    **{f"colours.{key}": ("colours", key) for key in Colours.model_fields},
-}
-"""Each setting's table and key."""
-_LISTS = ("moderators", "replacements")
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -50,13 +43,9 @@ def thread_from(game: Path, typed: str | None) -> str | None:
         return str(Path(source).resolve())
 
 
-def value_of(file: GameFile, setting: str) -> object:
-    table, key = SETTINGS[setting]
-    return getattr(getattr(file, table) if table else file, key)
-
-
-def is_switch(setting: str) -> bool:
-    return setting == "daytalk" or (setting in Rules.model_fields and Rules.model_fields[setting].annotation is bool)
+def settings_for(file: GameFile) -> dict[str, Setting]:
+    """Those that mean something in this game."""
+    return {name: each for name, each in SETTINGS.items() if each.fold != NIGHT or file.setup == "wheel"}
 
 
 def change_settings(path: Path, typed: dict[str, str], override: bool = False) -> GameFile:
@@ -65,9 +54,9 @@ def change_settings(path: Path, typed: dict[str, str], override: bool = False) -
         load_with_store(path)  # Fetching a store takes the lock, so it cannot wait for the guard.
     with amending(path) as amendment:
         for name, text in typed.items():
-            setting = setting_called(name)
-            value = thread_from(path, text) if setting == "thread" else _parsed(setting, text.strip())
-            amendment.set(*SETTINGS[setting], value)
+            setting = SETTINGS[setting_called(name)]
+            value = thread_from(path, text) if setting.key == "thread" else _parsed(setting, text.strip())
+            amendment.set(setting.table, setting.key, value)
         try:
             file = amendment.file
         except InputError as error:  # It would name a line that the user never saw.
@@ -151,11 +140,11 @@ def _role_keys(player: Player, role: str, side: str) -> dict[str, str]:
     return {key: value for key, value in (("role", role), ("side", "" if left_over else side)) if value}
 
 
-def _parsed(setting: str, text: str) -> object:
+def _parsed(setting: Setting, text: str) -> object:
     if not text:
         return None
-    if setting in _LISTS:
+    if setting.kind is tuple:
         return [name.strip() for name in text.split(",") if name.strip()]
-    if is_switch(setting):
+    if setting.is_switch:
         return _SWITCHES.get(text.lower(), text)
-    return int(text) if setting == "start" and text.isdecimal() else text
+    return int(text) if setting.kind is int and text.isdecimal() else text

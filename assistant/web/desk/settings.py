@@ -1,17 +1,15 @@
 """The desk's forms that are no rulings: settings, roles, alerts, the login, and reading the thread."""
 
 from collections.abc import Callable, Mapping
-from datetime import timedelta
 from typing import Any
 from zoneinfo import available_timezones
 
 from assistant.game.manage import alerts, logins
-from assistant.game.manage.settings import SETTINGS, change_settings, set_roles, value_of
+from assistant.game.manage.settings import change_settings, set_roles, settings_for
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
-from assistant.model.forums import FORUMS
-from assistant.model.gamefile import USUAL_TOPICS, GameFile
-from assistant.model.text import in_words
+from assistant.model.gamefile import SETTINGS, USUAL_TOPICS, GameFile
+from assistant.model.setting import FOLDS, as_typed
 from assistant.render.secret import has_daytalk
 from assistant.watch.sending import try_destinations
 from assistant.web.desk import losses
@@ -22,11 +20,6 @@ Form = Mapping[str, str]
 
 LOGIN_GAP_SECONDS = 3
 """The watcher logs in for itself, and SMF refuses a second login within two seconds."""
-DIALECT_MENU = {
-    "": "Tell from the thread’s link",
-    **{name: forum.label for name, forum in FORUMS.items()},
-    "plain": "Plain text, with no markup",
-}
 TOPICS = {
     "majority": "A majority",
     "full": "A full location",
@@ -40,18 +33,12 @@ TOPICS = {
 }
 
 
-def _field(file: GameFile, setting: str) -> str:
-    value = has_daytalk(file) if setting == "daytalk" else value_of(file, setting)
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    words = in_words(value) if isinstance(value, timedelta) else ", ".join(value) if isinstance(value, tuple) else value
-    return "" if words is None else str(words)
-
-
 def variables(file: GameFile) -> dict[str, Any]:
+    values = {name: each.value_in(file) for name, each in SETTINGS.items()} | {"daytalk": has_daytalk(file)}
     return {
-        "fields": {setting: _field(file, setting) for setting in SETTINGS},
-        "forums": DIALECT_MENU,
+        "settings": settings_for(file),
+        "folds": FOLDS,
+        "fields": {name: as_typed(value) for name, value in values.items()},
         "zones": sorted(available_timezones()),
         "alerts": alerts.destinations(file),
         "alert_ids": [desk_context().digest(alert.url) for alert in file.alerts],

@@ -1,0 +1,90 @@
+"""A setting is declared once, as a field. `set`, the desk's form, a new file and the opening post follow from it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import Any, Literal, get_args, get_origin
+
+from pydantic import BaseModel, Field
+
+from assistant.model.text import in_words
+
+MAIN, HOUSE, NIGHT, MORE = FOLDS = ("", "House rules", "Night rulings", "Colours and files")
+"""The parts of the desk's form, in order."""
+
+
+@dataclass(frozen=True)
+class Setting:
+    description: str
+    fold: str | None = HOUSE
+    """None: the desk sets it elsewhere."""
+    example: str = ""
+    choices: Mapping[str, str] | None = None
+    """Its menu: each value with its words. A switch and a `Literal` get one by themselves."""
+    says: Mapping[Any, str] | str = ""
+    """Its line in the opening post: by value, or one line with `{}` for any value that is set."""
+    secret: bool = False
+    wide: bool = False
+    # The rest is read off the field.
+    table: str = ""
+    key: str = ""
+    kind: Any = None
+    default: Any = None
+
+    @property
+    def is_switch(self) -> bool:
+        return self.kind is bool
+
+    def value_in(self, file: BaseModel) -> Any:
+        return getattr(getattr(file, self.table) if self.table else file, self.key)
+
+    def line(self, value: object) -> str:
+        if not isinstance(self.says, str):
+            return self.says.get(value, "")
+        return self.says.format(as_typed(value)) if value else ""
+
+    def said_in(self, opening: str) -> object:
+        """The value that an opening post gives it, as typed. None if that is the default."""
+        if not isinstance(self.says, str):
+            return next((value for value, line in self.says.items() if value != self.default and line in opening), None)
+        found = self.says and re.search(re.escape(self.says).replace(r"\{\}", "(.+)"), opening)
+        return found[1] if found and found[0] != self.line(self.default) else None
+
+
+def setting(default: Any, description: str, **details: Any) -> Any:
+    """A field that is a setting, with any details of `Setting`. A required one has the default `...`."""
+    field = Field(default, description=description)
+    field.metadata.append(Setting(description, **details))
+    return field
+
+
+def settings_of(model: type[BaseModel], table: str = "") -> dict[str, Setting]:
+    """Each field that has a description, by its key."""
+    found = {}
+    for key, field in model.model_fields.items():
+        if not field.description:
+            continue
+        declared = next((each for each in field.metadata if isinstance(each, Setting)), Setting(field.description))
+        kind = field.annotation
+        if type(None) in get_args(kind):
+            kind = get_args(kind)[0]
+        choices = declared.choices or _menu(kind)
+        found[key] = replace(
+            declared, table=table, key=key, kind=get_origin(kind) or kind, default=field.default, choices=choices
+        )
+    return found
+
+
+def _menu(kind: Any) -> dict[str, str] | None:
+    if kind is bool:
+        return {"yes": "Yes", "no": "No"}
+    return {choice: choice.capitalize() for choice in get_args(kind)} if get_origin(kind) is Literal else None
+
+
+def as_typed(value: object, yes: str = "yes", no: str = "no") -> str:
+    if isinstance(value, bool):
+        return yes if value else no
+    if isinstance(value, tuple):
+        return ", ".join(value)
+    return in_words(value) if isinstance(value, timedelta) else "" if value is None else str(value)
