@@ -86,9 +86,7 @@ class GameFile(Table):
     store: str | None = None
     """Where the store of a live thread last was, so that it can be found if the game file is moved without it."""
     store_id: str | None = None
-    mafia_thread: str | None = setting(
-        None, "The link to the mafia’s own thread", fold=MAIN, secret=True, wide=True
-    )
+    mafia_thread: str | None = setting(None, "The link to the mafia’s own thread", fold=MAIN, secret=True, wide=True)
     replacements: Names = setting((), "Waiting to replace in", fold=MAIN)
     rules: Rules = Field(default_factory=Rules)
     colours: Colours = Field(default_factory=Colours)
