@@ -3,13 +3,14 @@
 import re
 
 from assistant.model.marker import Marker
+from assistant.model.text import NUMBER_WORDS
 from assistant.reading.html.tags import HIDDEN, SPOILER
 from assistant.reading.moderators.authorship import Wording, wordings
 
 _LONGEST_SENTENCE = 400
 _OVERLAP = 40
 """Characters on each side of a day's name that are enough to say that it has begun."""
-_NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_NUMBERS = NUMBER_WORDS[1:]
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 _ROMAN = "i ii iii iv v vi vii viii ix x".split()  # noqa: SIM905
 _VALUES = {word: value for words in (_NUMBERS, _ORDINALS, _ROMAN) for value, word in enumerate(words, 1)}

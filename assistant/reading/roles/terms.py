@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from assistant.model.parts import MODIFIERS, PARTS, SHORTHANDS
 from assistant.model.roles import MAFIA, SERIAL_KILLER, TOWN, UNLIMITED, WEREWOLF, Effect, Limits, Modifier, Part, Side
+from assistant.model.text import NUMBER_WORDS
 
 
 class Sort(Enum):
@@ -50,8 +51,7 @@ _OTHER_WORDS = {
     "Side, Faction, Member, The, Full, Unlimited, Regular, Normal, Plain, Ordinary, Night",
     Term(Sort.COMMA): "And, With",
 }
-_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBERS = {word: value for value, word in enumerate(_WORDS)} | {"single": 1, "double": 2, "triple": 3}
+_NUMBERS = {word: value for value, word in enumerate(NUMBER_WORDS)} | {"single": 1, "double": 2, "triple": 3}
 _LONGEST = 5
 """The most words in a known term."""
 
