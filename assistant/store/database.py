@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -63,26 +62,12 @@ class Store:
 
     def __init__(self, game: Path) -> None:
         self.path = beside(game, ".sqlite")
-        self._memory: sqlite3.Connection | None = None
-        self._memory_lock = threading.RLock()
-
-    @property
-    def is_in_memory(self) -> bool:
-        return self._memory is not None
-
-    def go_on_in_memory(self, *, empty: bool = False) -> None:
-        """From now on work on a copy, which is lost at exit."""
-        memory = _connect(":memory:")
-        if not empty:
-            with self.reading() as db:
-                db.backup(memory)
-        self._memory = memory
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """One moment's view. Where there is no store yet it is an empty one, and no file is made."""
         with self._explained():
-            if self._memory or self.path.exists():
+            if self.path.exists():
                 with self._transaction("BEGIN") as db:
                     if self._is_laid_out(db):
                         yield db
@@ -95,10 +80,9 @@ class Store:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """All of it is kept or none, whenever the process dies."""
         with self._explained():
-            if not self._memory:
-                with suppress(FileExistsError):  # A members-only thread is not for every user of the machine.
-                    os.close(os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
-                    keep_private(self.path)
+            with suppress(FileExistsError):  # A members-only thread is not for every user of the machine.
+                os.close(os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
+                keep_private(self.path)
             with self._transaction("BEGIN IMMEDIATE") as db:
                 if not self._is_laid_out(db):
                     _lay_out(db)
@@ -116,14 +100,9 @@ class Store:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
-        if self._memory:
-            with self._memory_lock, self._memory as db:
-                db.execute(begin)
-                yield db
-        else:
-            with closing(_connect(self.path)) as db, db:
-                db.execute(begin)
-                yield db
+        with closing(_connect(self.path)) as db, db:
+            db.execute(begin)
+            yield db
 
     def _is_laid_out(self, db: sqlite3.Connection) -> bool:
         application, version = (db.execute(f"PRAGMA {key}").fetchone()[0] for key in ("application_id", "user_version"))
@@ -160,7 +139,7 @@ def set_mark(db: sqlite3.Connection, name: str, value: object) -> None:
 
 def _connect(path: Path | str) -> sqlite3.Connection:
     # The default journal, not WAL: the store stays one file, and works in synced and network folders.
-    return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+    return sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
 
 
 def _lay_out(db: sqlite3.Connection) -> None:

@@ -37,26 +37,30 @@ class Health(NamedTuple):
     exit_code: int = 0
 
 
-def note_health(store: Store, file: GameFile | None, trouble: MafiamodError | None, alerted: bool) -> tuple[int, bool]:
+def failure_alert(trouble: MafiamodError, failures: int) -> str:
+    """Empty while the trouble may still pass by itself."""
+    if failures < FAILURES_TO_ALERT and not isinstance(trouble, WANTS_A_PERSON):
+        return ""
+    cause = next(words for kind, words in _CAUSES.items() if isinstance(trouble, kind))
+    return f"The watch is failing: {cause}. Its output says more."
+
+
+def note_health(store: Store, file: GameFile | None, trouble: MafiamodError | None, alerted: bool) -> int:
     """Count a poll, and queue an alert if the watch begins or ceases to fail. Both outlast the process, for cron.
 
-    `alerted` says that the moderator has been told by another way. Returns the failures in a row, and whether the
-    moderator now takes the watch to be failing.
+    `alerted` says that the moderator has been told by another way. Returns the failures in a row.
     """
     before = store.mark("health") or {"failures": 0, "alerted": False}
     alerted |= before["alerted"]
     if not (trouble or alerted or before["failures"]):
-        return 0, False
+        return 0
     failures = before["failures"] + 1 if trouble else 0
     with store.writing() as db:
         if file and alerted and not trouble:
             queue(db, file, "failure", "The watch has recovered.")
             alerted = False
-        elif (
-            file and trouble and not alerted and (failures >= FAILURES_TO_ALERT or isinstance(trouble, WANTS_A_PERSON))
-        ):
-            cause = next(words for kind, words in _CAUSES.items() if isinstance(trouble, kind))
-            queue(db, file, "failure", f"The watch is failing: {cause}. Its output says more.")
+        elif file and trouble and not alerted and (words := failure_alert(trouble, failures)):
+            queue(db, file, "failure", words)
             alerted = True
         set_mark(db, "health", {"failures": failures, "alerted": alerted})
-    return failures, alerted
+    return failures

@@ -8,9 +8,9 @@ from assistant.model.errors import MafiamodError, StorageError
 from assistant.model.gamefile import GameFile
 from assistant.store import ledger
 from assistant.store.database import Store
-from assistant.watch.health import Health, note_health
+from assistant.watch.health import Health, failure_alert, note_health
 from assistant.watch.locks import turn_at
-from assistant.watch.sending import Delivery, deliver
+from assistant.watch.sending import Delivery, deliver, harmless, send
 
 
 class Reporter:
@@ -20,9 +20,8 @@ class Reporter:
         self._store = store
         self._warn = warn
         self._warned: dict[str, set[str]] = {}
-        self._spare: Store | None = None
-        """In memory, while the real one cannot count failures or hold the alert about them."""
-        self._spare_alerted = False
+        self._alerted = False
+        """The moderator has been told of a failure that the store could not record."""
         self._down: dict[int, Delivery] = {}
         """The destinations that have failed in this poll, by number."""
 
@@ -37,11 +36,10 @@ class Reporter:
                 self._warn(f"{self._path.name}: {warning}" if self._path.stem not in warning else warning)
         self._warned[about] = set(now)
 
-    def deliver(self, file: GameFile, store: Store | None = None) -> None:
-        store = store or self._store
-        if ledger.waiting(store):
+    def deliver(self, file: GameFile) -> None:
+        if ledger.waiting(self._store):
             with turn_at(self._path, "alerts") as ours:
-                failed = deliver(store, file, self._down) if ours else []
+                failed = deliver(self._store, file, self._down) if ours else []
             self._down |= {each.destination.number: each for each in failed}
         kept = "Alerts to destination {0.number} ({0.address}) are kept for later. {1}"
         self.warn("alerts", (kept.format(*each) for each in self._down.values()))
@@ -51,23 +49,20 @@ class Reporter:
         failures = None
         if file:
             try:
-                failures, _ = note_health(self._store, file, next(iter(troubles), None), self._spare_alerted)
-                self._spare, self._spare_alerted = None, False
+                failures = note_health(self._store, file, next(iter(troubles), None), self._alerted)
+                self._alerted = False
                 self.deliver(file)
             except StorageError as trouble:
                 troubles = [*troubles, trouble]
         if failures is None:
-            failures = self._conclude_in_memory(file, troubles[0])
+            failures = self.health.failures + 1
+            self._alert_past_the_store(file, failure_alert(troubles[0], failures))
         self.warn("troubles", map(str, troubles))
         if self.health.error and not troubles:
             self._warn(f"{self._path.name}: The watch has recovered.")
         self.health = Health(Advice.of(troubles[0]), max(failures, 1), troubles[0].exit_code) if troubles else Health()
 
-    def _conclude_in_memory(self, file: GameFile | None, trouble: MafiamodError) -> int:
-        if not self._spare:
-            self._spare = Store(self._path)
-            self._spare.go_on_in_memory(empty=True)
-        failures, self._spare_alerted = note_health(self._spare, file, trouble, False)
-        if file:
-            self.deliver(file, self._spare)
-        return failures
+    def _alert_past_the_store(self, file: GameFile | None, words: str) -> None:
+        if file and words and not self._alerted:
+            problems = [send(alert.url, harmless(file.title), words) for alert in file.alerts if "failure" in alert.on]
+            self._alerted = None in problems

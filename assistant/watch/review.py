@@ -44,8 +44,7 @@ def draft(store: Store, game: Game, scope: str, *, reread_due: bool) -> list[str
         if reread_due:
             holding = [each for each in agenda.drafts if each.marker and each.marker.kind in HOLDING_POSTS]
             agenda = replace(agenda, drafts=holding)
-        if not store.is_in_memory:
-            write_drafts(game, agenda)
+        write_drafts(game, agenda)
     except Exception:
         withdraw_drafts(game.path)
         raise

@@ -25,7 +25,7 @@ from assistant.model.errors import InputError, MafiamodError, ThreadError
 from assistant.model.gamefile import GameFile
 from assistant.model.post import Progress
 from assistant.model.text import decode
-from assistant.store.database import Store, Unwritable, digest
+from assistant.store.database import Store, digest
 from assistant.store.threads import head_of
 from assistant.watch import memory, pace, review
 from assistant.watch.health import Health
@@ -113,12 +113,6 @@ class Watched:
         self._voice.warn("losses", report_losses(self._store, self.path, file))
 
     def _poll_files(self, file: GameFile) -> bool:
-        if self._reviewed is None and not self._store.is_in_memory:
-            try:
-                self._store.set_mark("writable", True)
-            except Unwritable as trouble:
-                self._store.go_on_in_memory()
-                self._voice.warn("store", [f"{trouble} What is announced now may be announced again after a restart."])
         self._look(file, None)
         self._voice.deliver(file)
         self._hand_on(file)

@@ -28,17 +28,8 @@ def from_store(path: Path, file: GameFile, clock: Clock) -> Game:
 def from_forum(path: Path, file: GameFile, client: "Client", progress: Progress | None) -> Game:
     store = Store(path)
     try:
-        return _freshest(store, path, file, client, progress)
-    except Unwritable as trouble:
-        store.go_on_in_memory()
-        game = _freshest(store, path, file, client, progress)
-        return warned(game, f"{trouble} The thread was read, but what is new in it was not stored.")
-
-
-def _freshest(store: Store, path: Path, file: GameFile, client: "Client", progress: Progress | None) -> Game:
-    try:
         return pinned(_refreshed(store, path, file, client, progress))
-    except ThreadError as trouble:
+    except (ThreadError, Unwritable) as trouble:
         with suppress(NothingStored):
             return _aged(store, path, file, client.clock, str(trouble))
         raise
