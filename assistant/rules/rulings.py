@@ -1,6 +1,7 @@
 """The moderator's events, applied. An illegal one raises `IllegalRuling` before it changes anything."""
 
 from assistant.model import events
+from assistant.model.advice import Advice, Cure
 from assistant.model.commands import Match
 from assistant.model.errors import IllegalRuling
 from assistant.model.marker import Marker
@@ -58,10 +59,8 @@ def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
 
 def _require_day(state: State) -> None:
     if not state.is_day:
-        raise IllegalRuling(
-            f"That needs an open day, and there is none at post {state.here.number}. "
-            f"Give a post from an open day (--post), or start Day {state.day + 1} first."
-        )
+        fact = f"That needs an open day, and there is none at post {state.here.number}."
+        raise IllegalRuling(Advice(fact, Cure.OPEN_DAY, day=state.day + 1))
 
 
 def _already_so(state: State, fix: Fix) -> bool:

@@ -7,6 +7,7 @@ from assistant.cli.printing import report
 from assistant.game.drafts.agenda import due
 from assistant.game.game import Game
 from assistant.game.rulings import amending, build
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling
 from assistant.model.events import Ruling
 from assistant.model.post import Post
@@ -46,7 +47,9 @@ def night(game: Game, post: Post | None, number: int | None, override: bool) -> 
     """
     outcome = game.state.outcome_of(game.state.day)
     if outcome and not (override or number or post):
-        raise IllegalRuling(f"It is night already: the day ended at post {outcome.place.number}. {amending.OVERRIDE}")
+        raise IllegalRuling(
+            Advice(f"It is night already: the day ended at post {outcome.place.number}.", Cure.OVERRIDE)
+        )
     return build.end_day(game, None, post, number, override)
 
 

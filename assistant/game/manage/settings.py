@@ -12,10 +12,11 @@ from assistant.game.game import Game
 from assistant.game.journal import amending
 from assistant.game.loading.changes import is_live
 from assistant.game.loading.source import load_with_store, open_game, saved_game
-from assistant.game.rulings.amending import OVERRIDE, guard_posted
+from assistant.game.rulings.amending import guard_posted
 from assistant.gamefile.load import load
 from assistant.gamefile.problems import suggestion
 from assistant.gamefile.statements import rows, split
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
 from assistant.model.gamefile import SETTINGS, GameFile, Player
 from assistant.model.setting import NIGHT, Setting
@@ -83,9 +84,8 @@ def guard_settings(path: Path, file: GameFile) -> None:
     if where := rewritten(before, after):
         lengths = [(each.day_length, each.night_length) for each in (before.file.rules, file.rules)]
         instead = " A deadline can be set for the present day alone." if lengths[0] != lengths[1] else ""
-        raise IllegalRuling(
-            f"That holds for the whole game, so it would change what posts meant in {where}.{instead} {OVERRIDE}"
-        )
+        why = f"That holds for the whole game, so it would change what posts meant in {where}.{instead}"
+        raise IllegalRuling(Advice(why, Cure.OVERRIDE))
     guard_posted(before, after)
 
 
@@ -97,7 +97,7 @@ def _guard_unread(path: Path, file: GameFile) -> None:
         return
     if rules != file.rules and any(isinstance(event, Fix) for event in file.events):
         why = "The thread's posts are not at hand, so it cannot be told whether that would rewrite a finished day."
-        raise IllegalRuling(f"{why} {OVERRIDE}")
+        raise IllegalRuling(Advice(why, Cure.OVERRIDE))
 
 
 def _with_its_thread(game: Game) -> Game:
@@ -107,7 +107,7 @@ def _with_its_thread(game: Game) -> Game:
         return (from_store if is_live(game.file) else saved_game)(game.path, game.file, game.clock)
     except MafiamodError:
         why = "That thread has not been read, and the finished days would be counted anew from it."
-        raise IllegalRuling(f"{why} {OVERRIDE}") from None
+        raise IllegalRuling(Advice(why, Cure.OVERRIDE)) from None
 
 
 def set_roles(path: Path, roles: list[str], sides: list[str], override: bool = False) -> GameFile:

@@ -9,6 +9,7 @@ from assistant.game.journal import amending
 from assistant.game.rulings.posted_outcomes import pins_due
 from assistant.gamefile.amend import Amendment
 from assistant.model import events
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling
 from assistant.model.log import Entry
 from assistant.render.entries import describe
@@ -16,7 +17,6 @@ from assistant.rules.records import News
 from assistant.rules.state import State
 
 MOST_CHANGES = 25
-OVERRIDE = "To change it all the same, override it (--override)."
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,8 @@ def guard_posted(before: Game, after: Game) -> None:
         where = news.told or news.place
         public = where.post and (news.told or news.kind == "dawn")
         if public and news.kind != "replacement" and _facts(before.state, news) not in now:
-            raise IllegalRuling(f"That would change what post {where.number} told the thread, so it stands. {OVERRIDE}")
+            fact = f"That would change what post {where.number} told the thread, so it stands."
+            raise IllegalRuling(Advice(fact, Cure.OVERRIDE))
 
 
 def _facts(state: State, news: News) -> Hashable:
@@ -106,7 +107,7 @@ def why_illegal(before: Game, after: Game) -> str:
     state, known = after.state, len(before.file.events)
     for entry in state.refusals:
         if entry.keys["event"] > known:
-            return str(entry.keys["text"])
+            return Advice.of(entry.keys["text"])
     for event in after.file.events[known:]:
         if isinstance(event, events.Day) and not state.dawn_of(event.number):
             return f"{state.obstacle_to(event.number) or 'That day cannot start there'}."

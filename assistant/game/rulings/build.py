@@ -7,8 +7,8 @@ from assistant.game.drafts.agenda import due
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.references import at, find_player, find_target, now
-from assistant.game.rulings.amending import OVERRIDE
 from assistant.model import events
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError
 from assistant.model.events import Ruling
 from assistant.model.fields import MAX_NAME
@@ -64,7 +64,7 @@ def ready(game: Game, player: str) -> Ruling:
 
 def _require_override(override: bool, why: str) -> None:
     if not override:
-        raise IllegalRuling(f"{why}, so it stands. {OVERRIDE}")
+        raise IllegalRuling(Advice(f"{why}, so it stands.", Cure.OVERRIDE))
 
 
 def guard_night(game: Game, night: int, override: bool) -> None:
@@ -79,7 +79,7 @@ def vote(game: Game, post: Post, target: str | None, voter: str | None = None, a
     then = game.state_at(post.number - 1)
     author = then.roster.held_by(post.author) or game.state.roster.named(post.author)
     if not voter and not author:
-        raise IllegalRuling(f"Post {post.number} is by {post.author}, who has no seat. Say whose vote it is (--voter).")
+        raise IllegalRuling(Advice(f"Post {post.number} is by {post.author}, who has no seat.", Cure.VOTER))
     name = author.name if author and not voter else find_player(game, voter or "").name
     among = [game.state.roster[seat.name] for seat in then.living]
     seat = find_target(game, target, among) if target else None

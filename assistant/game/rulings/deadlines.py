@@ -6,6 +6,7 @@ from assistant.game.game import Game
 from assistant.game.references import at
 from assistant.game.typed_times import NO_ZONE, lacks_zone, later_by, parse_moment
 from assistant.model import events
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError
 from assistant.model.post import Post
 from assistant.render.public import moment_text
@@ -23,9 +24,7 @@ def set_deadline(game: Game, when: str, post: Post | None = None, next_day: bool
     now = game.clock.now()
     moment = parse_moment(when, now, game.file.zone)
     if moment <= now and post is None:
-        raise IllegalRuling(
-            f"{moment_text(moment)} has passed. If you mean it, give the post from which it held (--post)."
-        )
+        raise IllegalRuling(Advice(f"{moment_text(moment)} has passed.", Cure.EARLIER_POST))
     if next_day or not game.state.day:
         return _event(game, moment, post, game.state.day + 1)
     return _event(game, moment, post or _first_late_post(game))

@@ -9,11 +9,13 @@ from werkzeug.wrappers import Response
 from assistant.game.game import Game
 from assistant.game.loading.rereading import awaits_reread
 from assistant.game.rulings import amending
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
 from assistant.render.entries import describe_event
 from assistant.render.preview import preview
 from assistant.web.desk.actions import ACTIONS, draft_id, find_draft
-from assistant.web.desk.context import Feedback, Stale, desk_context, in_desk_words
+from assistant.web.desk.context import Feedback, Stale, desk_context
+from assistant.web.desk.cures import in_desk_words
 from assistant.web.desk.secrecy import SHOW, secrets_shown
 from assistant.web.desk.settings import CHANGES
 from assistant.web.desk.showing import PAGES, find
@@ -104,7 +106,7 @@ def _refusal(served_game: ServedGame, action: str, error: MafiamodError) -> Feed
     telling = (action in ACTIONS and ACTIONS[action].secret) or action in ("roles", "put-back") or trouble is not None
     telling |= isinstance(error, IllegalRuling) and game is not None and is_sealed(game)
     typed = {key: value for key, value in request.form.items() if key not in _NEVER_KEPT}
-    notice = Feedback(words, True, action=action, typed=typed, overridable=amending.OVERRIDE in str(error))
+    notice = Feedback(words, True, action=action, typed=typed, overridable=Advice.of(error).cure is Cure.OVERRIDE)
     if telling and not isinstance(error, Stale):
         return replace(notice, words="That was refused, and nothing was changed.", secret=[words])
     return notice

@@ -1,7 +1,6 @@
 """What the desk works with, and what it remembers between two requests."""
 
 import hmac
-import re
 import secrets
 import threading
 from collections.abc import Callable, Mapping
@@ -11,7 +10,6 @@ from pathlib import Path
 from flask import current_app
 
 from assistant.game.game import Game
-from assistant.game.rulings.amending import OVERRIDE
 from assistant.model.errors import InputError
 from assistant.watch.watcher import Watcher
 from assistant.web.served_games import ServedGames
@@ -19,33 +17,11 @@ from assistant.web.served_games import ServedGames
 MOST_NOTICES = 200
 PATIENCE_SECONDS = 8
 """A page waits this long for the forum. A longer reading goes on behind it."""
-_CURES = {
-    re.escape(OVERRIDE): "If you change it all the same, tell the players.",
-    r"the setting `moderators`": "the moderators on the Settings page",
-    r'put login = "Your Name" in the game file': "log in on the Settings page",
-    r"Set the environment variable .* or run in a terminal": "Log in again on the Settings page",
-    r" \(--[a-z-]+\)": "",
-    r'with --(moderator|player) "NAME"': "under “Help it along”",
-    r"--moderator and --player": "the names under “Help it along”",
-    r"give --setup standard": "choose “Any other game”",
-    r"`mafiamod (day|kill|place|eliminate|night|win)`": "the Rulings page",
-    r"`mafiamod replace`": "the Players page",
-    r"`mafiamod deadline`": "the Now page",
-    r"`mafiamod (set|login)`": "the Settings page",
-}
 
 
 class Stale(InputError):
     def __init__(self) -> None:
         super().__init__("Nothing was changed: the game has moved on since that page was drawn. This is how it stands.")
-
-
-def in_desk_words(message: object) -> str:
-    """A cure that names a command or an option is a page or a field here."""
-    words = str(message)
-    for pattern, instead in _CURES.items():
-        words = re.sub(pattern, instead, words)
-    return words
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from assistant.game.manage.signups import read_list, read_signups
 from assistant.gamefile.write import create
 from assistant.model.errors import InputError, MafiamodError
 from assistant.model.gamefile import DIALECT_MENU
-from assistant.web.desk.context import Feedback, desk_context, in_desk_words
+from assistant.web.desk.context import Feedback, desk_context
+from assistant.web.desk.cures import in_desk_words
 from assistant.web.desk.showing import desk_page
 from assistant.web.served_games import slug
 

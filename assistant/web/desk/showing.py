@@ -33,7 +33,8 @@ from assistant.rules.fortress import confirmable, legal_swaps
 from assistant.rules.roles import ROLES
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
-from assistant.web.desk.context import desk_context, in_desk_words
+from assistant.web.desk.context import desk_context
+from assistant.web.desk.cures import in_desk_words
 from assistant.web.desk.guard import csrf
 from assistant.web.desk.losses import loss_id
 from assistant.web.desk.secrecy import HIDE, SHOW, secrets_shown
