@@ -156,7 +156,7 @@ def test_a_prod_is_due_only_by_a_fresh_reading(tmp_path):
         live.poll()
         assert live.phone.take() == []
         live.poll(), live.poll()
-        assert live.phone.take() == ["Marigold is due a prod, after 2 days without a post."]
+        assert live.phone.take() == ["Marigold is due a prod, after 48 hours without a post."]
 
 
 def test_failing_and_recovering_are_sent_once_each_also_under_cron(live):

@@ -135,7 +135,7 @@ def test_drafts_are_kept_apart_and_private_and_none_stays_when_it_is_stale(tmp_p
         live.poll()
         assert live.draft_names() == ["01 Vote count 1.1, as of post 2.draft.txt"]
         private = sorted((live.drafts / "private").iterdir())
-        assert len(private) == 8 and "to Quillfeather" in private[0].name and "Doctor" in private[0].read_text()
+        assert len(private) == 9 and "to Quillfeather" in private[1].name and "Doctor" in private[1].read_text()
         assert not [word for word in ("Doctor", "Goon", "Townie") if word in str(live.said)]
         if sys.platform != "win32":
             assert {stat.S_IMODE(path.stat().st_mode) for path in (live.drafts, live.store, *private)} == {0o600, 0o700}
@@ -143,6 +143,10 @@ def test_drafts_are_kept_apart_and_private_and_none_stays_when_it_is_stale(tmp_p
         live.paste()
         for name in NINE:
             live.talk(1, name)
+        live.poll()
+        assert len(live.draft_names("private")) == 9  # A post is no proof that its author has a role message.
+        for name in NINE:
+            assert mafiamod("messages", live.path, name, "--sent", "--offline").code == 0
         live.poll()
         assert (live.draft_names(), live.draft_names("private")) == (["my flavour.txt"], [])
 

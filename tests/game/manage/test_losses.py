@@ -275,6 +275,6 @@ def test_the_watcher_and_the_desk_tell_of_a_lost_store(live):
     live.poll()
     assert [MISSING in alert for alert in live.phone.take()] == [True]
     desk = Desk(live.path.parent)
-    desk.office.shelf.add(live.path)
+    desk.desk_context.served.add(live.path)
     assert "The stored posts are missing" in desk.text()
     assert "The stored posts are missing" not in desk.press("", "Go on without it")
