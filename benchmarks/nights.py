@@ -13,7 +13,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from assistant.gamefile.load import loads
-from assistant.model.night_rules import NightRules
+from assistant.model.house_rules import Rules
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import read_role
@@ -58,7 +58,7 @@ def chain(players: int) -> float:
     """The most tangled night: each player is a Roleblocker, and blocks the next."""
     role = read_role("Town Roleblocker")
     seats = [Seat(f"Player {number}") for number in range(players)]
-    lineup = Lineup.dealt(dict.fromkeys(seats, role), NightRules()).at(1)
+    lineup = Lineup.dealt(dict.fromkeys(seats, role), Rules()).at(1)
     actions = [Action(seat, role.abilities[0], (target,)) for seat, target in pairwise(seats)]
     return seconds(lambda: play(lineup, actions))
 

@@ -14,10 +14,10 @@ from assistant.forums import dump_post
 from assistant.game.drafts.agenda import due
 from assistant.game.game import Game
 from assistant.gamefile.load import loads
+from assistant.gamefile.setups import deals_of
 from assistant.gamefile.statements import rows
 from assistant.model.clock import ManualClock
 from assistant.model.post import Post, Thread
-from assistant.rules.roles import WHEEL_DEALS
 
 MOD = "Hollow Oak"
 NINE = ["Marigold", "Quillfeather", "Foxglove", "Pike", "Cinnabar", "Juniper77", "Thistledown", "Ember Rook", "Wallaby"]
@@ -32,7 +32,7 @@ def guardians_roles(mafia=("Marigold", "Quillfeather", "Pike")):
 
 def wheel_roles(roll):
     """Marigold, Quillfeather and Foxglove hold the power roles, in the wheel's order; Pike is the Goon."""
-    return dict(zip(NINE, [role.name for role in WHEEL_DEALS[roll - 1][6:]] + [GOON] + [TOWNIE] * 5, strict=True))
+    return dict(zip(NINE, [*deals_of("wheel")[roll - 1].roles[-3:], GOON, *[TOWNIE] * 5], strict=True))
 
 
 class Table:

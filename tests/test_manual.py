@@ -17,6 +17,7 @@ from assistant.cli import SECTIONS
 from assistant.cli import mafiamod as root
 from assistant.demo.forum import FakeForum
 from assistant.gamefile.load import loads
+from assistant.gamefile.setups import loads_setup
 from assistant.model.gamefile import SETTINGS
 from assistant.model.setting import as_typed
 from tests.games import MOD, Table, mafiamod
@@ -50,7 +51,10 @@ def run_console(block, forum):
 
 
 def check_toml(block):
-    """A whole game file, or a part that fits into one."""
+    """A whole game file, or a part that fits into one; or a setup file."""
+    if isinstance(tomllib.loads(block).get("players"), int):
+        assert loads_setup(block, "example.toml").deals
+        return
     if "moderators" not in tomllib.loads(block):
         head, _, tables = Table().text.partition("[rules]\n")
         block = head.replace('thread = "posts.jsonl"\n', "") + block + tables

@@ -1,15 +1,45 @@
-"""A TOML file's text to its checked model, with every failure worded to name the line and the cure."""
+"""A TOML file to its checked model, with every failure worded to name the line and the cure."""
 
+import sys
 import tomllib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from assistant.gamefile import statements
 from assistant.gamefile.problems import Problem, of_syntax
 from assistant.model.advice import Advice
+from assistant.model.atomic_write import patiently
 from assistant.model.errors import InputError
 
 Model = TypeVar("Model")
+MAX_BYTES = 4_000_000
+
+
+def read_bytes(path: Path, noun: str = "game file") -> bytes:
+    def read() -> bytes:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+
+    try:
+        # Windows refuses to open a file while it is being replaced.
+        data = patiently(read) if sys.platform == "win32" and not path.is_dir() else read()
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {_why_unreadable(path, error, noun)}") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path}: A {noun} may have {MAX_BYTES:,} bytes at most. Check that this is the {noun}.")
+    return data
+
+
+def _why_unreadable(path: Path, error: Exception, noun: str) -> str:
+    if not isinstance(error, FileNotFoundError):
+        why = "it is a folder" if path.is_dir() else getattr(error, "strerror", error)
+        return f"The {noun} cannot be read ({why}). Give the path of a .toml file that you may open."
+    # Notepad adds ".txt", and Explorer hides it.
+    near = [name for name in (f"{path.name}.txt", f"{path.name}.toml") if (path.parent / name).is_file()]
+    make = ", or make a game with `mafiamod new`" if noun == "game file" else ""
+    cure = f"Did you mean {near[0]}?" if near else f"Check the path{make}."
+    return f"There is no such {noun}. {cure}"
 
 
 def parsed(text: str, name: str, check: Callable[[dict[str, Any]], Model], noun: str) -> Model:

@@ -8,11 +8,19 @@ from pydantic import BaseModel, ValidationError
 
 from assistant.model.errors import InputError
 from assistant.model.gamefile import Alert, Colours, GameFile, Player, Rules
+from assistant.model.setups import Deal, OwnRole
 from assistant.model.text import listed
 
 Where = Sequence[str | int]
 
-_TABLES: dict[str | int, type[BaseModel]] = {"rules": Rules, "colours": Colours, "players": Player, "alerts": Alert}
+_TABLES: dict[str | int, type[BaseModel]] = {
+    "rules": Rules,
+    "colours": Colours,
+    "players": Player,
+    "alerts": Alert,
+    "roles": OwnRole,
+    "deals": Deal,
+}
 _MOMENT = "it must be a date and time with its offset and no quotes, such as 2026-03-09T20:00:00+01:00"
 _CURES = {
     "bool": "it must be true or false",
@@ -25,7 +33,7 @@ _CURES = {
     "model": "it must be a table, with its name in square brackets on a line of its own",
 }
 _MISSING = {
-    "setup": 'Add a line at the top: setup = "standard" (or "guardians", or "wheel").',
+    "setup": 'Add a line at the top: setup = "standard" (or "custom", or a name such as "newd3").',
     "moderators": 'Add a line at the top with their forum names: moderators = ["Your Name"].',
     "players": 'Add two lines for each player: [[players]] and name = "Their Name".',
 }
@@ -58,7 +66,12 @@ def of_validation(error: ValidationError, model: type[BaseModel], outer: Where =
         add = "It needs two names." if isinstance(where[-1], int) else _MISSING.get(key, f"Add a line: {key} = ...")
         return Problem(where, f"`{key}` is {'too short' if isinstance(where[-1], int) else 'missing'}. {add}")
     cure = next((cure for prefix, cure in _CURES.items() if kind.startswith(prefix)), None)
-    if key in ("players", "alerts") and not outer and kind.startswith(("tuple", "model")):
+    if (
+        key in ("players", "alerts", "roles", "deals")
+        and len(where) < 3
+        and not outer
+        and kind.startswith(("tuple", "model"))
+    ):
         cure = f"each must be a table that starts with the line [[{key}]]"
     said = re.sub(r"^(Value error, |Input |Tuple )", lambda found: "" if "," in found[0] else "it ", fault["msg"])
     return Problem(where, f"`{key}` is wrong: {cure or said.replace(' after validation', '')}.")

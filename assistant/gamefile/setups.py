@@ -1,7 +1,6 @@
 """Setup files: those that ship, and a user's own. They are data, and run no code."""
 
 import random
-from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -10,13 +9,11 @@ from typing import Any
 
 from pydantic import Field, ValidationError
 
-from assistant.gamefile.load import read_bytes
-from assistant.gamefile.parsing import parsed
+from assistant.gamefile.parsing import parsed, read_bytes
 from assistant.gamefile.problems import Problem, of_validation, suggestion
 from assistant.model.errors import InputError
-from assistant.model.fields import Name, Table, loose
-from assistant.model.gamefile import MAX_PLAYERS
-from assistant.model.night_rules import NightRules
+from assistant.model.fields import MAX_NAME, Name, Table, loose
+from assistant.model.gamefile import MAX_PLAYERS, GameFile, Rules
 from assistant.model.roles import TOWN
 from assistant.model.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
 from assistant.model.text import decode, unwrapped
@@ -25,6 +22,8 @@ from assistant.reading.roles.reader import respelt
 
 SETUP_FORMAT = 1
 SHIPPED = ("newd3", "matrix6", "c9", "friends-and-enemies", "mountainous", "cop13", "wheel", "guardians")
+SETUPS = ("standard", "custom", *SHIPPED)
+"""What a game's `setup` can be."""
 
 
 class Setup(Table):
@@ -34,7 +33,7 @@ class Setup(Table):
     players: int | None = Field(default=None, ge=2, le=MAX_PLAYERS)
     """Left out: as many as the longest deal has roles."""
     fill: RoleText = "Vanilla Townie"
-    rules: NightRules = Field(default_factory=NightRules)
+    rules: Rules = Field(default_factory=Rules)
     roles: tuple[OwnRole, ...] = Field(default=(), max_length=MAX_OWN_ROLES)
     deals: tuple[Deal, ...] = Field(default=(), max_length=MAX_DEALS)
     """Once loaded, each is filled up to the number of players."""
@@ -58,7 +57,26 @@ def find_setup(typed: str) -> Setup:
     path = Path(unwrapped(typed))
     if not path.suffix and not path.exists():
         raise InputError(f'There is no setup "{typed}". {suggestion(typed, SHIPPED)} Or give the path of a setup file.')
-    return loads_setup(decode(read_bytes(path)), str(path))
+    return loads_setup(decode(read_bytes(path, "setup file")), str(path))
+
+
+def with_setup(file: GameFile, setup: Setup) -> GameFile:
+    """The game with a copy of all that the setup defines. Its own rulings and roles win."""
+    rules = setup.rules.model_copy(update={key: getattr(file.rules, key) for key in file.rules.model_fields_set})
+    own = RoleBook(file.roles)
+    roles = (*file.roles, *(role for role in setup.roles if not own.own(role.name)))
+    title = f"{setup.title}, by {setup.designer}" if setup.designer else setup.title
+    copy = {"rules": rules, "roles": roles, "deals": setup.deals, "setup_title": title[:MAX_NAME]}
+    return file.model_copy(update=copy)
+
+
+def defined(file: GameFile) -> GameFile:
+    """A game that names a shipped setup, and carries no copy of it, gets today's."""
+    return with_setup(file, shipped(file.setup)) if file.setup in SHIPPED and not file.deals else file
+
+
+def deals_of(name: str) -> tuple[Deal, ...]:
+    return shipped(name).deals if name in SHIPPED else ()
 
 
 def loads_setup(text: str, name: str) -> Setup:
@@ -86,7 +104,7 @@ def _checked(data: dict[str, Any]) -> Setup:
 
 
 def _filled(roles: tuple[str, ...], size: int, fill: str) -> tuple[str, ...]:
-    return roles + (fill,) * (size - len(roles))
+    return (fill,) * (size - len(roles)) + roles
 
 
 def check_own_roles(own_roles: Sequence[OwnRole]) -> None:
@@ -116,13 +134,6 @@ def check_deals(deals: Sequence[Deal], book: RoleBook, size: int) -> None:
             check_side(book, text, None, where)
         if {book.meaning(text).side for text in deal.roles} <= {TOWN}:
             raise Problem(where, 'Everyone in this deal is town. Add an enemy, such as "Mafia Goon".')
-
-
-def deal_held(deals: Sequence[Deal], book: RoleBook, roles: Sequence[str]) -> int | None:
-    """The number, from 1, of the first deal that has all these roles."""
-    held = Counter(map(book.essence, roles))
-    fitting = (n for n, deal in enumerate(deals, 1) if held <= Counter(map(book.essence, deal.roles)))
-    return next(fitting, None)
 
 
 def roll_and_deal(setup: Setup, dice: random.Random, roll: int | None = None) -> list[str]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from assistant.gamefile.setups import defined
 from assistant.model.errors import InputError
 from assistant.model.events import Event, PostEvent
 from assistant.model.gamefile import GameFile, Player
@@ -45,7 +46,7 @@ class Findings:
         """Puts the events in the thread's order first, so that an event's place in the file is its place here."""
         self.events.sort(key=lambda found: found.event.post if isinstance(found.event, PostEvent) else NEVER)
         players = tuple(player for player, _ in self.players)
-        return GameFile(**self.keys, players=players, events=tuple(found.event for found in self.events))
+        return defined(GameFile(**self.keys, players=players, events=tuple(found.event for found in self.events)))
 
     def comments(self) -> dict[str, str]:
         """As `gamefile.write.dumps` takes them."""

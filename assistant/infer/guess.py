@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from assistant.gamefile.setups import deals_of
 from assistant.infer.doubts import doubts_about
 from assistant.infer.findings import GIVEN, CannotTell, Findings, Found
 from assistant.infer.own_drafts.footers import read_footers
@@ -21,7 +22,6 @@ from assistant.model.gamefile import MAX_PLAYERS, Player
 from assistant.model.post import Post, Thread
 from assistant.model.seat import Seat
 from assistant.model.text import counted, listed, same_key
-from assistant.rules.modes import SETUPS
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 
@@ -44,9 +44,9 @@ def guess(
         raise CannotTell(f"{listed(both)} cannot both moderate and play. Check --moderator and --player.")
     people = People(activity, hosts, players)
     renamed = join_renamed(people)
-    deals = SETUPS[setup].deals
-    seating = Seating(people, len(deals[0]) if deals else None)
-    if setup == "wheel" and not is_given and len(seating.chairs) != len(deals[0]):
+    deals = deals_of(setup)
+    seating = Seating(people, len(deals[0].roles) if deals else None)
+    if setup == "wheel" and not is_given and len(seating.chairs) != len(deals[0].roles):
         setup, setup_why = "standard", "The opening post speaks of a wheel, but ours has nine seats."
     _check_seats(seating, setup)
 
@@ -76,7 +76,8 @@ def _given_moderators(activity: Participation, names: Sequence[str]) -> dict[str
 
 
 def _check_seats(seating: Seating, setup: str) -> None:
-    found, deals = len(seating.chairs), SETUPS[setup].deals
+    found = len(seating.chairs)
+    seats = next((len(deal.roles) for deal in deals_of(setup)), found)
     cure = 'Name each player with --player "NAME"'
     if found < 2:
         raise CannotTell(
@@ -85,10 +86,10 @@ def _check_seats(seating: Seating, setup: str) -> None:
         )
     if found > MAX_PLAYERS:
         raise CannotTell(f"{found} players were found, and a game may have {MAX_PLAYERS} at most. {cure}.")
-    if deals and found != len(deals[0]):
+    if found != seats:
         names = listed(chair.first.name for chair in seating.chairs)
         raise CannotTell(
-            f"A {setup} game has {len(deals[0])} seats, but the thread shows {counted(found, 'player')}: {names}. "
+            f"A {setup} game has {seats} seats, but the thread shows {counted(found, 'player')}: {names}. "
             f"{cure}, or give --setup standard."
         )
 

@@ -6,8 +6,12 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import AwareDatetime, Field
 
 from assistant.model.fields import AnyLocation, AnySide, DayNumber, Name, PostNumber, Table, loose, one_of
+from assistant.model.results import Decision
 
-ActionKind = Annotated[Literal["kill", "role"], one_of(["kill", "role"])]
+ActionKind = Annotated[Literal["kill", "role"] | Name, one_of(["kill", "role"])]
+"""The side's kill, the player's only part that acts, or a part's name."""
+AnyDecision = Annotated[Decision, one_of(Decision)]
+NightNumber = Annotated[int, Field(ge=0, le=999)]
 EVENT_TYPES: dict[str, type["Event"]] = {}
 
 
@@ -22,7 +26,7 @@ class Event(Table):
     may_follow_win: ClassVar[bool] = False
     reads_post: ClassVar[bool] = False
     """It rules on what its post means, and does not just happen there."""
-    player_fields: ClassVar[tuple[str, ...]] = ("player", "players", "target")
+    player_fields: ClassVar[tuple[str, ...]] = ("player", "players", "target", "second_target")
     """Those of its fields that must name players of the game."""
 
     automatic: bool = False
@@ -150,7 +154,7 @@ class Posted(PublicEvent):
 
 class Win(PostEvent):
     words = "The {side} wins | The game ends with no winner"
-    side: AnySide | None = None
+    side: AnySide | Name | None = None
 
 
 class Signup(PublicEvent):
@@ -194,20 +198,25 @@ class Confirm(Event):
 
 
 class NightEvent(Event):
-    """A word about one player's role, or about the mafia's kill, on one night. The last one stands."""
+    """A word about one player's role, or about their side's kill, on one night. The last one stands."""
 
-    night: DayNumber
+    night: NightNumber
     player: Name
     action: ActionKind
 
     @property
     def what(self) -> str:
-        return "the kill" if self.action == "kill" else "their role"
+        return {"kill": "the kill", "role": "their role"}.get(self.action, self.action)
 
 
 class Action(NightEvent):
-    words = "Night {night}: {player} uses {what} on {target} | Night {night}: {player} uses {what}"
+    words = (
+        "Night {night}: {player} uses {what} on {target} and {second_target}"
+        " | Night {night}: {player} uses {what} on {target} | Night {night}: {player} uses {what}"
+    )
     target: Name | None = None
+    second_target: Name | None = None
+    message: str = ""
 
 
 class Pass(NightEvent):
@@ -216,6 +225,32 @@ class Pass(NightEvent):
 
 class Withdraw(NightEvent):
     words = "Night {night}: {player}’s entry for {what} is withdrawn"
+
+
+class Outcome(Event):
+    """What a by-hand action did to a player, or with no `by` an overruling of their night."""
+
+    words = "Night {night}: {effect} for {player}, from the action of {by} | Night {night}: {effect} for {player}"
+    player_fields = ("player", "by")
+    night: NightNumber
+    player: Name
+    effect: AnyDecision
+    by: Name | None = None
+    text: str = ""
+
+
+class Use(PostEvent):
+    """A Day part, or a Vengeful's shot."""
+
+    words = "{player} uses their role on {target} | {player} uses their role on nobody"
+    player: Name
+    action: ActionKind = "role"
+    target: Name | None = None
+    second_target: Name | None = None
+    message: str = ""
+    effect: AnyDecision | None = None
+    """What a by-hand part did, or an overruling."""
+    text: str = ""
 
 
 class Ready(Event):

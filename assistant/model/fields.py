@@ -9,7 +9,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
 
 from assistant.model.length import Length, parse_length
-from assistant.model.seat import LOCATIONS, Location, Side
+from assistant.model.seat import LOCATIONS, Location, TownOrMafia
 
 MAX_NAME = 100
 
@@ -53,4 +53,4 @@ AnyLength = Annotated[Length, PlainValidator(_length)]
 PostNumber = Annotated[int, Field(ge=0)]
 DayNumber = Annotated[int, Field(ge=1, le=999)]
 AnyLocation = Annotated[Location, one_of(LOCATIONS)]
-AnySide = Annotated[Side, one_of(["town", "mafia"])]
+AnySide = Annotated[TownOrMafia, one_of(["town", "mafia"])]

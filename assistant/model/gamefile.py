@@ -12,6 +12,7 @@ from assistant.model.forums import FORUMS
 from assistant.model.house_rules import RULES
 from assistant.model.house_rules import Rules as Rules
 from assistant.model.setting import MAIN, MORE, setting, settings_of
+from assistant.model.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
 
 FORMAT = 1
 MAX_PLAYERS = 200
@@ -46,7 +47,7 @@ def zone_name(typed: str) -> str:
 
 class Player(Table):
     name: Name
-    role: Name | None = None
+    role: RoleText | None = None
     side: Name | None = None
     aliases: Names = ()
     accounts: Names = ()
@@ -71,6 +72,8 @@ class GameFile(Table):
     format: int = FORMAT
     title: str = setting("Mafia", "Title", fold=MAIN, wide=True)
     setup: str
+    setup_title: Name | None = None
+    """That of the setup file that the game was dealt from, with its designer."""
     thread: str | None = setting(None, "The thread’s link", fold=MAIN, wide=True)
     moderators: Annotated[Names, Field(min_length=1)] = setting(..., "Moderators, with commas", fold=MAIN)
     dialect: Annotated[Dialect, one_of(DIALECTS)] | None = setting(
@@ -92,6 +95,9 @@ class GameFile(Table):
     colours: Colours = Field(default_factory=Colours)
     alerts: tuple[Alert, ...] = ()
     players: tuple[Player, ...] = Field(min_length=2, max_length=MAX_PLAYERS)
+    roles: tuple[OwnRole, ...] = Field(default=(), max_length=MAX_OWN_ROLES)
+    deals: tuple[Deal, ...] = Field(default=(), max_length=MAX_DEALS)
+    """Those that could have been rolled, each in full. A closed game has none."""
     events: tuple[Event, ...] = Field(default=(), max_length=MAX_EVENTS)
 
     @property

@@ -1,10 +1,13 @@
 """The rulings that a game may change: the table `[rules]`. `model/setting.py` says what a declaration may hold."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from assistant.model.fields import AnyLength, Table, one_of
+from assistant.model.fields import AnyLength, Name, Table, one_of
 from assistant.model.length import Length
 from assistant.model.setting import MAIN, NIGHT, setting, settings_of
+
+NightZero = Literal["none", "free result", "no kills", "full"]
+LastWinner = Literal["draw", "town", "mafia"]
 
 
 class Rules(Table):
@@ -61,13 +64,37 @@ class Rules(Table):
     )
     daytalk: bool | None = setting(None, "The mafia may talk by day")
     """Left out: as the setup recommends."""
-    role_and_kill: bool = setting(True, "A Rolecop or Roleblocker may use the role and kill in one night", fold=NIGHT)
+    role_and_kill: bool = setting(True, "Whoever performs the kill may also use a role", fold=NIGHT)
     roleblocker_beats_jailkeeper: bool = setting(True, "A Roleblocker prevails over a Jailkeeper", fold=NIGHT)
     protection_stops_other_deaths: bool = setting(
-        False, "Protection also saves a Weak Visitor, and a Babysitter’s target", fold=NIGHT
+        False, "Protection also stops deaths that are no kills, such as a Weak player’s", fold=NIGHT
     )
     immunity_blinds_watcher: bool = setting(True, "A Watcher on the immune player sees nobody", fold=NIGHT)
     immunity_hides_motion_at_victim: bool = setting(False, "An immune killer shows no motion at the victim", fold=NIGHT)
+    cop_finds_only_mafia: bool = setting(False, "A Cop finds only Mafia", fold=NIGHT)
+    seer_finds_only_werewolves: bool = setting(False, "A Seer finds only Werewolves", fold=NIGHT)
+    vanilla_result: Name = setting("Vanilla", "What a Role Cop is told of a player with no part", fold=NIGHT)
+    night_zero: Annotated[NightZero, one_of(get_args(NightZero))] = setting(
+        "none",
+        "Before Day 1",
+        fold=NIGHT,
+        choices={
+            "none": "There is no Night 0",
+            "free result": "Each Cop is told of one townie",
+            "no kills": "A Night 0 with no kills",
+            "full": "A Night 0 like any other",
+        },
+    )
+    group_knows_traitor: bool = setting(False, "A group is told who its Traitor is", fold=NIGHT)
+    traitor_dies_with_group: bool = setting(True, "A Traitor dies with the last of the group", fold=NIGHT)
+    group_knows_deal: bool = setting(False, "A group is told which power roles were dealt", fold=NIGHT)
+    when_nobody_lives: Annotated[LastWinner, one_of(get_args(LastWinner))] = setting(
+        "draw",
+        "If nobody is left",
+        fold=NIGHT,
+        choices={"draw": "It is a draw", "town": "The town wins", "mafia": "The mafia win"},
+    )
+    show_vote_powers: bool = setting(False, "Counts show a Double Voter, Loved and Hated", fold=NIGHT)
 
 
 RULES = settings_of(Rules, "rules")

@@ -1,4 +1,4 @@
-"""What a player is told in private: the result of their own action, and notice of someone else's."""
+"""What a night gives a player: the result of their action, notice of another's, or the moderator's decision."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -59,3 +59,17 @@ class Notice(NamedTuple):
     """The Friendly Neighbor's side, or the message."""
     abilities: tuple[Ability, ...] = ()
     """What a Backup now has."""
+
+
+class Decision(StrEnum):
+    """What the moderator can say of a player's night."""
+
+    DEATH = "death"
+    SURVIVAL = "survival"
+    PROTECTION = "protection"
+    BLOCK = "block"
+    RESULT = "result"
+    MESSAGE = "message"
+    USUAL = "usual"
+    """Their by-hand part works as its known word does: an Insane Cop as a Cop. A loop goes by the usual order."""
+    NOTHING = "nothing"

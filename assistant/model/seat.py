@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Side = Literal["town", "mafia"]
+from assistant.model.roles import Side
+
+TownOrMafia = Literal["town", "mafia"]
 Location = Literal["Gate", "Wall", "Keep"]
 LOCATIONS: tuple[Location, ...] = ("Gate", "Wall", "Keep")
 
@@ -21,8 +23,8 @@ class Seat:
     """Other accounts that post for this seat."""
     former: list[str] = field(default_factory=list)
     """Earlier holders, oldest first."""
-    side: str | None = None
-    """In lower case, such as "town", "mafia a" or "serial killer". None where the game file does not say."""
+    side: Side | None = None
+    """None where the game file does not say."""
 
 
 NO_ELIMINATION = Seat("No Elimination", weight=0)

@@ -19,6 +19,8 @@ _WORDS = {
     "minigame": "The {location} goes to the {winner}",
     "flip": "{player} is out",
     "result": '{player} is told "{text}"',
+    "told": "{player} gets a notice ({about})",
+    "use": "{player} uses {ability}",
     "win": "The game ends",
     "flag": "Flag on {player}: {reason}",
     "refused": "Event {event} in the game file is skipped. {text}",
@@ -41,7 +43,7 @@ def describe(entry: Entry) -> str:
 def describe_event(event: Event) -> str:
     for words in event.words.split(" | "):
         values = {field: _in_words(getattr(event, field)) for field in re.findall(r"{(\w+)}", words)}
-        if all(values.values()):
+        if all(value or value == 0 for value in values.values()):
             break
     sentence = words.format_map(values)
     return f"Post {event.post}: {sentence}" if isinstance(event, PostEvent) else sentence

@@ -95,6 +95,8 @@ def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:
     exit = next((news for news in state.news if seat in news.flips), None)
     if exit and exit.day > state.day and exit not in told:
         exit = None  # A night that ended the game: no new day has shown who is missing.
+    if exit and exit.kind == "death" and not exit.ruled and exit not in told:
+        exit = None  # It follows from a flip that the thread has not seen.
     shown = exit in told or state.won in told
     fate = _FATES[exit.kind].format(day=exit.day, night=exit.day - 1, location=exit.location) if exit else ""
     if exit and exit.kind == "dawn" and exit is state.dawns[0]:
@@ -129,7 +131,10 @@ def _ballot(state: State, ballot: Ballot, told: Collection[News], players: dict[
 
 
 def _wagon(ballot: Ballot, target: Seat, hammered: bool) -> WagonView:
-    voters = [VoteView(c.voter.name, post_view(c.post), c.voter.weight, bool(c.guess)) for c in ballot.wagon(target)]
+    voters = [
+        VoteView(c.voter.name, post_view(c.post), ballot.weight_of(c.voter), bool(c.guess))
+        for c in ballot.wagon(target)
+    ]
     votes = ballot.weight_on(target)
     # After a death a wagon may stand at the new threshold; it still takes one more vote.
     return WagonView(target.name, votes, voters, 0 if hammered else max(ballot.threshold_for(target) - votes, 1))

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from assistant.model.gamefile import GameFile
 from assistant.model.seat import Seat
-from assistant.reading.sides import is_group, is_traitor
+from assistant.render.night_story import action_words, story
 from assistant.render.public import safe_url
-from assistant.rules.modes import SETUPS
-from assistant.rules.roles import role_of, rolled
+from assistant.rules.nights.played import PlayedNight
 from assistant.rules.state import State
 
 
@@ -57,10 +56,10 @@ class RevealView:
 
 
 def seat_view(state: State, seat: Seat) -> SeatView:
-    role = role_of(seat)
-    shots = role.shots - state.shots_spent[seat] if state.resolves_nights and role and role.shots else None
-    traitor = is_group(seat.side) and is_traitor(seat.role)
-    in_group = is_group(seat.side) and not traitor
+    kit = state.lineup[seat]
+    counted = [left for ability in kit.abilities if (left := kit.shots_left(ability)) is not None]
+    shots = sum(counted) if counted and state.resolves_nights else None
+    traitor, in_group = kit.role.traitor and seat.side is not None, kit.role.in_group
     return SeatView(
         name=seat.name,
         role=seat.role,
@@ -69,7 +68,7 @@ def seat_view(state: State, seat: Seat) -> SeatView:
         shots_left=shots,
         results=[result for result in results_of(state, seat) if not unheard_in(state, result.night)],
         partners=[PartnerView(partner.name, partner.role or "") for partner in partners_of(state, seat)],
-        power_roles=_power_roles(state) if in_group else [],
+        power_roles=_power_roles(state) if in_group and state.rules.group_knows_deal else [],
         mafia_thread=safe_url(state.file.mafia_thread)
         if in_group and seat.side == _side_with_the_thread(state)
         else None,
@@ -80,44 +79,48 @@ def seat_view(state: State, seat: Seat) -> SeatView:
 
 
 def partners_of(state: State, seat: Seat) -> list[Seat]:
-    """Those whom a player is told of. A Traitor knows the group, and nobody knows a Traitor."""
-    group = [other for other in state.seats if other.side == seat.side] if is_group(seat.side) else []
-    return [other for other in group if other is not seat and not is_traitor(other.role)]
+    """Those whom a player is told of. A Traitor knows the group, and as a rule nobody knows a Traitor."""
+    group = [other for other in state.seats if other.side == seat.side] if seat.side and seat.side.is_group else []
+    known = [other for other in group if state.rules.group_knows_traitor or not state.roster.roles[other].traitor]
+    return [other for other in known if other is not seat]
 
 
 def _side_with_the_thread(state: State) -> str | None:
     """A game has one `mafia_thread`, which two groups must not share."""
-    groups = {seat.side for seat in state.seats if is_group(seat.side)}
+    groups = {seat.side for seat in state.seats if seat.side and seat.side.is_group}
     return groups.pop() if len(groups) == 1 else "mafia"
 
 
 def has_daytalk(file: GameFile) -> bool:
-    return SETUPS[file.setup].daytalk if file.rules.daytalk is None else file.rules.daytalk
+    return bool(file.rules.daytalk)
 
 
 def unheard_in(state: State, night: int) -> list[str]:
     """The answers that a night which has ended still lacks. Any of them may change any result."""
-    return [str(slot) for slot in state.nights[night].orders.unheard] if night in state.nights else []
+    return list(map(str, state.nights[night].sheet.unheard)) if night in state.nights and state.roles_known else []
 
 
 def results_of(state: State, seat: Seat) -> list[ResultView]:
     return [
-        ResultView(number, order.target.name, result.text)
+        ResultView(number, result.target.name if result.target else "", result.text)
         for number, night in state.nights.items()
-        for result in night.outcome.results
-        for order in night.outcome.orders
-        if result.seat is seat and order.actor is seat and order.kind == "role" and order.target
+        for result in night.resolution.results
+        if result.seat is seat
     ]
 
 
 def _power_roles(state: State) -> list[str]:
-    return [role.name for role in rolled(state.roll)] if state.roll else []
+    dealt = state.file.deals[state.roll - 1].roles if state.roll else ()
+    return [text for text in dealt if not state.roster.book.meaning(text).is_vanilla]
+
+
+def _night_view(number: int, night: PlayedNight) -> NightView:
+    actions = sorted(night.sheet.actions, key=lambda action: (action.actor.name, not action.is_side_kill))
+    return NightView(number, list(map(action_words, actions)), story(night.resolution))
 
 
 def reveal_view(state: State) -> RevealView:
-    nights = [
-        NightView(n, list(map(str, night.outcome.orders)), night.outcome.story) for n, night in state.nights.items()
-    ]
+    nights = [_night_view(number, night) for number, night in state.nights.items()]
     fortress = state.fortress
     if fortress and fortress.swap and fortress.confirmed:
         return RevealView(None, [], [], [seat.name for seat in fortress.swap], fortress.confirmed.name)

@@ -1,7 +1,7 @@
 """The wagons through each day: the count after every change, and the chart drawn from that."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS
@@ -58,7 +58,7 @@ def _recounted(state: State) -> Iterator[tuple[Move, Ballot]]:
     """Each move, with its ballot as it stood just afterwards."""
     copies: dict[Ballot, Ballot] = {}
     for move in state.moves:
-        ballot = copies.setdefault(move.ballot, Ballot(move.ballot.day, []))
+        ballot = copies.setdefault(move.ballot, replace(move.ballot, voters=[], casts={}))
         if move.target:
             ballot.cast(Cast(move.voter, move.target, move.place.post or Post(move.place.number, "", "", None, "")))
         else:

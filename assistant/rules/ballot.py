@@ -4,7 +4,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from assistant.model.post import Post
+from assistant.model.roles import VoteRule
 from assistant.model.seat import NO_ELIMINATION, Location, Seat
+
+_PLAIN = VoteRule()
 
 
 class Cast(NamedTuple):
@@ -28,29 +31,40 @@ class Ballot:
     closed: bool = False
     choice: Seat | None = None
     """The majority's choice, or the moderator's. None on a closed ballot: it ended without one."""
+    powers: dict[Seat, VoteRule] = field(default_factory=dict)
+    """What roles do to votes. It is secret, so only what is asked `truly` heeds it, unless the game shows it."""
+    shows_powers: bool = False
 
     @property
     def threshold(self) -> int:
         return len(self.voters) // 2 + 1
 
-    def threshold_for(self, target: Seat) -> int:
+    def _rule(self, seat: Seat, truly: bool) -> VoteRule:
+        return self.powers.get(seat, _PLAIN) if truly or self.shows_powers else _PLAIN
+
+    def threshold_for(self, target: Seat, *, truly: bool = False) -> int:
         if target is NO_ELIMINATION and self.no_elimination_at_half:
             return (len(self.voters) + 1) // 2
-        return self.threshold
+        return max(min(self.threshold + self._rule(target, truly).extra_needed, len(self.voters)), 1)
 
     def wagon(self, target: Seat) -> list[Cast]:
         return [cast for cast in self.casts.values() if cast.target is target]
 
-    def weight_on(self, target: Seat) -> int:
-        return sum(cast.voter.weight for cast in self.wagon(target))
+    def weight_of(self, voter: Seat, *, truly: bool = False) -> int:
+        """A player's `votes` key wins over their role."""
+        return self._rule(voter, truly).weight if voter.weight == 1 else voter.weight
+
+    def weight_on(self, target: Seat, *, truly: bool = False) -> int:
+        return sum(self.weight_of(cast.voter, truly=truly) for cast in self.wagon(target))
 
     def has_majority(self, target: Seat) -> bool:
-        return self.weight_on(target) >= self.threshold_for(target)
+        return self.weight_on(target, truly=True) >= self.threshold_for(target, truly=True)
 
     def would_hammer(self, voter: Seat, target: Seat) -> bool:
         """Whether the target has a majority once this voter is on it."""
-        others = sum(cast.voter.weight for cast in self.wagon(target) if cast.voter is not voter)
-        return voter.weight > 0 and others + voter.weight >= self.threshold_for(target)
+        voters = {voter, *(cast.voter for cast in self.wagon(target))}
+        weight = sum(self.weight_of(each, truly=True) for each in voters)
+        return voter.weight > 0 and weight >= self.threshold_for(target, truly=True)
 
     def targets(self) -> list[Seat]:
         """Everyone with a vote on them: most votes first, and among equals whoever got there first."""
@@ -59,7 +73,7 @@ class Ballot:
 
     def leaders(self) -> list[Seat]:
         """Those with the most votes."""
-        weights = {target: self.weight_on(target) for target in self.targets()}
+        weights = {target: self.weight_on(target, truly=True) for target in self.targets()}
         most = max(weights.values(), default=0)
         return [target for target, weight in weights.items() if weight == most > 0]
 

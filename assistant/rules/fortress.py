@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from assistant.model.errors import IllegalRuling
+from assistant.model.roles import MAFIA
 from assistant.model.seat import LOCATIONS, Location, Seat
 from assistant.rules.records import Place
-from assistant.rules.roles import is_mafia
 
 CAPACITY = 3
 Layout = dict[Seat, Location]
@@ -49,7 +49,7 @@ def open_locations(layout: Layout) -> list[Location]:
 
 
 def mafia_locations(layout: Layout) -> set[Location]:
-    return {where for seat, where in layout.items() if is_mafia(seat)}
+    return {where for seat, where in layout.items() if seat.side == MAFIA}
 
 
 def swapped(layout: Layout, one: Seat, other: Seat) -> Layout:
@@ -69,4 +69,4 @@ def legal_swaps(layout: Layout) -> list[tuple[Seat, Seat]]:
 
 
 def confirmable(layout: Layout) -> list[Seat]:
-    return [seat for seat in standing_at(layout, "Gate") if not is_mafia(seat)]
+    return [seat for seat in standing_at(layout, "Gate") if seat.side != MAFIA]

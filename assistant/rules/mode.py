@@ -6,8 +6,9 @@ from typing import Protocol
 from assistant.model import events
 from assistant.model.commands import Command
 from assistant.model.post import Post
-from assistant.model.seat import Seat, Side
+from assistant.model.seat import Seat
 from assistant.rules.ballot import Ballot
+from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News
 from assistant.rules.state import State
 
@@ -18,6 +19,9 @@ class Mode(Protocol):
 
     def open_ballots(self, state: State) -> list[Ballot]:
         """Those of the day that is starting."""
+
+    def open_night(self, state: State) -> None:
+        """As a day has ended."""
 
     def act(self, state: State, seat: Seat, post: Post, commands: Sequence[Command]) -> None:
         """A living player's commands, by day."""
@@ -34,8 +38,8 @@ class Mode(Protocol):
     def end_night(self, state: State, day: int) -> None:
         """Resolve what happens before that day."""
 
-    def winner(self, state: State) -> Side | None:
-        """The side that has won, if the rules can tell."""
+    def ending(self, state: State) -> Ending | None:
+        """How the game has ended, if the rules can tell."""
 
     def finish(self, state: State) -> None:
         """After the last post."""

@@ -7,8 +7,12 @@ from typing import Literal, NamedTuple
 from assistant.model.commands import Command, Match
 from assistant.model.marker import Marker
 from assistant.model.post import Post
-from assistant.model.seat import Location, Seat, Side
+from assistant.model.results import Notice, Result
+from assistant.model.roles import Side
+from assistant.model.seat import Location, Seat
 from assistant.rules.ballot import Ballot
+from assistant.rules.nights.actions import Action
+from assistant.rules.nights.resolution import Resolution
 
 FlagKind = Literal["vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "dawn", "guess"]
 NewsKind = Literal["dawn", "elimination", "dusk", "locations", "minigame", "award", "death", "replacement", "end"]
@@ -97,6 +101,25 @@ class News:
     def holds(self) -> list[Flag]:
         """What the moderator must rule on before it is drafted."""
         return [flag for flag in self.doubts if flag.holds]
+
+
+class Told(NamedTuple):
+    """What one player is to be told in private."""
+
+    what: Result | Notice
+    number: int
+    """Of the night, or of the day."""
+    by_day: bool
+    place: Place
+
+
+class DayUse(NamedTuple):
+    """A Day part's use, or a Vengeful's shot."""
+
+    day: int
+    place: Place
+    action: Action
+    resolution: Resolution
 
 
 class Pasted(NamedTuple):

@@ -15,7 +15,7 @@ from assistant.rules.day import phases
 from assistant.rules.day.moderators import read_moderator
 from assistant.rules.day.players import read_player
 from assistant.rules.mode import Mode
-from assistant.rules.modes import SETUPS
+from assistant.rules.modes import mode_of
 from assistant.rules.records import Place
 from assistant.rules.state import State
 from assistant.rules.timeline import Placed, place_events
@@ -23,7 +23,7 @@ from assistant.rules.timeline import Placed, place_events
 
 def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> State:
     """The game after its last post, or after post `at`."""
-    state, mode = State(file), SETUPS[file.setup].mode
+    state, mode = State(file), mode_of(file.setup)
     mode.begin(state)
     first = bisect_left(posts, file.start, key=lambda post: post.number)
     end = len(posts) if at is None else bisect_right(posts, at, key=lambda post: post.number)

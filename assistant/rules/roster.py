@@ -1,28 +1,32 @@
 """Who is who: accounts and the names in events, to seats."""
 
+from collections.abc import Collection
+from dataclasses import replace
+
 from assistant.model.events import Replace
 from assistant.model.gamefile import GameFile, Player
+from assistant.model.parts import SIDE_KILL
+from assistant.model.roles import TOWN, Ability, Role
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
-from assistant.reading.sides import side_called, side_in
-from assistant.rules.roles import ROLES
+from assistant.reading.roles.book import RoleBook
 
 
-def side_of(player: Player, setup: str) -> str | None:
-    """Only on the wheel does a role bring a side that its name does not say."""
-    if player.side:
-        return side_called(player.side)
-    if setup == "wheel" and player.role in ROLES:
-        return ROLES[player.role].side
-    return side_in(player.role or "")
+def _role_of(player: Player, book: RoleBook) -> Role:
+    """Someone whose role is not in the file has no part, but the moderator may say that they performed a kill."""
+    role = book.role(player.role or "", player.side)
+    return role if player.role or role.side == TOWN else replace(role, kill=Ability(SIDE_KILL))
 
 
 class Roster:
     def __init__(self, file: GameFile) -> None:
-        self.seats = [
-            Seat(p.name, p.role, p.votes, list(p.aliases), list(p.accounts), side=side_of(p, file.setup))
-            for p in file.players
-        ]
+        self.book = RoleBook(file.roles)
+        self.roles: dict[Seat, Role] = {}
+        for player in file.players:
+            role = _role_of(player, self.book)
+            seat = Seat(player.name, player.role, player.votes, list(player.aliases), list(player.accounts))
+            seat.side, self.roles[seat] = role.side, role
+        self.seats = list(self.roles)
         self._moderators = {same_key(name) for name in file.moderators}
         self._holders: dict[str, Seat] = {}
         for name, seat in [(s.name, s) for s in self.seats] + [(name, s) for s in self.seats for name in s.accounts]:
@@ -47,6 +51,11 @@ class Roster:
     def __getitem__(self, name: str) -> Seat:
         """Like `named`, for the names in a game file that has been checked."""
         return self.held_by(name) or self._ever[same_key(name)]
+
+    def among(self, name: str, living: Collection[Seat]) -> Seat:
+        """Like `self[name]`, but of two seats that share the name, the one that lives."""
+        seat = self[name]
+        return seat if seat in living else next((each for each in living if each.name == seat.name), seat)
 
     def replace(self, seat: Seat, by: str) -> None:
         if self.held_by(seat.name) is seat:

@@ -53,7 +53,7 @@ def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
             state.away[state.roster[event.player]] = event.until
         case events.Answered() if post:
             state.answered.add(post.id)
-        case events.Kill() | events.Signup() | events.Award():
+        case events.Kill() | events.Use() | events.Signup() | events.Award():
             mode.apply(state, event)
 
 

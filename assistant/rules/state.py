@@ -1,7 +1,8 @@
 """All that is known about a game at one point of its replay. It holds secrets."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from assistant.model import events
@@ -14,8 +15,9 @@ from assistant.model.text import listed
 from assistant.reading.seats.names import Names
 from assistant.rules.ballot import Ballot
 from assistant.rules.fortress import Fortress
-from assistant.rules.orders import PlayedNight
-from assistant.rules.records import OUTCOMES, Due, Flag, FlagKind, Move, News, Pasted, Place, Step
+from assistant.rules.nights.lineup import Lineup
+from assistant.rules.nights.played import NightWord, PlayedNight, play_night
+from assistant.rules.records import OUTCOMES, DayUse, Due, Flag, FlagKind, Move, News, Pasted, Place, Step, Told
 from assistant.rules.roster import Roster
 
 Fix = events.Eliminate | events.Night
@@ -71,12 +73,36 @@ class State:
         self.fortress: Fortress | None = None
         """In Guardians."""
         self.resolves_nights = False
-        self.roll: int | None = None
+        self.lineup = Lineup.dealt(self.roster.roles, self.rules)
+        """Kept up only where nights are resolved."""
         self.nights: dict[int, PlayedNight] = {}
         """Those that are resolved."""
         self.tonight: PlayedNight | None = None
         """The open night, as it would be resolved now."""
-        self.shots_spent: Counter[Seat] = Counter()
+        self.day_uses: list[DayUse] = []
+        self.told: list[Told] = []
+        self.avenger: Seat | None = None
+        """A Vengeful who has been eliminated, and has neither shot nor passed."""
+
+    @cached_property
+    def roll(self) -> int | None:
+        """The number of the deal, where the setup has several."""
+        if not self.roles_known or len(self.file.deals) < 2:
+            return None
+        return self.roster.book.deal_with([(seat.role or "", seat.side) for seat in self.seats], self.file.deals)
+
+    @cached_property
+    def _night_words(self) -> dict[int, list[tuple[int, NightWord]]]:
+        words = defaultdict(list)
+        for position, event in enumerate(self.file.events, 1):
+            if isinstance(event, NightWord):
+                words[event.night].append((position, event))
+        return words
+
+    def play_night(self, number: int) -> PlayedNight:
+        """That night as it would be resolved now. It changes nothing."""
+        lineup = self.lineup.at(number) if self.lineup.by_day else self.lineup
+        return play_night(lineup, self.roster, self._night_words.get(number, ()))
 
     @property
     def takes_signups(self) -> bool:
@@ -112,6 +138,8 @@ class State:
 
     def obstacle_to(self, day: int) -> str:
         """Why that day cannot start yet, if it cannot."""
+        if self.resolves_nights and not self.won and self.play_night(self.day).resolution.questions:
+            return f"Day {day} cannot start: Night {self.day} waits for the moderator to say what an action did"
         return self.fortress.obstacle_to(day) if self.fortress else ""
 
     @property
@@ -165,8 +193,7 @@ class State:
         return None
 
     def living_seat(self, name: str) -> Seat:
-        seat = self.roster[name]
-        seat = next((each for each in self.living if each.name == seat.name), seat)  # Two seats can share a name.
+        seat = self.roster.among(name, self.living)
         if seat not in self.living:
             raise IllegalRuling(f"{seat.name} is out of the game. Still in: {listed(s.name for s in self.living)}.")
         return seat

@@ -75,7 +75,7 @@ def test_a_post_is_named_by_number_or_link(desk, typed):
         (("day",), "Day 1 is still open"),
         (("vote", "1"), "or --unvote"),
         (("swap", "Pike", "Marigold"), "this is a standard game"),
-        (("action", "Pike", "kills", "Marigold"), "Only the wheel"),
+        (("action", "Pike", "kills", "Marigold"), "has no night actions"),
         (("edit", "1"), "No edit"),
         (("deadline", "Friday", "20:00"), "no time zone"),
         (("alias", "Pike", "Marigold"), "already means another player"),

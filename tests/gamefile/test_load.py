@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.gamefile.load import MAX_BYTES, load, loads
+from assistant.gamefile.load import load, loads
+from assistant.gamefile.parsing import MAX_BYTES
 from assistant.model.errors import InputError
 from assistant.model.gamefile import MAX_PLAYERS
 from tests.games import GOON, NINE, Table, guardians_roles, mafiamod, wheel_roles

@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from assistant.gamefile.setups import SHIPPED, deal_held, find_setup, loads_setup, roll_and_deal
+from assistant.gamefile.setups import SHIPPED, find_setup, loads_setup, roll_and_deal
 from assistant.model.errors import InputError
 from assistant.reading.roles.book import RoleBook
 
@@ -52,7 +52,7 @@ def test_each_roll_deals_its_own_roles_and_none_is_by_hand(name):
     book = RoleBook(setup.roles)
     for number in range(1, len(setup.deals) + 1):
         roles = roll_and_deal(setup, random.Random(number), number if len(setup.deals) > 1 else None)
-        assert deal_held(setup.deals, book, roles) == number
+        assert book.deal_with([(text, None) for text in roles], setup.deals) == number
         assert not any(book.role(text).unknown for text in roles)
 
 

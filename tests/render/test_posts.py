@@ -11,12 +11,12 @@ from assistant.game.drafts.announcements import confirmations, opening
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.messages import messages_of
 from assistant.game.reports.activity import prod
+from assistant.gamefile.setups import shipped
 from assistant.model.errors import InputError
 from assistant.model.gamefile import DIALECTS
 from assistant.model.text import same_key
 from assistant.reading.moderators.announcements import read_markers
 from assistant.render.posts import template_names
-from assistant.rules.roles import ROLES
 from tests.games import MOD, NINE, START, Table, guardians_roles, wheel_roles
 
 COMMON = {"b", "i", "color", "size", "url"}
@@ -128,7 +128,7 @@ def test_our_own_count_reads_back_as_it_was_drafted(dialect, names):
 def test_the_wheels_opening_post_is_the_same_whatever_the_roll_and_names_every_role():
     texts = {opening(Table("wheel", wheel_roles(roll)).game).text for roll in range(1, 13)}
     (text,) = texts
-    assert [name for name in ROLES if name not in text] == []
+    assert [role.name for role in shipped("wheel").roles if role.name not in text] == []
 
 
 def test_a_link_from_a_posts_file_cannot_carry_markup():

@@ -22,7 +22,6 @@ from assistant.model.clock import ManualClock
 from assistant.model.errors import ThreadError
 from assistant.model.gamefile import USUAL_TOPICS
 from assistant.rules.fortress import confirmable, legal_swaps, open_locations, swapped
-from assistant.rules.roles import is_mafia
 from assistant.store import ledger
 from assistant.store.database import Store
 from tests.games import MOD, NINE, START, guardians_roles, wheel_roles
@@ -103,7 +102,7 @@ class Soak:
             self.event("swap", players=[seat.name for seat in pair])
             self.event("confirm", player=pick(confirmable(swapped(state.fortress.signups, *pair))).name)
         elif game.file.setup == "wheel":
-            killer, victim = (pick([s for s in state.living if is_mafia(s) is side]).name for side in (True, False))
+            killer, victim = (pick([s for s in state.living if s.side == side]).name for side in ("mafia", "town"))
             self.event("action", night=state.day, player=killer, action="kill", target=victim)
         self.post(MOD, f"Day {state.day + 1} begins.")
 

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from assistant.rules.roles import ROLES
+from assistant.gamefile.setups import shipped
+from assistant.reading.roles.book import RoleBook
 from assistant.watch.watcher import Watcher
 from assistant.web.publish import publish
 from assistant.web.server import serving
@@ -58,7 +59,9 @@ def test_wheel(browser, tmp_path):
     with moderating(browser, tmp_path, "smf21") as mod:
         roles = mod.make("The wheel", NINE)
         goon = next(name for name in NINE if roles[name] == GOON)
-        other = next(name for name in NINE if ROLES[roles[name]].side == "mafia" and name != goon)
+        other = next(
+            name for name in NINE if RoleBook(shipped("wheel").roles).role(roles[name]).side == "mafia" and name != goon
+        )
         victim, *townies = (name for name in NINE if roles[name] == TOWNIE)
         mod.desk.get_by_role("heading", name="Start of Day 1").click()
         mod.post()

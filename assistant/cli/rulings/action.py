@@ -7,6 +7,7 @@ from assistant.game.game import Game
 from assistant.game.rulings import nights
 from assistant.game.rulings.amending import rule
 from assistant.model.text import counted, listed
+from assistant.render.night_story import action_words, story
 
 
 @click.command()
@@ -16,7 +17,7 @@ from assistant.model.text import counted, listed
 @click.option("--night", "number", type=int, metavar="N", help="An earlier night.")
 @override_option
 def action(game: Game, words: tuple[str, ...], withdraw: str | None, number: int | None, override: bool) -> None:
-    """Wheel: enter a night action, and preview the night.
+    """Enter a night action, and preview the night.
 
     A later action replaces the same player's earlier one. With no WORDS it only shows who has yet to act, and what
     would happen.
@@ -38,18 +39,20 @@ def action(game: Game, words: tuple[str, ...], withdraw: str | None, number: int
 
 
 def _preview(game: Game, number: int) -> None:
-    orders, outcome = nights.night_of(game, number)[1]
+    sheet, resolution, _ = nights.night_of(game, number)[1]
+    unheard = sheet.unheard if game.state.roles_known else []
     is_open = number == game.state.day and not game.state.is_day and not game.state.won
     show(f"PRIVATE: Night {number}")
-    for slot in orders.slots:
-        left = orders.shots_left(slot.seat) if slot.seat else None
+    for slot in sheet.slots:
+        left = sheet.shots_left(slot)
         shots = "" if left is None else f" [{counted(left, 'shot')} at dusk]"
-        if slot in orders.answers:
-            show(f"  [x] {orders.answers[slot] or f'{slot}: passed'}{shots}")
-        elif slot in orders.unheard:
+        if slot in sheet.answers:
+            action = sheet.answers[slot]
+            show(f"  [x] {action_words(action) if action else f'{slot}: passed'}{shots}")
+        elif slot in unheard:
             show(f"  [ ] {slot}: not heard from{shots}")
     show("As things stand:" if is_open else "What happened:")
-    for line in [*outcome.story, f"Dead: {listed(sorted(seat.name for seat in outcome.deaths))}."]:
+    for line in [*story(resolution), f"Dead: {listed(sorted(seat.name for seat in resolution.deaths))}."]:
         show(f"  {line}")
-    if is_open and not orders.unheard:
+    if is_open and not unheard and not resolution.questions:
         show(f"All is in. Dawn: {command_line(game, 'due')}")

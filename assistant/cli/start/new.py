@@ -11,16 +11,16 @@ from assistant.game.game import Game
 from assistant.game.manage.new import new_game, seats_of
 from assistant.game.manage.settings import thread_from
 from assistant.game.manage.signups import read_list, read_signups
+from assistant.gamefile.setups import SETUPS
 from assistant.model.errors import InputError
 from assistant.model.gamefile import DIALECTS
 from assistant.model.post import Thread
 from assistant.model.text import decode
-from assistant.rules.modes import SETUPS
 
 
 @click.command()
 @click.argument("game", type=GAME)
-@click.option("--setup", metavar="|".join(SETUPS))
+@click.option("--setup", metavar="NAME", help=f"{', '.join(SETUPS)}, or the path of a setup file.")
 @click.option("--title")
 @click.option("--thread", metavar="SOURCE", help="The game's thread. It can be given later.")
 @click.option("--moderator", "moderators", multiple=True, metavar="NAME", help="A forum name; repeat for more.")

@@ -15,7 +15,7 @@ from assistant.model.text import counted, listed
 from assistant.render.secret import unheard_in
 from assistant.rules.day.moderators import COUNTS
 from assistant.rules.day.support import choices_at_deadline
-from assistant.rules.records import Flag
+from assistant.rules.records import Flag, News
 
 
 @dataclass
@@ -120,9 +120,14 @@ def _news(game: Game, agenda: Agenda, real: Game | None = None) -> bool:
         elif news.kind == "dawn" and (unheard := _unheard(game, news.day - 1)):
             agenda.waiting.append(unheard)
             break
-        elif not (agenda.holds and (news.kind == "end" or announcements.ends_the_game(state, news))):
+        elif not (agenda.holds and _follows_from_the_outcome(game, news)):
             agenda.drafts.append(replace(announcements.tell(game, news), acts=real is not None))
     return state.is_day or all(news.kind == "replacement" for news in untold)
+
+
+def _follows_from_the_outcome(game: Game, news: News) -> bool:
+    by_the_rules = news.kind == "end" or (news.kind == "death" and not news.ruled)
+    return by_the_rules or announcements.ends_the_game(game.state, news)
 
 
 def _until_ruled(flags: list[Flag]) -> str:
@@ -142,8 +147,14 @@ def _dawn(game: Game, agenda: Agenda) -> None:
     state = game.state
     if not game.file.thread:
         return
-    if state.obstacle_to(state.day + 1):
-        chosen = state.fortress and state.fortress.swap
+    if state.avenger:
+        agenda.waiting.append(f"The game waits for a last answer from {state.avenger.name}. Enter it, or a pass.")
+        return
+    if obstacle := state.obstacle_to(state.day + 1):
+        if not state.fortress:
+            agenda.waiting.append(f"{obstacle}.")
+            return
+        chosen = state.fortress.swap
         late = " The deadline has passed, so you may have it picked at random." if deadline_passed(game) else ""
         agenda.waiting.append(f"Day 2 waits for the mafia's {'confirmed townie' if chosen else 'swap'}.{late}")
         return

@@ -1,21 +1,29 @@
 """The public drafts other than counts: what tells each piece of news, the opening post, and the confirmations."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from assistant.game.drafts.draft import Draft, public_draft
 from assistant.game.game import Game
+from assistant.gamefile.setups import shipped
 from assistant.model.events import Ready
 from assistant.model.marker import Marker
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
+from assistant.reading.roles.book import RoleBook
 from assistant.reading.talk import is_confirmation
 from assistant.render.public import game_view, post_view
 from assistant.render.secret import reveal_view
 from assistant.rules.day.moderators import dawn_detail
-from assistant.rules.modes import SETUPS
+from assistant.rules.modes import mode_of
+from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News
-from assistant.rules.roles import WHEEL
 from assistant.rules.state import State
+
+
+@dataclass(frozen=True)
+class WheelView:
+    name: str
+    side: str
 
 
 def marker_of(state: State, news: News) -> Marker:
@@ -44,7 +52,7 @@ def tell(game: Game, news: News) -> Draft:
     if news.kind == "end":
         variables |= {
             "reveal": reveal_view(state),
-            "by_the_rules": SETUPS[state.file.setup].mode.winner(state) == news.side,
+            "by_the_rules": mode_of(state.file.setup).ending(state) == Ending(news.side),
         }
     label = replace(marker, detail="").label  # A title may be seen where the draft is kept out of sight.
     title = label[0].upper() + label[1:]
@@ -68,7 +76,14 @@ def holding(game: Game, news: News) -> Draft:
 
 def opening(game: Game) -> Draft:
     """The opening post as the game stands now."""
-    return public_draft(game, "opening", "Opening post", Marker("opening"), game=game_view(game.state), wheel=WHEEL)
+    return public_draft(game, "opening", "Opening post", Marker("opening"), game=game_view(game.state), wheel=_wheel())
+
+
+def _wheel() -> list[WheelView]:
+    """Each roll's own role, which stands between its two neighbours."""
+    setup = shipped("wheel")
+    roles = [RoleBook(setup.roles).role(deal.roles[-2]) for deal in setup.deals]
+    return [WheelView(role.text, str(role.side)) for role in roles]
 
 
 def has_confirmed(game: Game, seat: Seat) -> bool:

@@ -10,7 +10,6 @@ from assistant.game.game import Game
 from assistant.model.errors import InputError
 from assistant.model.seat import Seat
 from assistant.model.text import listed, same_key
-from assistant.reading.sides import USUAL_SIDES, is_group
 from assistant.render.public import game_view
 from assistant.render.secret import ResultView, SeatView, partners_of, results_of, seat_view, unheard_in
 from assistant.render.views import GameView
@@ -91,7 +90,7 @@ def _role_facts(state: State, seat: Seat, you: SeatView, inherited: list[ResultV
 
 
 def _result_facts(state: State, result: ResultView) -> list[object]:
-    return [_first_holder(state.roster[result.target]), result.text]
+    return [result.target and _first_holder(state.roster[result.target]), result.text]
 
 
 def _refusing(missing: str) -> Callable[[str, str | None], str]:
@@ -104,13 +103,13 @@ def _refusing(missing: str) -> Callable[[str, str | None], str]:
 def _missing_from_role(game: Game, seat: Seat) -> str:
     """A group's message needs everybody's side, since anyone without one may be a partner."""
     seats = game.state.seats
-    needed = seats if is_group(seat.side) else [seat]
+    needed = seats if seat.side and seat.side.is_group else [seat]
     if roleless := [other.name for other in needed if not other.role and other.side in (None, seat.side)]:
         return f"A role message waits for the role of {listed(roleless)}. Give it in the game file or at the desk."
     if sideless := [other.name for other in needed if not other.side]:
         cure = 'Name it in the role, as in "Town Roleblocker", or give the player a side such as side = "mafia".'
         return f"A role message waits for the side of {listed(sideless)}, which is never guessed. {cure}"
-    if seat.side not in USUAL_SIDES and not is_group(seat.side) and sum(s.side == seat.side for s in seats) > 1:
+    if seat.side and not seat.side.is_usual and sum(s.side == seat.side for s in seats) > 1:
         cure = "Write their role messages yourself, and note their confirmations."
         return f'It is not known whether the players of the side "{seat.side}" know each other. {cure}'
     return ""

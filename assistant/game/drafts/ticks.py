@@ -9,7 +9,6 @@ from assistant.model.events import Event, Replace, Sent
 from assistant.model.gamefile import GameFile
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
-from assistant.reading.sides import is_group
 from assistant.rules.roster import Roster
 
 _KEY = re.compile(r"(.+) #[0-9a-f]{12}")
@@ -30,7 +29,7 @@ def bare_ticks_outdated(before: GameFile, after: GameFile) -> list[int]:
     roster = Roster(before)
     pairs = zip(roster.seats, Roster(after).seats, strict=True)
     changed = [(old, new) for old, new in pairs if (old.role, old.side) != (new.role, new.side)]
-    groups = {seat.side for pair in changed for seat in pair if is_group(seat.side)}
+    groups = {seat.side for pair in changed for seat in pair if seat.side and seat.side.is_group}
     affected = [old for old, _ in changed] + [seat for seat in roster.seats if seat.side in groups]
     ticks = [(index, event.message) for index, event in enumerate(before.events) if isinstance(event, Sent)]
     return [index for index, key in ticks if roster.named(key.removeprefix("role of ")) in affected]

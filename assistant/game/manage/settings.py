@@ -20,7 +20,7 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
 from assistant.model.gamefile import SETTINGS, GameFile, Player
 from assistant.model.setting import NIGHT, Setting
-from assistant.reading.sides import side_in
+from assistant.reading.roles.reader import side_in
 from assistant.rules.state import Fix
 
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -46,7 +46,11 @@ def thread_from(game: Path, typed: str | None) -> str | None:
 
 def settings_for(file: GameFile) -> dict[str, Setting]:
     """Those that mean something in this game."""
-    return {name: each for name, each in SETTINGS.items() if each.fold != NIGHT or file.setup == "wheel"}
+    return {
+        name: each
+        for name, each in SETTINGS.items()
+        if each.fold != NIGHT or file.setup not in ("standard", "guardians")
+    }
 
 
 def change_settings(path: Path, typed: dict[str, str], override: bool = False) -> GameFile:

@@ -81,7 +81,7 @@ def _facts(state: State, news: News) -> Hashable:
     named += state.dawn_facts(news).values() if news.kind == "dawn" else []
     seats = tuple(frozenset(state.seats.index(seat) for seat in each if seat in state.seats) for each in named)
     night = state.nights.get(news.day - 1) if news.kind == "dawn" else None
-    results = tuple(result.text for result in night.outcome.results) if night else ()
+    results = tuple(result.text for result in night.resolution.results) if night else ()
     return news.kind, news.day, news.location, news.side, seats, results
 
 

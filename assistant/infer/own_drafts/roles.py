@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from assistant.gamefile.setups import deals_of
 from assistant.infer.findings import Findings, Found, quoting
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.roster.lists import our_list
@@ -11,9 +12,7 @@ from assistant.model import events
 from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import Seat
-from assistant.rules.modes import SETUPS
 from assistant.rules.replay import replay
-from assistant.rules.roles import ROLES
 from assistant.rules.state import State
 
 _FLIPS = (
@@ -69,7 +68,8 @@ def _actions(notices: Sequence[ModeratorPost], state: State) -> list[Found]:
 
 
 def _action(line: str, night: int, state: State) -> events.Action | None:
-    said = re.fullmatch(rf"(?:- )?(.+) \((?:{'|'.join(ROLES)})\) (?:uses a shot|(\w+) (.+))\.", line)
+    roles = "|".join(re.escape(role) for role in {role for deal in state.file.deals for role in deal.roles})
+    said = re.fullmatch(rf"(?:- )?(.+) \((?:{roles})\) (?:uses a shot|(\w+) (.+))\.", line)
     actor: Seat | None = state.roster.named(said[1]) if said else None
     if not said or not actor or (said[3] and not state.roster.named(said[3])):
         return None
@@ -77,7 +77,7 @@ def _action(line: str, night: int, state: State) -> events.Action | None:
 
 
 def _fit(setup: str, roles: list[str]) -> bool:
-    deals = [[role.name for role in deal] for deal in SETUPS[setup].deals]
+    deals = [deal.roles for deal in deals_of(setup)]
     fits = not deals or any(all(roles.count(role) <= deal.count(role) for role in roles) for deal in deals)
     return fits and all(len(role) <= MAX_NAME for role in roles)
 

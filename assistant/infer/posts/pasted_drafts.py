@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from assistant.infer.posts.statements import Statement
 from assistant.model.marker import Marker
-from assistant.model.seat import Seat, Side
+from assistant.model.seat import Seat, TownOrMafia
 from assistant.reading.seats.names import Names
 
 _NIGHT_DEATH = re.compile(r"(.+) died in the night\.(?: Role: .*)?")
@@ -30,7 +30,7 @@ def replaced_in(lines: list[str]) -> list[str]:
     return [found[1] for draft in drafts for line in draft if (found := _REPLACES.search(line))]
 
 
-def side_in(lines: list[str]) -> Side | None:
+def side_in(lines: list[str]) -> TownOrMafia | None:
     """The winner that a draft names first."""
     found = next(filter(None, map(_SIDE.fullmatch, lines)), None)
     return None if not found else "town" if found[1] == "town" else "mafia"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
-from assistant.model.seat import NO_ELIMINATION, Seat, Side
+from assistant.model.seat import NO_ELIMINATION, Seat, TownOrMafia
 from assistant.reading.seats.names import Names
 from assistant.reading.seats.words import COMMON, words_of
 
@@ -25,7 +25,7 @@ class Statement(NamedTuple):
     """Who died or was replaced. None for a replaced player whose name is not known."""
     by: Seat | str = ""
     """The replacement: as typed, where the name is not known."""
-    side: Side | None = None
+    side: TownOrMafia | None = None
     sure: bool = False
     """It is the word of one of our own drafts."""
 

@@ -1,17 +1,19 @@
 """Roles in a game that may have names of its own for some."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from assistant.model.fields import loose
 from assistant.model.roles import Role
-from assistant.model.setups import OwnRole
+from assistant.model.setups import Deal, OwnRole
 from assistant.reading.roles.reader import read_role
 
 
 class RoleBook:
     def __init__(self, own_roles: Iterable[OwnRole] = ()) -> None:
         self._own = {loose(name): own for own in own_roles for name in (*own.also, own.name)}
+        self._essences: dict[tuple[str, str | None], object] = {}
 
     def own(self, text: str) -> OwnRole | None:
         return self._own.get(loose(text))
@@ -34,6 +36,14 @@ class RoleBook:
 
     def essence(self, text: str, side: str | None = None) -> object:
         """Equal for two spellings of one role."""
-        role = self.meaning(text, side)
-        plain = (replace(a, called="", unknown=tuple(map(loose, a.unknown))) for a in role.abilities)
-        return role.side, role.traitor, role.kill, frozenset(plain)
+        if (text, side) not in self._essences:
+            role = self.meaning(text, side)
+            plain = (replace(a, called="", unknown=tuple(map(loose, a.unknown))) for a in role.abilities)
+            self._essences[text, side] = role.side, role.traitor, role.kill, frozenset(plain)
+        return self._essences[text, side]
+
+    def deal_with(self, roles: Iterable[tuple[str, str | None]], deals: Sequence[Deal]) -> int | None:
+        """The number, from 1, of the first deal that has all these roles, each given with any `side` key."""
+        held = Counter(self.essence(text, side) for text, side in roles)
+        fitting = (n for n, deal in enumerate(deals, 1) if held <= Counter(map(self.essence, deal.roles)))
+        return next(fitting, None)

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta, timezone
 from assistant.model.errors import IllegalRuling
 from assistant.model.length import readings
 from assistant.model.post import Post
-from assistant.model.seat import NO_ELIMINATION, Seat, Side
+from assistant.model.roles import Side
+from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot
 from assistant.rules.mode import Mode
 from assistant.rules.records import Due, Move, News, NewsKind
@@ -27,7 +28,8 @@ def start_day(state: State, mode: Mode, number: int) -> None:
     dawn = state.add_news(News("dawn", number, state.here, flips=state.night_deaths))
     state.night_deaths = []
     has_secrets = state.resolves_nights or state.fortress
-    if first or not (dawn.flips or has_secrets):
+    died_in_night_zero = 0 in state.nights and dawn.flips
+    if (first and not died_in_night_zero) or not (dawn.flips or has_secrets):
         dawn.told = state.here
     if not check_win(state, mode):
         _open_day(state, mode, number)
@@ -58,6 +60,7 @@ def start_night(state: State, mode: Mode) -> None:
     state.deadline = Due(default_pending=True)
     state.warned.clear()
     state.record("phase", name=state.phase)
+    mode.open_night(state)
 
 
 def start_default_deadline(state: State, post: Post) -> None:
@@ -131,14 +134,14 @@ def drop_votes(state: State, ballot: Ballot, voters: list[Seat]) -> None:
 
 
 def check_win(state: State, mode: Mode) -> bool:
-    if not state.won and (side := mode.winner(state)):
-        win(state, side)
+    if not state.won and (ending := mode.ending(state)):
+        win(state, ending.side)
     return bool(state.won)
 
 
-def win(state: State, side: Side | None) -> None:
+def win(state: State, side: str | None) -> None:
     if state.night_deaths:  # No day will start, but the night's dead must still be told.
         state.add_news(News("dawn", state.day + 1, state.here, flips=state.night_deaths))
         state.night_deaths = []
     state.record("win", side=side)
-    state.won = state.add_news(News("end", state.day, state.here, side=side))
+    state.won = state.add_news(News("end", state.day, state.here, side=Side(side) if side else None))

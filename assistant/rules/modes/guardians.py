@@ -6,7 +6,8 @@ from assistant.model import events
 from assistant.model.commands import Command
 from assistant.model.errors import IllegalRuling
 from assistant.model.post import Post
-from assistant.model.seat import LOCATIONS, Location, Seat, Side
+from assistant.model.roles import MAFIA, TOWN, Side
+from assistant.model.seat import LOCATIONS, Location, Seat
 from assistant.model.text import listed
 from assistant.rules.ballot import Ballot
 from assistant.rules.day import phases, voting
@@ -21,8 +22,8 @@ from assistant.rules.fortress import (
     standing_at,
 )
 from assistant.rules.modes.ordinary import Ordinary
+from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News, Step
-from assistant.rules.roles import is_mafia
 from assistant.rules.state import State
 
 
@@ -33,7 +34,7 @@ def fortress_of(state: State) -> Fortress:
 
 
 class Guardians(Ordinary):
-    foreign_events = events.NightEvent
+    foreign_events = events.NightEvent | events.Outcome
 
     def begin(self, state: State) -> None:
         pinned = any(isinstance(event, events.Signup) and event.automatic for event in state.file.events)
@@ -112,7 +113,7 @@ class Guardians(Ordinary):
             replaced = was_legal and position != confirms[-1][0]
             if fortress.swap and seat in townies:
                 fortress.confirmed = seat
-            elif (fortress.swap and not replaced) or is_mafia(seat):
+            elif (fortress.swap and not replaced) or seat.side == MAFIA:
                 names = listed((seat.name for seat in townies), "or")
                 state.refuse(position, f"The confirmed player must be town, at the Gate after the swap: {names}.")
 
@@ -128,7 +129,7 @@ class Guardians(Ordinary):
 
     def settle(self, state: State, news: News) -> None:
         if news.subject and news.subject.role:
-            news.side = "town" if is_mafia(news.subject) != (news.location == "Keep") else "mafia"
+            news.side = TOWN if (news.subject.side == MAFIA) != (news.location == "Keep") else MAFIA
         if self._is_certain(state, news):
             state.record("minigame", location=news.location, winner=news.side)
         for seat in news.ballot.voters if news.ballot else []:
@@ -140,12 +141,12 @@ class Guardians(Ordinary):
         """Without every role, a minigame's winner may be shown in a count, but only an award is logged or wins."""
         return bool(news.location and news.side) and (state.roles_known or news.kind == "award")
 
-    def winner(self, state: State) -> Side | None:
+    def ending(self, state: State) -> Ending | None:
         fortress = fortress_of(state)
         if fortress.forced and state.roles_known and len(mafia_locations(fortress.signups)) == 1:
-            return "town"
+            return Ending(TOWN)
         sides = [news.side for news in state.news if news.side and self._is_certain(state, news)]
-        return next((side for side in sides if sides.count(side) > 1), None)
+        return next((Ending(side) for side in sides if sides.count(side) > 1), None)
 
     def end_with_no_elimination(self, state: State) -> News:
         cure = "Place the players who are left" if state.day == 1 else "Rule on each open minigame"
@@ -180,5 +181,6 @@ class Guardians(Ordinary):
         ballot = playing[event.location]
         ballot.closed = True
         self.settle(
-            state, state.add_news(News("award", state.day, state.here, ballot=ballot, side=event.side, ruled=True))
+            state,
+            state.add_news(News("award", state.day, state.here, ballot=ballot, side=Side(event.side), ruled=True)),
         )

@@ -7,9 +7,10 @@ from assistant.model import events
 from assistant.model.commands import Command
 from assistant.model.errors import IllegalRuling
 from assistant.model.post import Post
-from assistant.model.seat import NO_ELIMINATION, Seat, Side
+from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot
 from assistant.rules.day import phases, voting
+from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News
 from assistant.rules.state import State
 
@@ -17,7 +18,7 @@ _FORTRESS_EVENTS = events.Swap | events.Confirm
 
 
 class Ordinary:
-    foreign_events: type | UnionType = _FORTRESS_EVENTS | events.NightEvent
+    foreign_events: type | UnionType = _FORTRESS_EVENTS | events.NightEvent | events.Outcome
 
     def begin(self, state: State) -> None:
         pass
@@ -25,11 +26,16 @@ class Ordinary:
     def open_ballots(self, state: State) -> list[Ballot]:
         return [Ballot(state.day, list(state.living), no_elimination_at_half=state.rules.no_elimination_at_half)]
 
+    def open_night(self, state: State) -> None:
+        pass
+
     def act(self, state: State, seat: Seat, post: Post, commands: Sequence[Command]) -> None:
         if ballot := state.ballot_of(seat):
             voting.vote(state, self, seat, ballot, post, commands)
 
     def apply(self, state: State, event: events.PostEvent) -> None:
+        if isinstance(event, events.Use):
+            raise IllegalRuling(f"A {state.file.setup} game has no `use` events.")
         if not isinstance(event, events.Kill):
             raise IllegalRuling("Only Guardians of the Fortress has locations.")
         phases.kill(state, state.living_seat(event.player))
@@ -48,7 +54,7 @@ class Ordinary:
     def end_night(self, state: State, day: int) -> None:
         pass
 
-    def winner(self, state: State) -> Side | None:
+    def ending(self, state: State) -> Ending | None:
         return None
 
     def finish(self, state: State) -> None:

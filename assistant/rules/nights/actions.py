@@ -1,10 +1,10 @@
 """What goes into a night: the players' actions, and the moderator's word on what the rules cannot work out."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import NamedTuple
 
 from assistant.model.parts import SIDE_KILL
+from assistant.model.results import Decision
 from assistant.model.roles import Ability, Effect, Modifier
 from assistant.model.seat import Seat
 
@@ -32,20 +32,6 @@ class Action:
     def touches(self, other: "Action") -> bool:
         """Whether it can block, move, stop or see that action."""
         return other is not self and not (self.is_(Modifier.PERSONAL) and other.is_side_kill)
-
-
-class Decision(StrEnum):
-    """What the moderator can say of a player's night."""
-
-    DEATH = "death"
-    SURVIVAL = "survival"
-    PROTECTION = "protection"
-    BLOCK = "block"
-    RESULT = "result"
-    MESSAGE = "message"
-    USUAL = "usual"
-    """Their by-hand part works as its known word does: an Insane Cop as a Cop. A loop goes by the usual order."""
-    NOTHING = "nothing"
 
 
 class Verdict(NamedTuple):

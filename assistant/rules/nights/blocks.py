@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 
+from assistant.model.results import Decision
 from assistant.model.roles import Effect, Modifier
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action, Decision
+from assistant.rules.nights.actions import Action
 from assistant.rules.nights.resolution import Fate, Hindrance, Question, Status
 from assistant.rules.nights.scene import Scene
 

@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from assistant.model.results import Decision
 from assistant.model.roles import Ability, Effect, Modifier
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action, Decision
+from assistant.rules.nights.actions import Action
 from assistant.rules.nights.resolution import Attack, Cause, Defence, Fate, Hindrance, Peril, Status
 from assistant.rules.nights.scene import Scene
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from assistant.model.parts import PARTS
-from assistant.model.results import Notice, Result, Tidings
+from assistant.model.results import Decision, Notice, Result, Tidings
 from assistant.model.roles import TOWN, Ability, Effect, Modifier, Role
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action, Decision
+from assistant.rules.nights.actions import Action
 from assistant.rules.nights.lineup import Kit, Lineup
 from assistant.rules.nights.resolution import Fate, Status
 from assistant.rules.nights.scene import Scene

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
-from assistant.model.night_rules import NightRules
+from assistant.model.house_rules import Rules
 from assistant.model.roles import SERIAL_KILLER, Ability, Effect, Modifier, Part, Role, Side, VoteRule
 from assistant.model.seat import Seat
 from assistant.rules.nights.resolution import Fate, Resolution, Status
@@ -74,7 +74,7 @@ class Kit:
 
 @dataclass(frozen=True)
 class Lineup:
-    rules: NightRules
+    rules: Rules
     living: Mapping[Seat, Kit]
     """In the players' order."""
     number: int = 0
@@ -84,7 +84,7 @@ class Lineup:
     """In the order of their deaths."""
 
     @classmethod
-    def dealt(cls, roles: Mapping[Seat, Role], rules: NightRules) -> "Lineup":
+    def dealt(cls, roles: Mapping[Seat, Role], rules: Rules) -> "Lineup":
         return cls(rules, {seat: Kit.dealt(role) for seat, role in roles.items()})
 
     def __getitem__(self, seat: Seat) -> Kit:

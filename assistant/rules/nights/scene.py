@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from assistant.model.results import Decision
 from assistant.model.roles import TOWN, Ability, Effect, Modifier
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action, Decision, Verdict
+from assistant.rules.nights.actions import Action, Verdict
 from assistant.rules.nights.lineup import Lineup
 
 

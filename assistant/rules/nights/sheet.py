@@ -6,12 +6,13 @@ from typing import NamedTuple
 from assistant.model.errors import IllegalRuling
 from assistant.model.fields import loose
 from assistant.model.parts import SIDE_KILL
+from assistant.model.results import Decision
 from assistant.model.roles import Ability, Effect, Modifier, Side
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.reading.roles.reader import part_called
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Action, Decision, Verdict
+from assistant.rules.nights.actions import Action, Verdict
 from assistant.rules.nights.lineup import Lineup
 
 _OPPOSITES = {Decision.DEATH: Decision.SURVIVAL, Decision.SURVIVAL: Decision.DEATH, Decision.RESULT: Decision.RESULT}
@@ -102,9 +103,14 @@ class Sheet:
     def _can_be_filled(self, slot: Slot) -> bool:
         return any(choices.has_targets(self.lineup, *option) for option in self.options(slot))
 
-    def options(self, slot: Slot) -> list[Option]:
+    def options(self, slot: Slot, *, even_busy: bool = False) -> list[Option]:
         """The legal ones, given the other answers. `choices.targets` has the targets of each."""
-        return [option for option in self._options.get(slot, ()) if not self._is_busy(*option)]
+        return [option for option in self._options.get(slot, ()) if even_busy or not self._is_busy(*option)]
+
+    def shots_left(self, slot: Slot) -> int | None:
+        """At dusk, of all that can fill the slot. None if any of it has no limit."""
+        left = [self.lineup[actor].shots_left(ability) for actor, ability in self._options.get(slot, ())]
+        return None if None in left or not left else sum(filter(None, left))
 
     def may_pass(self, slot: Slot) -> bool:
         compelled = any(Modifier.COMPULSIVE in option.ability.limits for option in self.options(slot))
@@ -115,7 +121,8 @@ class Sheet:
         if ability.part is SIDE_KILL:
             return Slot(side) if side.is_group else Slot(seat, ability)
         is_extra = ability.is_switch or Effect.MULTITASK in kit.effects
-        return Slot(seat, ability if is_extra else None)
+        has_others = any(other.acts and other != ability for other in kit.abilities)
+        return Slot(seat, ability if is_extra and has_others else None)
 
     def _is_busy(self, seat: Seat, ability: Ability) -> bool:
         """Where the killer may use no role, whether the player has already chosen the other of the two."""
@@ -123,7 +130,7 @@ class Sheet:
         if self.lineup.rules.role_and_kill or not kit.role.kill or ability.is_switch or Effect.MULTITASK in kit.effects:
             return False
         other = self.answers.get(Slot(seat) if ability.part is SIDE_KILL else self.slot_of(seat, kit.role.kill))
-        return other is not None and other.actor is seat
+        return other is not None and other.actor is seat and not other.ability.is_switch
 
     def enter(self, action: Action) -> None:
         self.check_alive(action.actor)

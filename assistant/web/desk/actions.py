@@ -15,7 +15,6 @@ from assistant.model.errors import InputError
 from assistant.model.events import Ruling
 from assistant.model.post import Post
 from assistant.model.seat import Seat
-from assistant.rules.orders import Slot
 from assistant.rules.records import Flag
 from assistant.web.desk.context import Stale, desk_context
 from assistant.web.desk.todo import every_draft, todo
@@ -101,13 +100,15 @@ def _swap(game: Game, pair: str, override: bool) -> Ruling:
 
 def _night_action(game: Game, form: Form) -> Ruling:
     number, override = nights.night_of(game, _number(form, "night"))[0], "override" in form
-    slot = Slot(_seat(game, form, "slot") if form["slot"] else None)
+    slot = nights.slot_called(game, number, form["slot"], form.get("part", ""))
     if form.get("answer") == "withdraw":
         return nights.withdraw(game, number, slot, override=override)
     if form.get("answer") == "pass":
-        return nights.enter(game, number, slot, None, None, override=override)
-    target = _seat(game, form, "target") if form.get("target") else None
-    return nights.enter(game, number, slot, slot.seat or _seat(game, form, "actor"), target, override=override)
+        return nights.enter(game, number, slot, None, override=override)
+    targets = [_seat(game, form, "target")] if form.get("target") else []
+    part = form.get("part") or ("role" if slot.seat else "kill")
+    answer = nights.chosen(game, number, slot.seat or _seat(game, form, "actor"), part, targets)
+    return nights.enter(game, number, *answer, override=override)
 
 
 ACTIONS: dict[str, RulingForm] = {

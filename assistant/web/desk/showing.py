@@ -22,15 +22,16 @@ from assistant.game.rulings.flags import choices
 from assistant.gamefile.load import load
 from assistant.model.errors import MafiamodError
 from assistant.model.post import Post
+from assistant.model.roles import USUAL_SIDES
 from assistant.reading.html.markup import text_lines
-from assistant.reading.sides import USUAL_SIDES
+from assistant.render import night_story
 from assistant.render.entries import describe, describe_event
 from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.tally import public_state, tally_view
 from assistant.rules.day.support import HOLDING_POSTS
 from assistant.rules.fortress import confirmable, legal_swaps
-from assistant.rules.roles import ROLES
+from assistant.rules.nights.choices import targets
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
 from assistant.web.desk.context import desk_context
@@ -147,6 +148,8 @@ def _words_of(post: Post) -> list[str]:
 
 _HELPERS = {
     **{each.__name__: each for each in (draft_id, choice_id, post_view, reference, describe, legal_swaps, confirmable)},
+    "night_story": night_story.story,
+    "legal_targets": targets,
     "words_of": _words_of,
     "in_desk_words": in_desk_words,
     "prod": prod,
@@ -201,6 +204,6 @@ def _private(game: Game, shown: bool) -> dict[str, Any]:
         "messages": messages,
         "asked": _asked_for([message.draft for message in messages]),
         "log": game.state.log[::-1][:LOG_LINES] if shown else [],
-        "known_roles": list(ROLES),
+        "known_roles": list(dict.fromkeys(role for deal in game.file.deals for role in deal.roles)),
         "usual_sides": USUAL_SIDES,
     }

@@ -70,7 +70,8 @@ def test_the_commented_rulings_can_be_switched_on_as_they_stand(tmp_path):
     new_game(path, "wheel", [MOD], NINE)
     head, _, rest = path.read_text(encoding="utf-8").partition("one.\n")
     rules, gap, players = rest.partition("\n\n")
-    path.write_text(head + "one.\n" + rules.replace("# ", "") + gap + players, encoding="utf-8")
+    switched_on = "\n".join(line.removeprefix("# ") for line in rules.split("\n"))
+    path.write_text(head + "one.\n" + switched_on + gap + players, encoding="utf-8")
     assert load(path).rules.day_length.days == 7
 
 
@@ -89,7 +90,7 @@ def test_a_signup_thread_fills_the_seats_and_the_rest_are_replacements(tmp_path)
     [
         (("--setup", "wheel", "--players", "A, B, C"), "takes 9 players, and 3 were given"),
         (("--setup", "standard", "--players", "A, B, a"), "Remove one of the two"),
-        (("--setup", "standard", "--players", "A, B", "--roll", "3"), "Only the wheel"),
+        (("--setup", "standard", "--players", "A, B", "--roll", "3"), "nothing to roll"),
         (("--setup", "standard", "--players", "missing.txt"), "cannot be read"),
         (("--setup", "whele", "--players", "A, B"), 'Did you mean "wheel"'),
         (("--players", "A, B"), "Give --setup"),

@@ -8,7 +8,7 @@ from assistant.game.drafts.announcements import confirmations, opening
 from assistant.game.drafts.messages import messages_of
 from assistant.render.public import game_view, tally_horizon
 from assistant.rules.fortress import confirmable, legal_swaps, swapped
-from assistant.rules.orders import Slot
+from assistant.rules.nights import choices
 from tests.games import MOD, NINE, TOWNIE, Table, guardians_roles, wheel_roles
 
 ROLLS = st.integers(1, 12)
@@ -29,12 +29,12 @@ def deal(data, roll, fixed=()):
 
 
 def act_at_random(table, data, but=()):
-    orders = table.game.state.tonight.orders
-    for slot in orders.slots:
-        actor = data.draw(st.sampled_from(orders.actors(slot)))
+    sheet = table.game.state.tonight.sheet
+    for slot in sheet.slots:
+        actor, ability = data.draw(st.sampled_from(sheet.options(slot)))
         if actor.name not in but:
-            target = data.draw(st.sampled_from(orders.targets(actor, slot) or [None]))
-            table.act(actor.name, target and target.name, "kill" if slot == Slot(None) else "role")
+            target = data.draw(st.sampled_from(choices.targets(sheet.lineup, actor, ability) or [None]))
+            table.act(actor.name, target and target.name, "role" if slot.seat else "kill")
     assert table.log("refused") == []
 
 
@@ -98,9 +98,9 @@ def test_a_dawn_tells_who_died_and_not_how(roll, other_roll, data):
     def world(roll):
         roles = deal(data, roll, fixed=["Wallaby"])
         table = Table("wheel", roles).dawn().now("night").now("posted").post(MOD, "Time.")
-        orders = table.game.state.tonight.orders
-        table.act(data.draw(st.sampled_from(orders.actors(Slot(None)))).name, "Wallaby", "kill")
-        for slot in orders.slots[1:]:
+        sheet = table.game.state.tonight.sheet
+        table.act(data.draw(st.sampled_from(sheet.options(sheet.slots[0]))).actor.name, "Wallaby", "kill")
+        for slot in sheet.slots[1:]:
             table.event("pass", night=1, player=slot.seat.name, action="role")
         return [draft.text for draft in due(table.game).drafts]
 

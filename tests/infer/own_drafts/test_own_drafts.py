@@ -11,10 +11,9 @@ from assistant.game import count, due
 from assistant.game.drafts.announcements import opening
 from assistant.game.manage.adopting import work_out
 from assistant.gamefile.load import loads
+from assistant.gamefile.setups import deals_of
 from assistant.model.gamefile import DIALECTS
 from assistant.rules.fortress import confirmable, legal_swaps, open_locations, swapped
-from assistant.rules.modes import SETUPS
-from assistant.rules.roles import is_mafia, role_of
 from tests.games import FIVE, MOD, Table
 from tests.infer.threads import HandRun, hammered
 
@@ -27,7 +26,7 @@ class Play:
     def __init__(self, setup, dialect, seed):
         self.dice = dice = random.Random(f"{setup} {dialect} {seed}")
         self.dialect, self.newcomers = dialect, ["Wallaby", "Zoë Lantern", "Ember Rook"]
-        roles = [role.name for role in dice.choice(SETUPS[setup].deals or SETUPS["wheel"].deals)]
+        roles = list(dice.choice(deals_of(setup) or deals_of("wheel")).roles)
         dice.shuffle(roles)
         players = dict(zip(dice.sample(NAMES, 9), roles, strict=True))
         self.table = Table(setup, players, dice.choice(RULES), dialect=dialect)
@@ -121,13 +120,13 @@ class Play:
             table.event("swap", players=[seat.name for seat in pair])
             table.event("confirm", player=dice.choice(confirmable(swapped(state.fortress.signups, *pair))).name)
         elif state.file.setup == "wheel":
-            killer = next(seat for seat in state.living if is_mafia(seat))
-            victim = dice.choice([seat for seat in state.living if not is_mafia(seat)])
+            killer = next(seat for seat in state.living if seat.side == "mafia")
+            victim = dice.choice([seat for seat in state.living if seat.side != "mafia"])
             table.act(killer.name, victim.name, "kill", state.day)
             for seat in state.living:
-                if role_of(seat).verb:
+                if any(ability.part.targets for ability in state.lineup[seat].abilities):
                     table.act(seat.name, dice.choice([s for s in state.living if s is not seat]).name, night=state.day)
-                elif role_of(seat).shots:
+                elif state.lineup[seat].abilities:
                     table.event("pass", night=state.day, player=seat.name, action="role")
         elif len(state.living) < 5:
             table.now("win", **dice.choice([{"side": "town"}, {"side": "mafia"}, {}]))
@@ -166,7 +165,7 @@ def essence(state):
 
 
 @pytest.mark.parametrize("dialect", DIALECTS)
-@pytest.mark.parametrize("setup", SETUPS)
+@pytest.mark.parametrize("setup", ["standard", "guardians", "wheel"])
 def test_a_thread_of_our_drafts_is_adopted_exactly(setup, dialect, seed=0, every=6):
     play = Play(setup, dialect, seed).run()
     for game in play.pauses[seed % every :: every]:

@@ -1,6 +1,6 @@
 """Random roles and legal actions, for property tests and the benchmark."""
 
-from assistant.model.night_rules import NightRules
+from assistant.model.house_rules import Rules
 from assistant.model.parts import PARTS
 from assistant.model.roles import Effect
 from assistant.model.seat import Seat
@@ -23,7 +23,7 @@ def random_lineup(dice, players):
         passive = dice.choice([dice.choice(PASSIVE), "1-Shot Bulletproof", "1-Shot Strongman", "", "", ""])
         text = f"{dice.choice(SIDES)} {passive}, {dice.choice(MODIFIERS)} {dice.choice(ACTIVE)}"
         roles[Seat(f"Player {number}", text)] = read_role(text)
-    return Lineup.dealt(roles, NightRules(protection_stops_other_deaths=dice.random() < 0.2)).at(1)
+    return Lineup.dealt(roles, Rules(protection_stops_other_deaths=dice.random() < 0.2)).at(1)
 
 
 def random_actions(dice, lineup):

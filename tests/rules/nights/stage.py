@@ -1,9 +1,10 @@
 """Nights in one line each, for tables: `play("A=Town Doctor; B=Mafia Goon", "A>C; B kill>C")`."""
 
-from assistant.model.night_rules import NightRules
+from assistant.model.house_rules import Rules
+from assistant.model.results import Decision
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import read_role
-from assistant.rules.nights.actions import Action, Decision, Verdict
+from assistant.rules.nights.actions import Action, Verdict
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.resolve import resolve
 from assistant.rules.nights.sheet import Sheet, ability_called
@@ -22,7 +23,7 @@ class Stage:
         roles = dict(item.split("=") for item in items(f"{extras}; {cast}"))
         self.seats = {name: Seat(name, text) for name, text in roles.items()}
         read = {seat: read_role(seat.role, read_role(seat.role).side or "town") for seat in self.seats.values()}
-        self.lineup = Lineup.dealt(read, NightRules(**rules)).at(1)
+        self.lineup = Lineup.dealt(read, Rules(**rules)).at(1)
 
     def action(self, typed):
         """`A>B`, `A>B,C`, `A kill>B`, `A Cop>B`, or `A` alone with no target."""

@@ -1,0 +1,130 @@
+"""A night's resolution in words, step by step. They are the moderator's alone until the game is over."""
+
+from collections.abc import Iterator
+
+from assistant.model.results import Decision, Notice, Tidings
+from assistant.model.seat import Seat
+from assistant.model.text import listed
+from assistant.rules.nights.actions import Action, Verdict
+from assistant.rules.nights.resolution import Attack, Cause, Defence, Fate, Hindrance, Peril, Question, Resolution
+
+_HINDRANCES = {
+    Hindrance.COMMUTING: "nothing happens: they are commuting",
+    Hindrance.BLOCK: "nothing happens: {by} blocks them",
+    Hindrance.SHIELD: "nothing happens: {by} shields against it",
+    Hindrance.MODERATOR: "nothing happens: the moderator rules that they are blocked",
+    Hindrance.LOYAL: "nothing happens: they are Loyal, and the target is of another side",
+    Hindrance.DISLOYAL: "nothing happens: they are Disloyal, and the target is of their side",
+    Hindrance.LAZY: "nothing happens: they are Lazy, and only one player who is not town lives",
+    Hindrance.TARGET_AWAY: "it fails: {by} is commuting",
+    Hindrance.ASCETIC: "it fails: the target is Ascetic",
+    Hindrance.STOP: "it fails: {by} stops it",
+}
+_DEFENCES = {
+    Defence.SAFE: "protected by {by}",
+    Defence.HEALED: "protected by {by}",
+    Defence.GUARDED: "guarded by {by}",
+    Defence.BULLETPROOF: "being Bulletproof",
+    Defence.MODERATOR: "by the moderator's ruling",
+}
+_CAUSES = {
+    Cause.BODYGUARD: "{seat} takes the kill that was meant for {other}",
+    Cause.SHIELD: "{seat} takes the kill of {other}",
+    Cause.BABYSITTER: "{other} is killed while with {seat}",
+    Cause.HIDER: "{seat} hides behind {other}, who is killed",
+    Cause.WEAK: "{seat} is Weak, and reaches {other}, who is not town",
+    Cause.GUN_OWNER: "{seat} reaches {other}, a Paranoid Gun Owner",
+    Cause.TRAITOR: "The rest of the group of {seat} is dead",
+    Cause.MODERATOR: "The moderator rules on {seat}",
+}
+_TIDINGS = {
+    Tidings.SIDE: "{name} is {text}",
+    Tidings.FRUIT: "You were given fruit",
+    Tidings.MESSAGE: "You were sent a message: {text}",
+    Tidings.VISIT: "{name} visited you",
+    Tidings.INVITATION: "{name} has added you to their private topic",
+    Tidings.AWAKENING: "You now have: {abilities}",
+}
+
+
+def who(seat: Seat) -> str:
+    return f"{seat.name} ({seat.role})" if seat.role else seat.name
+
+
+def third_person(verb: str) -> str:
+    return verb + ("es" if verb.endswith("ch") else "s")
+
+
+def action_words(action: Action) -> str:
+    """Such as "Pike (Doctor) protects Quill"."""
+    ability, names = action.ability, [seat.name for seat in action.targets]
+    if not names:
+        return f"{who(action.actor)} uses {'a shot' if ability.is_switch and ability.limits.shots else ability.name}"
+    verb = (ability.part.verbs or ("shoot",))[0]
+    joint = "to" if verb == "redirect" else "and"
+    return f"{who(action.actor)} {third_person(verb)} {listed(names, joint)}"
+
+
+def notice_words(notice: Notice) -> str:
+    abilities = listed(ability.name for ability in notice.abilities)
+    return _TIDINGS[notice.tidings].format(name=notice.name, text=notice.text, abilities=abilities)
+
+
+def question_words(question: Question) -> str:
+    actions = "; ".join(map(action_words, question.actions))
+    if question.is_loop:
+        return f"These form a loop, which is yours to decide: {actions}."
+    return f"{actions}, which is by hand: say what it did."
+
+
+def story(night: Resolution) -> list[str]:
+    """What happens and why."""
+    lines = [line for fate in night.fates for line in _of_fate(fate)]
+    lines += map(_of_attack, night.attacks)
+    lines += [_of_peril(peril) for peril in night.perils if peril.cause is not Cause.KILL]
+    dead = set(night.deaths)
+    unanswered = [fate.action.actor for fate in night.fates if fate.action.ability.part.says]
+    lines += [f"{who(seat)} is dead, and gets no result." for seat in unanswered if seat in dead]
+    lines += [f'{who(result.seat)} is told "{result.text}".' for result in night.results]
+    lines += [f'{who(notice.seat)} is told "{notice_words(notice)}".' for notice in night.notices]
+    lines += filter(None, map(_of_verdict, night.verdicts))
+    return [*lines, *map(question_words, night.questions)]
+
+
+def _actors(actions: tuple[Action, ...]) -> str:
+    return listed(who(action.actor) for action in actions)
+
+
+def _of_fate(fate: Fate) -> Iterator[str]:
+    action = action_words(fate.action)
+    if fate.broke_loop:
+        yield f"{action}, and in a loop that comes first."
+    if fate.moved_by:
+        yield f"{action}, and {_actors(fate.moved_by)} sends that to {listed(seat.name for seat in fate.targets)}."
+    if fate.hindrance:
+        yield f"{action}, but {_HINDRANCES[fate.hindrance].format(by=_actors(fate.by))}."
+
+
+def _end(why: str, seat: Seat, defence: Defence | None, by: Action | None) -> str:
+    if defence is None:
+        return f"{why}: {seat.name} dies."
+    return f"{why}, but {seat.name} lives, {_DEFENCES[defence].format(by=who(by.actor) if by else '')}."
+
+
+def _of_attack(attack: Attack) -> str:
+    why = f"{who(attack.kill.actor)} attacks {attack.target.name}{' and nothing can stop it' * attack.strong}"
+    return _end(why, attack.target, attack.defence, attack.by)
+
+
+def _of_peril(peril: Peril) -> str:
+    why = _CAUSES[peril.cause].format(seat=who(peril.seat), other=who(peril.other) if peril.other else "")
+    return _end(why, peril.seat, peril.defence, peril.by)
+
+
+def _of_verdict(verdict: Verdict) -> str:
+    """Those that show nowhere else in the story."""
+    if verdict.decision is Decision.NOTHING and verdict.by:
+        return f"The moderator rules that the action of {who(verdict.by)} does nothing."
+    if verdict.decision in (Decision.PROTECTION, Decision.BLOCK):
+        return f"The moderator rules a {verdict.decision} on {who(verdict.seat)}."
+    return ""

@@ -1,0 +1,58 @@
+"""A game file's events, as the actions and verdicts of one night, or of one moment by day."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from assistant.model import events
+from assistant.model.errors import IllegalRuling
+from assistant.model.roles import Ability
+from assistant.model.seat import Seat
+from assistant.rules.nights.actions import Action, Verdict
+from assistant.rules.nights.lineup import Lineup
+from assistant.rules.nights.resolution import Resolution
+from assistant.rules.nights.resolve import resolve
+from assistant.rules.nights.sheet import Sheet, ability_called
+from assistant.rules.roster import Roster
+
+NightWord = events.NightEvent | events.Outcome
+
+
+class PlayedNight(NamedTuple):
+    sheet: Sheet
+    resolution: Resolution
+    refusals: list[tuple[int, str]]
+    """The illegal events' places in the file, and why each is."""
+
+
+def play_night(lineup: Lineup, roster: Roster, words: Iterable[tuple[int, NightWord]]) -> PlayedNight:
+    """`words` are this night's events, each after its place in the file."""
+    sheet, refusals = Sheet(lineup), []
+    for position, event in words:
+        try:
+            _enter(sheet, roster, event)
+        except IllegalRuling as refusal:
+            refusals.append((position, str(refusal)))
+    return PlayedNight(sheet, resolve(lineup, sheet.actions, sheet.verdicts), refusals)
+
+
+def _enter(sheet: Sheet, roster: Roster, event: NightWord) -> None:
+    lineup = sheet.lineup
+    seat = roster.among(event.player, lineup.living)
+    sheet.check_alive(seat)
+    if isinstance(event, events.Outcome):
+        by = roster.among(event.by, lineup.living) if event.by else None
+        sheet.decide(Verdict(event.effect, seat, by, event.text))
+    elif isinstance(event, events.Action):
+        ability = ability_called(lineup, seat, event.action, targeted=bool(event.target))
+        sheet.enter(action_of(lineup, roster, seat, ability, event))
+    elif isinstance(event, events.Withdraw):
+        sheet.withdraw(sheet.slot_of(seat, ability_called(lineup, seat, event.action)))
+    else:
+        sheet.enter_pass(seat, ability_called(lineup, seat, event.action))
+
+
+def action_of(
+    lineup: Lineup, roster: Roster, seat: Seat, ability: Ability, event: events.Action | events.Use
+) -> Action:
+    targets = tuple(roster.among(name, lineup.living) for name in (event.target, event.second_target) if name)
+    return Action(seat, ability, targets, event.message)
