@@ -11,6 +11,7 @@ import click
 
 from assistant.cli import combinations
 from assistant.model.errors import MafiamodError
+from assistant.model.text import listed
 
 SECTIONS: dict[str, dict[str, str]] = {
     "Start": {
@@ -49,6 +50,15 @@ SECTIONS: dict[str, dict[str, str]] = {
 _FILES = {name: file for section in SECTIONS.values() for name, file in section.items()}
 
 
+def _nearest(typed: str) -> str:
+    from difflib import get_close_matches
+
+    typed = typed.lower()
+    begun = [name for name in _FILES if name.startswith(typed)] if typed else []
+    near = begun[:3] or get_close_matches(typed, _FILES, n=1)
+    return f" Did you mean {listed(map(repr, near), 'or')}?" if near else ""
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_FILES)
@@ -62,6 +72,8 @@ class _Commands(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _FILES and not args[0].startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {args[0]!r}.{_nearest(args[0])}")
         name, command, arguments = super().resolve_command(ctx, args)
         if command and not ctx.resilient_parsing:
             combinations.check(command, arguments, ctx)

@@ -94,3 +94,13 @@ def test_no_two_players_are_taken_for_one(length):
             find_player(game, f"{one[:length]} {other}")
         with pytest.raises(InputError):
             find_player(game, f"{one} {other[:length]}")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("cuont", "'count'"), ("Status", "'status'"), ("elim", "'eliminate'"), ("modkill", "'kill'"), ("xyzzy", None)],
+)
+def test_a_mistyped_command_gets_the_nearest(typed, meant):
+    ran = mafiamod(typed, "game.toml")
+    assert ran.code == 2
+    assert ran.err.endswith(f"No such command '{typed}'." + (f" Did you mean {meant}?\n" if meant else "\n"))
