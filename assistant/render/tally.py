@@ -10,6 +10,7 @@ from datetime import datetime
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.render.public import game_view, post_view, tally_horizon
+from assistant.render.unread_votes import unread_votes
 from assistant.render.views import GameView, PostView
 from assistant.render.wagons import ChartView, charts
 from assistant.rules.day.phases import known_time
@@ -93,13 +94,12 @@ def _doubts(state: State, dawn: int) -> list[DoubtView]:
     flags = state.flags + [flag for flag in state.accepted_flags if not flag.counted]
     flags = [f for f in flags if f.kind in _PUBLIC_FLAGS and f.day == state.day and f.place.number >= dawn]
     flags += [guess for ballot in state.ballots for guess in state.guesses(ballot)]
-    return [
-        # Words that were edited away may have been removed for a reason, so they are not published again.
-        DoubtView(
-            post_view(flag.place), flag.player, "" if flag.kind == "edit" else flag.text, flag.reason, flag.counted
-        )
-        for flag in sorted(flags, key=lambda flag: flag.place.number)
+    # Words that were edited away may have been removed for a reason, so they are not published again.
+    doubts = [
+        DoubtView(post_view(f.place), f.player, "" if f.kind == "edit" else f.text, f.reason, f.counted) for f in flags
     ]
+    doubts += [DoubtView(post_view(v.post), v.player, v.text, v.reason, False) for v in unread_votes(state, dawn)]
+    return sorted(doubts, key=lambda doubt: doubt.post.number)
 
 
 def _activity(state: State, seat: Seat, dawn: int | None) -> ActivityView:

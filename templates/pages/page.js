@@ -45,13 +45,30 @@ function inUse(region) {
     || (!selection.isCollapsed && region.contains(selection.anchorNode));
 }
 
+function foldsIn(region) {
+  return Object.fromEntries([...region.querySelectorAll("details[id]")].map((each) => [each.id, each.open]));
+}
+
+function setFolds(region, open) {
+  for (const each of region.querySelectorAll("details[id]")) each.open = open[each.id] ?? each.open;
+}
+
+// A tally that is opened from a file refreshes by reloading, and so may its reader. A page of secrets starts closed.
+function keepFoldsOverReload() {
+  if (document.querySelector("[data-hide]")) return;
+  const key = `folds ${location.pathname}`;
+  const reloaded = performance.getEntriesByType("navigation")[0]?.type === "reload";
+  addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify(foldsIn(document))));
+  if (reloaded) setFolds(document, JSON.parse(sessionStorage.getItem(key) ?? "{}"));
+}
+
 function redraw(region, fresh) {
-  const open = new Map([...region.querySelectorAll("details[id]")].map((each) => [each.id, each.open]));
+  const open = foldsIn(region);
   const place = [...region.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
   const label = document.activeElement.textContent;
   drawn.set(region.id, fresh.innerHTML);
   region.replaceChildren(...fresh.childNodes);
-  for (const each of region.querySelectorAll("details[id]")) each.open = open.get(each.id) ?? each.open;
+  setFolds(region, open);
   // Never onto another button, which the next press of Enter would then set off.
   const successor = region.querySelectorAll(FOCUSABLE)[place];
   if (successor?.textContent === label) successor.focus({preventScroll: true});
@@ -88,3 +105,4 @@ if (Number(document.body.dataset.refresh)) {
   setInterval(refresh, document.body.dataset.refresh * 1000);
   document.addEventListener("visibilitychange", refresh);
 }
+keepFoldsOverReload();

@@ -173,3 +173,17 @@ def test_the_published_site_looks_back_with_no_server(browser, tmp_path):
         phone.get_by_label("as of post").fill("3")
         phone.get_by_label("as of post").press("Enter")
         expect(phone.locator(".marked")).to_contain_text("Pike (2): Marigold, Foxglove")
+
+
+def test_a_tally_opened_from_a_file_keeps_its_folds_when_it_refreshes(browser, tmp_path):
+    table = Table().dawn().vote("Pike", "Marigold")
+    publish(table.game, tmp_path)
+    with browser.new_page() as phone:
+        phone.goto((tmp_path / "index.html").as_uri())
+        for fold in ("#player-1", ".chart"):
+            phone.locator(f"{fold} summary").press("Enter")
+        publish(table.vote("Pike", "Foxglove").game, tmp_path)
+        with phone.expect_navigation():
+            phone.evaluate("setTimeout(refresh)")
+        expect(phone.locator(".wagon").first).to_contain_text("E-1")
+        assert phone.locator("details[open]").evaluate_all("all => all.map(each => each.id)") == ["player-1"]

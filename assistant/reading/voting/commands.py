@@ -21,7 +21,7 @@ from assistant.reading.html.markup import (
     without_tags,
 )
 from assistant.reading.html.phrases import phrases_of
-from assistant.reading.html.tags import HIDDEN
+from assistant.reading.html.tags import HIDDEN, SILENT
 from assistant.reading.seats.spelling import key_of
 from assistant.reading.voting.cues import WORD
 from assistant.reading.voting.hints import has_hint, may_vote
@@ -50,10 +50,20 @@ def read_commands(html: str, *, signups: bool = False) -> tuple[Command, ...]:
         return (Command("vote", "", "", "too-large"),)
 
 
-def _read(html: str, signups: bool) -> tuple[Command, ...]:
+def silenced_votes(html: str, style: int) -> list[Command]:
+    """The votes that a post would hold if text in this style acted, as text in a spoiler does not. 0 is none."""
+    try:
+        check_size(html)
+        commands = _read(without_quotes(html), False, SILENT & ~style)
+    except TooLarge:
+        return []
+    return [command for command in commands if command.kind == "vote" and command.firm]
+
+
+def _read(html: str, signups: bool, without: int = SILENT) -> tuple[Command, ...]:
     if not (may_vote(html) or (signups and SIGNUP_HINT.search(without_tags(html, " ")))):
         return ()
-    lines = styled_lines(html)
+    lines = styled_lines(html, without)
     commands = _commands(_without_our_drafts(lines) if "(mafiamod:" in html else lines, signups)
     return tuple(one_location(commands) if signups else commands)
 
