@@ -37,6 +37,13 @@ def at(game: Game, where: Post | Place | None) -> Keys:
     return now(game) if where is None or where.number == now(game)["post"] else {"post": where.number}
 
 
+def closing_at(game: Game, post: Post | None) -> Keys:
+    """The keys of an event that ends the voting at a post. A player's post is read first, so that its vote counts."""
+    if post is None or game.state.roster.is_moderator(post.author):
+        return at(game, post)
+    return {"post": post.number + 1, "after_id": post.id}
+
+
 def find_post(game: Game, typed: str) -> Post:
     """By its number, a link to it, or `id:` and its id, which is the only way to name a deleted one."""
     typed, posts = typed.strip(), game.thread.posts

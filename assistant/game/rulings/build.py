@@ -6,7 +6,7 @@ Both shells call these. The desk fills each parameter from the form's field of t
 from assistant.game.drafts.agenda import due
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
-from assistant.game.references import at, find_player, find_target, now
+from assistant.game.references import at, closing_at, find_player, find_target, now
 from assistant.model import events
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError
@@ -15,6 +15,7 @@ from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
+from assistant.reading.voting.commands import read_commands
 
 
 def _day_before(game: Game, post: Post | None) -> int:
@@ -38,7 +39,8 @@ def end_day(
     outcome = state.outcome_of(day, location)
     if outcome and outcome.told and outcome.subject is not seat:
         _require_override(override, f"That outcome was posted in post {outcome.told.number}")
-    keys = {**at(game, post or (outcome.told if outcome else None)), "day": day}
+    where = closing_at(game, post) if post else at(game, outcome.told if outcome else None)
+    keys = {**where, "day": day}
     return [events.Night(**keys) if seat is NO_ELIMINATION else events.Eliminate(**keys, player=seat.name)]
 
 
@@ -55,7 +57,7 @@ def reset(game: Game, post: Post | None = None) -> Ruling:
 
 
 def win(game: Game, side: str, post: Post | None = None) -> Ruling:
-    return [events.Win.model_validate({**at(game, post), "side": None if side == "nobody" else side})]
+    return [events.Win.model_validate({**closing_at(game, post), "side": None if side == "nobody" else side})]
 
 
 def ready(game: Game, player: str) -> Ruling:
@@ -89,7 +91,8 @@ def vote(game: Game, post: Post, target: str | None, voter: str | None = None, a
 
 def typed_name(game: Game, post: Post) -> str | None:
     """The name in a post's last vote, as it was typed."""
-    votes = [step.command.name for step in game.state.steps.get(post.id, []) if step.command.kind == "vote"]
+    commands = [step.command for step in game.state.steps.get(post.id, [])] or read_commands(post.html)
+    votes = [command.name for command in commands if command.kind == "vote"]
     return votes[-1].strip(" .,!?") if votes and 0 < len(votes[-1]) <= MAX_NAME else None
 
 

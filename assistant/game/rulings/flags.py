@@ -8,7 +8,7 @@ from assistant.game.rulings import build
 from assistant.model import events
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
-from assistant.rules.fortress import open_locations
+from assistant.rules.fortress import Fortress, open_locations
 from assistant.rules.records import Flag
 
 
@@ -54,6 +54,8 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
     if flag.kind == "edit":
         label = "Take the deletion" if post.deleted else "Take the new text"
         found.append(Choice(label, build.take_edit(game, post), ("edit", ref)))
+    elif flag.kind == "stranger" and (seated := game.state.roster.named(post.author)):
+        found += _readings(game, flag, seated, post)
     elif flag.kind == "stranger":
         for name in (seat.name for seat in game.state.living):
             ruling = build.replace_player(game, name, post.author)
@@ -82,6 +84,8 @@ def _day_ends(game: Game, flag: Flag, post: Post) -> list[Choice]:
 
 def _day_starts(game: Game, flag: Flag, post: Post) -> list[Choice]:
     """The day may have started at the moderator's last post before this one, or at this one."""
+    if any(isinstance(event, events.Day) and event.number == flag.day for event in game.file.events):
+        return []
     before = [each for each in game.state.moderator_posts if each.number < post.number][-1:]
     return [
         Choice(
@@ -96,36 +100,49 @@ def _day_starts(game: Game, flag: Flag, post: Post) -> list[Choice]:
 def _readings(game: Game, flag: Flag, seat: Seat, post: Post) -> list[Choice]:
     state, ref = game.state, reference(post)
     if state.fortress and flag.day == 1:
-        earlier = {
-            s: where for s, where in state.fortress.signups.items() if state.fortress.signed_at[s].number <= post.number
-        }
-        return [
-            Choice(
-                f"Sign up for the {where}",
-                [events.Signup(**at(game, post), player=seat.name, location=where)],
-                ("place", seat.name, where, "--post", ref),
-            )
-            for where in ([] if seat in earlier else open_locations(earlier))
-        ]
-    ballot = next((each for each in state.ballots if seat in each.voters and each.day == flag.day), None)
-    legal = [*ballot.voters, *([] if ballot.location else [NO_ELIMINATION])] if ballot else []
-    nickname, found = build.typed_name(game, post), []
-    nickname = nickname if nickname and _is_new_name(game, nickname) else None
-    for target in sorted(legal, key=lambda target: target not in flag.candidates):
-        likely = target in flag.candidates
-        vote = events.Vote(**at(game, post), player=seat.name, target=target.name)
-        if not (likely and flag.kind == "guess"):
-            found.append(Choice(f"Count it for {target.name}", [vote], ("vote", ref, target.name), likely))
-        if nickname and target is not NO_ELIMINATION:
-            label = f'Count it for {target.name}, and remember "{nickname}"'
-            alias = events.Alias(**at(game, post), player=target.name, name=nickname)
-            found.append(
-                Choice(label, [vote, alias], ("vote", ref, target.name, "--alias"), likely and flag.kind == "guess")
-            )
+        return _signups(game, state.fortress, seat, post)
+    ballots = (each for each in state.ballots if each.day == flag.day and each.location == state.location_of(seat))
+    ballot = next(ballots, None)
+    if ballot is None or seat not in ballot.voters:
+        return []
+    legal = ballot.voters if ballot.location else [*ballot.voters, NO_ELIMINATION]
+    found = _votes(game, flag, seat, post, legal)
     unvote = events.Vote(**at(game, post), player=seat.name, target="")
     found.append(Choice("Count it as an unvote", [unvote], ("vote", ref, "--unvote"), False))
     if flag.counted:
         found.append(Choice("Do not count it", build.ignore(game, post), ("ignore", ref)))
+    return found
+
+
+def _signups(game: Game, fortress: Fortress, seat: Seat, post: Post) -> list[Choice]:
+    earlier = {s: where for s, where in fortress.signups.items() if fortress.signed_at[s].number <= post.number}
+    placed = (game.state.roster[event.player] for event in game.file.events if isinstance(event, events.Signup))
+    if seat in earlier or seat in placed:
+        return []
+    found = []
+    for location in open_locations(earlier):
+        signup = events.Signup(**at(game, post), player=seat.name, location=location)
+        command = ("place", seat.name, location, "--post", reference(post))
+        found.append(Choice(f"Sign up for the {location}", [signup], command))
+    return found
+
+
+def _votes(game: Game, flag: Flag, seat: Seat, post: Post, legal: list[Seat]) -> list[Choice]:
+    """The likely targets come first: those that the name fitted then, and the one that it means by now."""
+    typed = build.typed_name(game, post)
+    meant = (*flag.candidates, game.state.names.match(typed, legal).seat if typed else None)
+    nickname = typed if typed and _is_new_name(game, typed) else None
+    found = []
+    for target in sorted(legal, key=lambda target: target not in meant):
+        is_the_guess = flag.kind == "guess" and target in flag.candidates
+        vote = events.Vote(**at(game, post), player=seat.name, target=target.name)
+        label, command = f"Count it for {target.name}", ("vote", reference(post), target.name)
+        if not is_the_guess:
+            found.append(Choice(label, [vote], command, target in meant))
+        if nickname and target is not NO_ELIMINATION:
+            alias = events.Alias(**at(game, post), player=target.name, name=nickname)
+            label += f', and remember "{nickname}"'
+            found.append(Choice(label, [vote, alias], (*command, "--alias"), is_the_guess))
     return found
 
 

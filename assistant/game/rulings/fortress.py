@@ -3,7 +3,7 @@
 import random
 
 from assistant.game.game import Game
-from assistant.game.references import at, find_location, find_player
+from assistant.game.references import at, closing_at, find_location, find_player
 from assistant.game.rulings.build import guard_night
 from assistant.model import events
 from assistant.model.errors import IllegalRuling
@@ -19,7 +19,7 @@ def place(game: Game, player: str, location: str, post: Post | None = None) -> R
 
 
 def award(game: Game, location: str, side: str, post: Post | None = None) -> Ruling:
-    return [events.Award.model_validate({**at(game, post), "location": find_location(location), "side": side})]
+    return [events.Award.model_validate({**closing_at(game, post), "location": find_location(location), "side": side})]
 
 
 def night_one(game: Game) -> Fortress:

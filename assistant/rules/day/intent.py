@@ -6,7 +6,7 @@ from assistant.model.commands import Command, Match
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed
 from assistant.reading.html.markup import has_vote_tag
-from assistant.reading.seats.names import NEAR, Names
+from assistant.reading.seats.names import NEAR, WHOLE, Names
 from assistant.reading.seats.nicknames import calls_self, two_names
 from assistant.reading.seats.spelling import key_of
 from assistant.rules.ballot import Ballot
@@ -109,7 +109,10 @@ def _step(state: State, voter: Seat, ballot: Ballot, command: Command) -> Step:
     if command.kind != "vote":
         return Step(command, problem=doubt_about(state, command))
     match = _meant(state, voter, ballot, command.name)
-    return Step(command, match, doubt_about(state, command) or problem_with(state, ballot, match))
+    problem = doubt_about(state, command) or problem_with(state, ballot, match)
+    if not problem and match.seat is voter and match.guess and match.how != WHOLE:
+        problem = "names nobody clearly, and the nearest name is the voter's own"
+    return Step(command, match, problem)
 
 
 def _meant(state: State, voter: Seat, ballot: Ballot, typed: str) -> Match:
