@@ -7,6 +7,7 @@ from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from assistant.game.game import Game
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
 from assistant.model.fields import loose
 from assistant.model.length import parse_length, readings
@@ -136,9 +137,10 @@ def _on_date(today: datetime, given: dict[str, int], typed: str) -> datetime:
     return moment
 
 
-NO_ZONE = (
+NO_ZONE = Advice(
     "This forum shows its times with no zone, so deadlines and prods cannot be held against its posts. "
-    "Set the game's timezone to that of the forum's clock, such as \"Europe/Berlin\"."
+    "Set the game's timezone to that of the forum's clock, such as \"Europe/Berlin\".",
+    Cure.TIMEZONE,
 )
 
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from assistant.gamefile import statements
 from assistant.gamefile.problems import Problem, of_syntax
-from assistant.model.advice import Advice
+from assistant.model.advice import Advice, Cure
 from assistant.model.atomic_write import patiently
 from assistant.model.errors import InputError
 
@@ -25,21 +25,21 @@ def read_bytes(path: Path, noun: str = "game file") -> bytes:
         # Windows refuses to open a file while it is being replaced.
         data = patiently(read) if sys.platform == "win32" and not path.is_dir() else read()
     except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {_why_unreadable(path, error, noun)}") from None
+        raise InputError(_why_unreadable(path, error, noun).reworded(where=path)) from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: A {noun} may have {MAX_BYTES:,} bytes at most. Check that this is the {noun}.")
     return data
 
 
-def _why_unreadable(path: Path, error: Exception, noun: str) -> str:
+def _why_unreadable(path: Path, error: Exception, noun: str) -> Advice:
     if not isinstance(error, FileNotFoundError):
         why = "it is a folder" if path.is_dir() else getattr(error, "strerror", error)
-        return f"The {noun} cannot be read ({why}). Give the path of a .toml file that you may open."
+        return Advice(f"The {noun} cannot be read ({why}). Give the path of a .toml file that you may open.")
     # Notepad adds ".txt", and Explorer hides it.
     near = [name for name in (f"{path.name}.txt", f"{path.name}.toml") if (path.parent / name).is_file()]
-    make = ", or make a game with `mafiamod new`" if noun == "game file" else ""
-    cure = f"Did you mean {near[0]}?" if near else f"Check the path{make}."
-    return f"There is no such {noun}. {cure}"
+    if near:
+        return Advice(f"There is no such {noun}. Did you mean {near[0]}?")
+    return Advice(f"There is no such {noun}. Check the path.", Cure.NEW_GAME if noun == "game file" else None)
 
 
 def parsed(text: str, name: str, check: Callable[[dict[str, Any]], Model], noun: str) -> Model:

@@ -18,6 +18,7 @@ from assistant.infer.settings import find_setup, read_settings
 from assistant.infer.timeline.deaths import Lives
 from assistant.infer.timeline.game_events import Course
 from assistant.model import events
+from assistant.model.advice import Advice, Cure
 from assistant.model.gamefile import MAX_PLAYERS, Player
 from assistant.model.post import Post, Thread
 from assistant.model.seat import Seat
@@ -35,13 +36,15 @@ def guess(
     """The game file, and its replay. What is given is not guessed. Raises `CannotTell`."""
     posts = thread.posts
     if not posts:
-        raise CannotTell("There are no posts to work a game out from. Check the link, or the number after --at.")
+        raise CannotTell(
+            "There are no posts to work a game out from. Check the link, and any post that you gave as the last."
+        )
     is_given = setup is not None
     setup, setup_why = (setup, GIVEN) if setup else find_setup(thread, moderators)
     activity = Participation(posts, signups=setup == "guardians")
     hosts = _given_moderators(activity, moderators) or find_moderators(activity, players)
     if both := [name for name in players if same_key(name) in map(same_key, hosts)]:
-        raise CannotTell(f"{listed(both)} cannot both moderate and play. Check --moderator and --player.")
+        raise CannotTell(Advice(f"{listed(both)} cannot both moderate and play.", Cure.NAME_EACH_ONCE))
     people = People(activity, hosts, players)
     renamed = join_renamed(people)
     deals = deals_of(setup)
@@ -78,20 +81,16 @@ def _given_moderators(activity: Participation, names: Sequence[str]) -> dict[str
 def _check_seats(seating: Seating, setup: str) -> None:
     found = len(seating.chairs)
     seats = next((len(deal.roles) for deal in deals_of(setup)), found)
-    cure = 'Name each player with --player "NAME"'
     if found < 2:
-        raise CannotTell(
-            "This does not look like a game of Mafia: no list of players was found, and hardly a vote. "
-            f"If it is one: {cure}."
-        )
+        fact = "This does not look like a game of Mafia: no list of players was found, and hardly a vote."
+        raise CannotTell(Advice(fact, Cure.NAME_PLAYERS))
     if found > MAX_PLAYERS:
-        raise CannotTell(f"{found} players were found, and a game may have {MAX_PLAYERS} at most. {cure}.")
+        fact = f"{found} players were found, and a game may have {MAX_PLAYERS} at most."
+        raise CannotTell(Advice(fact, Cure.NAME_PLAYERS))
     if found != seats:
         names = listed(chair.first.name for chair in seating.chairs)
-        raise CannotTell(
-            f"A {setup} game has {seats} seats, but the thread shows {counted(found, 'player')}: {names}. "
-            f"{cure}, or give --setup standard."
-        )
+        fact = f"A {setup} game has {seats} seats, but the thread shows {counted(found, 'player')}: {names}."
+        raise CannotTell(Advice(fact, Cure.OTHER_SETUP))
 
 
 def _players(seating: Seating, renamed: dict[Seat, str]) -> list[tuple[Player, str]]:

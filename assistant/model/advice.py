@@ -1,12 +1,21 @@
 """What is wrong and what cures it, kept apart, so that each shell can word the cure for its own user."""
 
-from enum import Enum, unique
+from enum import Enum
 from typing import Self
 
 
-@unique
 class Cure(Enum):
-    """Each as it is told to somebody with a terminal and the game file. The desk's are in `web/desk/cures.py`."""
+    """Each as it is told to somebody with a terminal and the game file. The desk's are in `web/desk/cures.py`.
+
+    One without words adds nothing there, and at the desk only the way to its form.
+    """
+
+    words: str
+
+    def __new__(cls, words: str) -> Self:
+        cure = object.__new__(cls)
+        cure._value_, cure.words = len(cls.__members__), words  # Equal words must not make two cures one.
+        return cure
 
     OVERRIDE = "To change it all the same, override it (--override)."
     MODERATORS = "Check the setting `moderators`."
@@ -31,6 +40,19 @@ class Cure(Enum):
     NAME_MODERATOR = 'Name the moderator with --moderator "NAME".'
     NAME_PLAYERS = 'Name each player with --player "NAME".'
     NAME_EACH_ONCE = "Check --moderator and --player."
+    ROLES = "Give it in the game file or at the desk."
+    SIDES = 'Name it in the role, as in "Town Roleblocker", or give the player a side such as side = "mafia".'
+    NEW_GAME = "To make a game, use `mafiamod new`."
+    POSTS_FILE = "Write it again with `mafiamod posts`."
+    ONLY_DRAFTS = "`mafiamod due` prints them."
+    TIMEZONE = ""
+    READ_AGAIN = ""
+    FLAG = ""
+    NIGHT = ""
+    PAST_NIGHT = ""
+    END_DAY = ""
+    PLACE = ""
+    AWARD = ""
     OTHER_SETUP = 'Name each player with --player "NAME", or give --setup standard.'
 
 
@@ -48,7 +70,7 @@ class Advice(str):
 
     def __new__(cls, fact: str, cure: Cure | None = None, *, where: object = "", **data: object) -> Self:
         start = f"{where}: " if where else ""
-        end = f" {cure.value.format(**data)}" if cure else ""
+        end = f" {cure.words.format(**data)}" if cure and cure.words else ""
         advice = super().__new__(cls, f"{start}{fact}{end}")
         advice.fact, advice.cure, advice.where, advice.data = fact, cure, str(where), data
         return advice

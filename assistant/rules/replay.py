@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from assistant.model import events
+from assistant.model.advice import Advice
 from assistant.model.errors import IllegalRuling
 from assistant.model.gamefile import GameFile
 from assistant.model.post import NOTE, Post
@@ -85,7 +86,7 @@ class _Reader:
             else:
                 rulings.apply(self.state, self.mode, placed.event)
         except IllegalRuling as refusal:
-            self.state.refuse(placed.position, str(refusal))
+            self.state.refuse(placed.position, Advice.of(refusal))
             return False
         return True
 

@@ -39,7 +39,7 @@ _SCHEMA = (
     f"PRAGMA user_version = {FORMAT}",
 )
 _UNWRITABLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
-_RULINGS_ARE_SAFE = "Your rulings are in the game file, and are safe."
+_RULINGS_ARE_SAFE = "Your rulings are kept elsewhere, and are safe."
 
 
 class Unwritable(StorageError):
@@ -108,7 +108,7 @@ class Store:
         application, version = (db.execute(f"PRAGMA {key}").fetchone()[0] for key in ("application_id", "user_version"))
         if application != APPLICATION:
             if db.execute("SELECT 1 FROM sqlite_master").fetchone():
-                raise StorageError(f"{self.path}: This is another program's file. Move it, or rename the game file.")
+                raise StorageError(f"{self.path}: This is another program's file. Move it, or rename the game.")
             return False
         if version > FORMAT:
             raise StorageError(f"{self.path}: This store was written by a newer mafiamod. Upgrade mafiamod to open it.")

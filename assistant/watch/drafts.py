@@ -8,6 +8,7 @@ from pathlib import Path
 
 from assistant.game.drafts.agenda import Agenda
 from assistant.game.game import Game
+from assistant.model.advice import Advice, Cure
 from assistant.model.atomic_write import clear_leftovers, cure_for, patiently, replace_file
 from assistant.model.errors import StorageError
 from assistant.render.public import moment_text
@@ -41,8 +42,8 @@ def write_drafts(game: Game, agenda: Agenda) -> None:
             clear_leftovers(folder, "about.txt".__eq__)
             _write(folder / "about.txt", "\n".join(about))
     except OSError as error:
-        cure = f"{cure_for(error)}. `mafiamod due` prints them."
-        raise StorageError(f"{folder}: The drafts could not be written ({error.strerror}). {cure}") from None
+        fact = f"{folder}: The drafts could not be written ({error.strerror}). {cure_for(error)}."
+        raise StorageError(Advice(fact, Cure.ONLY_DRAFTS)) from None
 
 
 def withdraw_drafts(game: Path) -> None:

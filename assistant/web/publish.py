@@ -62,7 +62,7 @@ def _refuse_unfit(game: Game, folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. {_CURE}")
     if game.path.resolve().is_relative_to(folder.resolve()):
-        raise InputError(f"{folder} holds the game file {game.path.name}, which players must never get. {_CURE}")
+        raise InputError(f"{folder} holds the roles, in {game.path.name}, which players must never get. {_CURE}")
     seen = 0
     for root, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name != ".git"]

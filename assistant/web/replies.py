@@ -11,7 +11,7 @@ from assistant.web.pages import HEADERS, TYPES, asset, render_page
 _WORDS = {
     404: "There is no such page here. The game may be served under another name.",
     413: "That is more text than a form here takes. Go back, and shorten it.",
-    500: "That is a fault in mafiamod, and its window has the details. The game file is safe.",
+    500: "That is a fault in mafiamod, and its window has the details. Your game is safe.",
 }
 
 

@@ -9,6 +9,7 @@ from operator import itemgetter
 from typing import Any
 
 from assistant.forums.limits import MAX_POSTS
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import ThreadError
 from assistant.model.post import Post, Thread, read_interval
 from assistant.model.text import decode
@@ -37,7 +38,7 @@ def read_posts(data: bytes, name: str) -> Thread:
     if len(posts) > MAX_POSTS:
         raise ThreadError(f"{name}: holds more than the limit of {MAX_POSTS} posts. Check that it is one thread.")
     if not posts:
-        raise ThreadError(f"{name}: holds no posts. Write it again with `mafiamod posts`.")
+        raise ThreadError(Advice(f"{name}: holds no posts.", Cure.POSTS_FILE))
     if len(set(map(_ID, posts))) < len(posts):
         posts = _without_repeats(posts, name)
     posts.sort(key=_NUMBER)
@@ -107,7 +108,7 @@ def _rows(text: str, name: str) -> Iterator[tuple[int, object]]:
         except (ValueError, RecursionError) as error:
             raise ThreadError(
                 f"{name}, line {line}: this is not JSON, or it was cut short. Write the file again with "
-                f"`mafiamod posts`, or mend the line. A post looks like {_EXAMPLE}"
+                f"the program that made it, or mend the line. A post looks like {_EXAMPLE}"
             ) from error
         yield from ((line, row) for row in (value if isinstance(value, list) else [value]))
         line += text.count("\n", at, end)

@@ -10,6 +10,7 @@ from assistant.game.game import Game
 from assistant.game.references import now
 from assistant.game.typed_times import NO_ZONE, lacks_zone
 from assistant.model import events
+from assistant.model.advice import Advice, Cure
 from assistant.model.seat import NO_ELIMINATION
 from assistant.model.text import counted, listed
 from assistant.render.secret import unheard_in
@@ -66,7 +67,7 @@ def cautions(game: Game) -> list[str]:
     """Why the count may be wrong although no post is flagged."""
     unheard = any(_unheard(game, dawn.day - 1) for dawn in game.state.dawns if not dawn.told)
     missing = "The last night's actions are not all in, so the count may still list a dead player. Enter them."
-    return _unseen_moderators(game) + [missing] * unheard
+    return _unseen_moderators(game) + [Advice(missing, Cure.PAST_NIGHT)] * unheard
 
 
 def _unseen_moderators(game: Game) -> list[str]:
@@ -74,7 +75,7 @@ def _unseen_moderators(game: Game) -> list[str]:
     if not posts or posts[0].number > 1 or any(roster.is_moderator(post.author) for post in posts):
         return []
     names = listed(game.file.moderators, "or")
-    return [f"No post is by {names}; the thread was started by {posts[0].author}. Check the setting `moderators`."]
+    return [Advice(f"No post is by {names}; the thread was started by {posts[0].author}.", Cure.MODERATORS)]
 
 
 def deadline_passed(game: Game) -> bool:
@@ -116,9 +117,9 @@ def _news(game: Game, agenda: Agenda, real: Game | None = None) -> bool:
         if news.holds:
             agenda.holds += news.holds
             outcome = f"The result at the {news.location}" if news.location else f"The end of Day {news.day}"
-            agenda.waiting.append(f"{outcome} {_until_ruled(news.holds)}")
+            agenda.waiting.append(Advice(f"{outcome} {_until_ruled(news.holds)}", Cure.FLAG))
         elif news.kind == "dawn" and (unheard := _unheard(game, news.day - 1)):
-            agenda.waiting.append(unheard)
+            agenda.waiting.append(Advice(unheard, Cure.NIGHT if real else Cure.PAST_NIGHT))
             break
         elif not (agenda.holds and _follows_from_the_outcome(game, news)):
             agenda.drafts.append(replace(announcements.tell(game, news), acts=real is not None))
@@ -148,15 +149,17 @@ def _dawn(game: Game, agenda: Agenda) -> None:
     if not game.file.thread:
         return
     if state.avenger:
-        agenda.waiting.append(f"The game waits for a last answer from {state.avenger.name}. Enter it, or a pass.")
+        fact = f"The game waits for a last answer from {state.avenger.name}. Enter it, or a pass."
+        agenda.waiting.append(Advice(fact, Cure.NIGHT))
         return
     if obstacle := state.obstacle_to(state.day + 1):
         if not state.fortress:
-            agenda.waiting.append(f"{obstacle}.")
+            agenda.waiting.append(Advice(f"{obstacle}.", Cure.NIGHT))
             return
         chosen = state.fortress.swap
         late = " The deadline has passed, so you may have it picked at random." if deadline_passed(game) else ""
-        agenda.waiting.append(f"Day 2 waits for the mafia's {'confirmed townie' if chosen else 'swap'}.{late}")
+        fact = f"Day 2 waits for the mafia's {'confirmed townie' if chosen else 'swap'}.{late}"
+        agenda.waiting.append(Advice(fact, Cure.NIGHT))
         return
     dawn = game.supposing(events.Day(**now(game), number=state.day + 1))
     if news := dawn.state.dawn_of(state.day + 1):
@@ -171,19 +174,22 @@ def _at_deadline(game: Game, agenda: Agenda) -> None:
     state, read_at = game.state, game.thread.read_at
     passed = "The deadline has passed"
     if read_at and state.deadline.at and read_at < state.deadline.at:
-        agenda.waiting.append(f"{passed}, but the thread has not been read since. Nothing is drafted until it is.")
+        fact = f"{passed}, but the thread has not been read since. Nothing is drafted until it is."
+        agenda.waiting.append(Advice(fact, Cure.READ_AGAIN))
         return
     if state.fortress:
         cure = "Place the players who are left" if state.day == 1 else "Rule on each open minigame"
-        agenda.waiting.append(f"{passed}. {cure}, or move the deadline.")
+        fact = f"{passed}. {cure}, or move the deadline."
+        agenda.waiting.append(Advice(fact, Cure.PLACE if state.day == 1 else Cure.AWARD))
         return
     (ballot,) = state.ballots
     leaders = choices_at_deadline(state, ballot)
     if holds := [flag for flag in state.doubts_about(ballot) if flag.holds]:
         agenda.holds += holds
-        agenda.waiting.append(f"{passed}. The end of the day {_until_ruled(holds)}")
+        agenda.waiting.append(Advice(f"{passed}. The end of the day {_until_ruled(holds)}", Cure.FLAG))
     elif len(leaders) > 1:
-        agenda.waiting.append(f"{passed} with a tie between {listed(seat.name for seat in leaders)}. Rule on it.")
+        fact = f"{passed} with a tie between {listed(seat.name for seat in leaders)}. Rule on it."
+        agenda.waiting.append(Advice(fact, Cure.END_DAY))
     elif leaders == [NO_ELIMINATION]:
         _news(game.supposing(events.Night(**now(game))), agenda, game)
     else:

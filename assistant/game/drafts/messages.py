@@ -7,6 +7,7 @@ from assistant.game.drafts.announcements import has_confirmed
 from assistant.game.drafts.draft import Draft, writer
 from assistant.game.drafts.ticks import Ticks, tick_key
 from assistant.game.game import Game
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
 from assistant.model.seat import Seat
 from assistant.model.text import listed, same_key
@@ -105,10 +106,9 @@ def _missing_from_role(game: Game, seat: Seat) -> str:
     seats = game.state.seats
     needed = seats if seat.side and seat.side.is_group else [seat]
     if roleless := [other.name for other in needed if not other.role and other.side in (None, seat.side)]:
-        return f"A role message waits for the role of {listed(roleless)}. Give it in the game file or at the desk."
+        return Advice(f"A role message waits for the role of {listed(roleless)}.", Cure.ROLES)
     if sideless := [other.name for other in needed if not other.side]:
-        cure = 'Name it in the role, as in "Town Roleblocker", or give the player a side such as side = "mafia".'
-        return f"A role message waits for the side of {listed(sideless)}, which is never guessed. {cure}"
+        return Advice(f"A role message waits for the side of {listed(sideless)}, which is never guessed.", Cure.SIDES)
     if seat.side and not seat.side.is_usual and sum(s.side == seat.side for s in seats) > 1:
         cure = "Write their role messages yourself, and note their confirmations."
         return f'It is not known whether the players of the side "{seat.side}" know each other. {cure}'

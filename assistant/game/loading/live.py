@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from assistant.game.game import Game
 from assistant.game.loading import rereading
 from assistant.game.loading.stored import NothingStored, pinned, stored_game, warned
+from assistant.model.advice import Advice
 from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
 from assistant.model.gamefile import GameFile
@@ -31,7 +32,7 @@ def from_forum(path: Path, file: GameFile, client: "Client", progress: Progress 
         return pinned(_refreshed(store, path, file, client, progress))
     except (ThreadError, Unwritable) as trouble:
         with suppress(NothingStored):
-            return _aged(store, path, file, client.clock, str(trouble))
+            return _aged(store, path, file, client.clock, Advice.of(trouble))
         raise
 
 

@@ -36,7 +36,7 @@ def explain(game: Game, post: Post) -> Explanation:
         who = "a player" if before.roster[seat.name] in before.living else "a player who is out of the game"
     phase = f"{before.phase} (twilight, in which nothing counts)" if before.twilight else before.phase
     if post.number < game.file.start:
-        reading = [f"It is not read: the game file starts the game at post {game.file.start}."]
+        reading = [f"It is not read: the game starts at post {game.file.start}."]
     elif moderator:
         reading = [f"It holds our draft: {p.marker.label}." for p in state.pasted if p.place.post is post]
     elif post.id in state.steps:
@@ -47,7 +47,7 @@ def explain(game: Game, post: Post) -> Explanation:
     if not reading and not moderator:
         reading = ["It holds no command. A vote is bold or in a vote tag, and outside quotes, spoilers and code."]
     rulings = [
-        f"Event {placed.position} in the game file rules on it: {placed.event.type}."
+        f"Event {placed.position} rules on it: {placed.event.type}."
         for placed in place_events(game.file.events, game.thread.posts)
         if placed.place.post is post and placed.event.reads_post
     ]

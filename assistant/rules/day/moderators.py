@@ -102,7 +102,7 @@ def tell(state: State, mode: Mode, marker: Marker) -> None:
         post = state.here.post
         state.prods[subject].append((state.here, phases.known_time(state, post) if post else None))
     elif marker.kind == "death" and (subject is None or subject in state.living):
-        _differs(state, marker, "tells a death that the game file does not have; enter it")
+        _differs(state, marker, "tells a death that has not been entered; enter it")
     elif marker.kind == "end" and state.won:
         state.tell_all()
     elif marker.kind == "end":
@@ -139,7 +139,7 @@ def _tell_dawn(state: State, mode: Mode, marker: Marker) -> None:
     if dawn and _names_them(marker.detail, state.dawn_facts(dawn)):
         dawn.told = dawn.told or state.here
     elif dawn:
-        _differs(state, marker, "this dawn does not match the night in the game file; mend one of the two")
+        _differs(state, marker, "this dawn does not match the night as it was entered; mend one of the two")
 
 
 def dawn_detail(state: State, dawn: News) -> str:
@@ -177,7 +177,7 @@ def _tell_outcome(state: State, mode: Mode, marker: Marker) -> None:
     if news and news.kind == marker.kind and news.subject is choice:
         news.told = news.told or state.here
     elif not any(fix.day == day and _overrides(state, fix) for fix in state.fixes):
-        _differs(state, marker, "the thread and the game file now give another outcome; rule on it")
+        _differs(state, marker, "the thread and your rulings now give another outcome; rule on it")
 
 
 def _overrides(state: State, fix: Fix) -> bool:

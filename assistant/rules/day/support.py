@@ -39,7 +39,7 @@ def lacks_support(state: State, post: Post, marker: Marker) -> str:
     if marker.kind in HOLDING_POSTS and not (held_by(state, marker) or _has_overruled(state)):
         return "there is no such majority"
     if marker.kind == "replacement" and not _will_replace(state, marker):
-        return "the game file has no such replacement; enter it"
+        return "no such replacement has been entered; enter it"
     if marker.kind == "prod" and not subject:
         return "it names no player"
     return ""

@@ -81,7 +81,7 @@ def _times_of(state: State, post: Post) -> tuple[Sequence[datetime], str]:
     if known := phases.possible_times(state, post):
         return known, f"the clocks changed, so {post.time:%H:%M} can mean two moments"
     anywhere = [post.time.replace(tzinfo=UTC) + offset for offset in (-WIDEST_OFFSET, WIDEST_OFFSET)]
-    return anywhere, "the forum shows no time zone, and the game has no `timezone`"
+    return anywhere, "the forum shows no time zone, and the game has none set"
 
 
 def cast(

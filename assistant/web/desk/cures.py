@@ -9,6 +9,8 @@ class DeskCure(NamedTuple):
     words: str
     form: str = ""
     """Where it is done: a page of the game, and the id of the form on it. Empty for the form that was just sent."""
+    secret: bool = False
+    """That form is there only while secrets are showing."""
 
 
 CURES = {
@@ -30,8 +32,21 @@ CURES = {
     Cure.DEADLINE: DeskCure("Set the deadline.", "now#deadline"),
     Cure.FORTRESS: DeskCure("Enter what is missing.", "rulings#place"),
     Cure.NAME_MODERATOR: DeskCure("Name the moderator under “Help it along”."),
-    Cure.NAME_PLAYERS: DeskCure("Name each player under “Help it along”."),
+    Cure.NAME_PLAYERS: DeskCure("Name each player under “Help it along”.", "adopt#help"),
     Cure.NAME_EACH_ONCE: DeskCure("Check the names under “Help it along”."),
+    Cure.ROLES: DeskCure("Give the roles.", "private#roles", secret=True),
+    Cure.SIDES: DeskCure("Give the sides.", "private#roles", secret=True),
+    Cure.NEW_GAME: DeskCure("Put it back, if it was moved."),
+    Cure.POSTS_FILE: DeskCure("Give the thread’s link instead.", "settings#thread"),
+    Cure.ONLY_DRAFTS: DeskCure("They are all on the Now page.", "now#main"),
+    Cure.TIMEZONE: DeskCure("Choose the time zone.", "settings#timezone"),
+    Cure.READ_AGAIN: DeskCure("Read the thread.", "now#read"),
+    Cure.FLAG: DeskCure("Check the post.", "now#holds"),
+    Cure.NIGHT: DeskCure("Go to the night.", "now#night", secret=True),
+    Cure.PAST_NIGHT: DeskCure("Go to that night.", "private#past-nights", secret=True),
+    Cure.END_DAY: DeskCure("End the day.", "rulings#end-day"),
+    Cure.PLACE: DeskCure("Place a player.", "rulings#place"),
+    Cure.AWARD: DeskCure("Decide a minigame.", "rulings#award"),
     Cure.OTHER_SETUP: DeskCure("Under “Help it along”, name each player or choose “Any other game”."),
 }
 

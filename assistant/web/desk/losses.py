@@ -32,7 +32,7 @@ def put_back(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:
 
 def let_go(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:
     losses.let_go(served_game.path, _chosen(served_game, form))
-    return Feedback("The game file stands as you saved it.")
+    return Feedback("The game stands as you saved it.")
 
 
 def give_up_store(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:

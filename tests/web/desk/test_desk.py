@@ -169,7 +169,7 @@ def test_a_members_only_board_is_read_after_logging_in(tmp_path):
         forum.post(MOD, "Day 1 begins.")
         table.text = table.text.replace("posts.jsonl", forum.url)
         desk = Desk(tmp_path, table)
-        assert "log in on the Settings page" in desk.press("", "Read the thread now")
+        assert "Log in, if the address is right" in desk.press("", "Read the thread now")
         assert "You are logged in" in desk.press("settings", "Log in", login=MOD, password="sesame")
         assert "Day 1’s votes" in desk.text()
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"sesame" in path.read_bytes()]
@@ -252,7 +252,7 @@ def test_another_refusal_offers_no_override(desk):
 
 @pytest.mark.parametrize(
     ("moderators", "words"),
-    [(["Nobody"], "Check the moderators on the Settings page"), ([MOD, "Pike"], "a player and also a moderator")],
+    [(["Nobody"], "Check the moderators’ names"), ([MOD, "Pike"], "a player and also a moderator")],
 )
 def test_a_doubt_about_the_names_is_shown(tmp_path, moderators, words):
     desk = Desk(tmp_path, Table(moderators=moderators).dawn())
