@@ -7,6 +7,7 @@ import shutil
 import sys
 import tempfile
 import tomllib
+from importlib.metadata import packages_distributions, requires
 from importlib.resources import files
 from importlib.util import find_spec
 from pathlib import Path
@@ -39,6 +40,20 @@ def contents(folder: Path) -> list[str]:
     return options
 
 
+def libraries() -> list[str]:
+    """The packages that mafiamod requires. Some load their data and their parts by name, where no analysis sees it."""
+    from packaging.requirements import Requirement
+    from packaging.utils import canonicalize_name
+
+    required = {
+        canonicalize_name(each.name) for each in map(Requirement, requires("mafiamod") or []) if not each.marker
+    }
+    owners = packages_distributions()
+    return sorted(
+        name for name in owners if name.isidentifier() and required & set(map(canonicalize_name, owners[name]))
+    )
+
+
 def build(work: Path) -> Path:
     from PyInstaller.__main__ import run
 
@@ -63,8 +78,7 @@ def build(work: Path) -> Path:
             "--recursive-copy-metadata=mafiamod",
             # Apprise finds its services by listing their source files.
             "--collect-all=apprise",
-            # Its hook packs the zones for Windows only, but other systems may lack them too.
-            "--collect-all=tzdata",
+            *(f"--collect-{part}={name}" for name in libraries() for part in ("submodules", "data")),
             *(f"--exclude-module={name}" for name in UNUSED),
         ]
     )

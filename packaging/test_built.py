@@ -56,7 +56,7 @@ def test_it_plays_the_demo(computer, setup):
     assert "(mafiamod: end of the game)" in computer.run("demo", setup)[0]
 
 
-def test_it_counts_into_a_pipe_and_onto_a_console(computer, game):
+def test_it_counts_into_a_file_and_onto_a_console(computer, game):
     assert "Жук (1): Zoë" in computer.run("count", game)[0]
     if sys.platform == "win32":
         assert "Жук (1): Zoë" in in_console([*computer.command, "count", game], env=computer.environment).screen

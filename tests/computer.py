@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from tempfile import TemporaryFile
 
 import lxml.html
 import requests
@@ -38,25 +39,26 @@ class Computer:
         path.chmod(0o700)
         return path
 
-    def start(self, *arguments):
+    def start(self, *arguments, out=subprocess.DEVNULL, err=subprocess.DEVNULL):
         process = subprocess.Popen(
             [*self.command, *map(str, arguments)],
             cwd=self.home,
             env=self.environment,
             stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
+            stdout=out,
+            stderr=err,
         )
         self._started.append(process)
         return process
 
     def run(self, *arguments, code=0):
-        """Its standard output and its standard error."""
-        process = self.start(*arguments)
-        out, err = process.communicate(timeout=PATIENCE_SECONDS)
-        assert process.returncode == code, err
-        return out, err
+        """Its standard output and its standard error. Not by pipes, which Wine's desktop would hold open."""
+        with TemporaryFile("w+", encoding="utf-8") as out, TemporaryFile("w+", encoding="utf-8") as err:
+            ended = self.start(*arguments, out=out, err=err).wait(PATIENCE_SECONDS)
+            out.seek(0)
+            err.seek(0)
+            assert ended == code, err.read()
+            return out.read(), err.read()
 
     def opened(self, number):
         """What the browser was given that time, counting from 1."""

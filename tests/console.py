@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from io import FileIO
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 PATIENCE_SECONDS = 180
@@ -24,15 +25,18 @@ def in_console(command, **options):
     if sys.platform != "win32":
         return _in_terminal(command, **options)
     # A process has one console, so another process opens this one and reads it.
-    done = subprocess.run(
-        [sys.executable, __file__, *command],
-        creationflags=subprocess.CREATE_NO_WINDOW,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        **options,
-    )
-    assert done.returncode == 0, done.stderr
-    return Seen(*json.loads(done.stdout))
+    with TemporaryFile() as report:
+        done = subprocess.run(
+            [sys.executable, __file__, *command],
+            creationflags=subprocess.CREATE_NO_WINDOW,
+            stdin=subprocess.DEVNULL,
+            stdout=report,
+            stderr=report,
+            **options,
+        )
+        report.seek(0)
+        assert done.returncode == 0, report.read()
+        return Seen(*json.load(report))
 
 
 def _attend(process, read_screen, press_enter):
