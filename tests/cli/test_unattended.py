@@ -33,7 +33,7 @@ def test_a_watch_of_nothing_but_a_wrong_file_does_not_start(tmp_path):
 
 def test_an_upload_runs_after_a_change_and_until_it_works(live, tmp_path):
     script, runs, ready = tmp_path / "upload.py", tmp_path / "runs", tmp_path / "ready"
-    script.write_text(f"open({str(runs)!r}, 'a').write('x')\nopen({str(ready)!r})")
+    script.write_text(f"open({str(runs)!a}, 'a').write('x')\nopen({str(ready)!a})")
     watch = ("watch", live.path, "--once", "--publish", tmp_path / "site", "--upload", f'"{sys.executable}" "{script}"')
     assert "upload command failed" in mafiamod(*watch).err
     ready.touch()

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from markupsafe import escape
 
 from assistant.game.loading.source import open_game
 from assistant.web.publish import publish
@@ -101,7 +102,7 @@ def test_the_desk_while_secrets_are_hidden(case, tmp_path):
     for number, table in enumerate(ALIKE[case]):
         desk = Desk(tmp_path / str(number), table)
         pages = ["/", *(f"/game/game/{page}" for page in ("", "players", "rulings?post=3", "private", "settings"))]
-        text = "".join(desk.client.get(page).text for page in pages).replace(str(desk.path.parent), "")
+        text = "".join(desk.client.get(page).text for page in pages).replace(escape(desk.path.parent), "")
         hidden.append(re.sub(r'(stamp"? ?(value)?=")\w+', "", text))
         shown.add(desk.text(f"private{SHOWN}") + desk.text(SHOWN))
     assert all(each == hidden[0] for each in hidden)
