@@ -17,6 +17,8 @@ from assistant.model.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, Role
 FORMAT = 1
 MAX_PLAYERS = 200
 MAX_EVENTS = 20_000
+MAX_OWN_TEXT = 20_000
+"""Characters of a draft's flavour, or of a section of the opening post."""
 
 DIALECTS = (*FORUMS, "plain")
 DIALECT_MENU = {
@@ -55,10 +57,10 @@ class Player(Table):
 
 
 class Colours(Table):
-    heading: Colour = setting("#1f5fa8", "Colour: heading", fold=MORE)
-    town: Colour = setting("#2e7d32", "Colour: town", fold=MORE)
-    mafia: Colour = setting("#c62828", "Colour: mafia", fold=MORE)
-    warning: Colour = setting("#b45309", "Colour: warning", fold=MORE)
+    heading: Colour = setting("#1f5fa8", "Colour: heading", fold=MORE, holds="colour")
+    town: Colour = setting("#2e7d32", "Colour: town", fold=MORE, holds="colour")
+    mafia: Colour = setting("#c62828", "Colour: mafia", fold=MORE, holds="colour")
+    warning: Colour = setting("#b45309", "Colour: warning", fold=MORE, holds="colour")
 
 
 class Alert(Table):
@@ -74,22 +76,24 @@ class GameFile(Table):
     setup: str
     setup_title: Name | None = None
     """That of the setup file that the game was dealt from, with its designer."""
-    thread: str | None = setting(None, "The thread’s link", fold=MAIN, wide=True)
+    thread: str | None = setting(None, "The thread’s link", fold=MAIN, wide=True, holds="source")
     moderators: Annotated[Names, Field(min_length=1)] = setting(..., "Moderators, with commas", fold=MAIN)
     dialect: Annotated[Dialect, one_of(DIALECTS)] | None = setting(
         None, "Write posts for", fold=MAIN, choices=DIALECT_MENU
     )
-    start: PostNumber = setting(0, "The first post to read", fold=MORE)
+    start: PostNumber = setting(0, "The first post to read", fold=MORE, holds="post")
     timezone: Annotated[str, AfterValidator(zone_name)] | None = setting(
         None, "The forum’s time zone", fold=MAIN, example="Europe/Berlin"
     )
     login: str | None = setting(None, "The account to log in as", fold=None)
-    cookies: str | None = setting(None, "A cookie file, for a members-only board", fold=MORE)
-    templates: str | None = setting(None, "A folder of your own templates", fold=MORE)
+    cookies: str | None = setting(None, "A cookie file, for a members-only board", fold=MORE, holds="file")
+    templates: str | None = setting(None, "A folder of your own templates", fold=MORE, holds="folder")
     store: str | None = None
     """Where the store of a live thread last was, so that it can be found if the game file is moved without it."""
     store_id: str | None = None
-    mafia_thread: str | None = setting(None, "The link to the mafia’s own thread", fold=MAIN, secret=True, wide=True)
+    mafia_thread: str | None = setting(
+        None, "The link to the mafia’s own thread", fold=MAIN, holds="link", secret=True, wide=True
+    )
     replacements: Names = setting((), "Waiting to replace in", fold=MAIN)
     rules: Rules = Field(default_factory=Rules)
     colours: Colours = Field(default_factory=Colours)

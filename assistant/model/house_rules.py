@@ -62,6 +62,14 @@ class Rules(Table):
     prod_after: AnyLength = setting(
         Length(minutes=48 * 60), "A prod is due after", fold=MAIN, says="After {} without a post you are prodded."
     )
+    farewell_post: bool = setting(
+        True,
+        "The dead may make one farewell post",
+        says={
+            True: "The dead may make one farewell post, and no more.",
+            False: "The dead may not post at all, not even a farewell.",
+        },
+    )
     daytalk: bool | None = setting(None, "The mafia may talk by day")
     """Left out: as the setup recommends."""
     role_and_kill: bool = setting(True, "Whoever performs the kill may also use a role", fold=NIGHT)

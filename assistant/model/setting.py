@@ -12,6 +12,7 @@ from assistant.model.text import in_words
 
 MAIN, HOUSE, NIGHT, MORE = FOLDS = ("", "House rules", "Night rulings", "Colours and files")
 """The parts of the desk's form, in order."""
+Holds = Literal["link", "source", "file", "folder", "colour", "post"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Setting:
     """Its menu: each value with its words. A switch and a `Literal` get one by themselves."""
     says: Mapping[Any, str] | str = ""
     """Its line in the opening post: by value, or one line with `{}` for any value that is set."""
+    holds: Holds | None = None
+    """What a new value is checked to be, before it is saved."""
     secret: bool = False
     wide: bool = False
     # The rest is read off the field.

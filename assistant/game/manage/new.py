@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from assistant.game.journal import start_afresh
+from assistant.game.manage.setting_checks import check_settings
 from assistant.game.manage.settings import settings_for
 from assistant.gamefile.checks import checked
 from assistant.gamefile.load import loads
@@ -57,6 +58,7 @@ def new_game(
     dealt = tuple(player.model_copy(update={"role": role}) for player, role in zip(file.players, roles, strict=True))
     file = checked((with_setup(file, source) if source else file).model_copy(update={"players": dealt}))
     file = file.model_copy(update={"events": _free_results(file, dice)})
+    check_settings(path, file, settings_for(file))
     create(path, dumps(file, _comments(file)))
     start_afresh(path)
     return file

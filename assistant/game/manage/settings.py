@@ -12,6 +12,7 @@ from assistant.game.game import Game
 from assistant.game.journal import amending
 from assistant.game.loading.changes import is_live
 from assistant.game.loading.source import load_with_store, open_game, saved_game
+from assistant.game.manage.setting_checks import check_settings
 from assistant.game.rulings.amending import guard_posted
 from assistant.gamefile.load import load
 from assistant.gamefile.problems import suggestion
@@ -68,6 +69,7 @@ def change_settings(path: Path, typed: dict[str, str], override: bool = False) -
             raise InputError(
                 f"{path} is unchanged: {str(error).partition(': ')[2].replace(', in quotes,', ',')}"
             ) from None
+        check_settings(path, file, map(setting_called, typed))
         if not override:
             guard_settings(path, file)
         return file

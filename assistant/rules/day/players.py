@@ -71,14 +71,15 @@ def is_idle(state: State, seat: Seat | None, command: Command) -> bool:
 
 
 def _may_not_talk(state: State, seat: Seat) -> bool:
-    """Whether this post by a dead player is flagged: once a phase after one farewell, and in Guardians always."""
+    """Whether this post by a dead player is flagged: once a phase after any farewell, and in Guardians always."""
     if state.fortress:
         return seat is not state.fortress.confirmed
-    for excused, answer in ((state.farewells, False), (state.warned, True)):
-        if seat not in excused:
-            excused.add(seat)
-            return answer
-    return False
+    if state.rules.farewell_post and seat not in state.farewells:
+        state.farewells.add(seat)
+        return False
+    is_first = seat not in state.warned
+    state.warned.add(seat)
+    return is_first
 
 
 def _flag_change(
