@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-_BREAK = "\u200b"
+from assistant.render.own_markup import BREAK, Own, contained
+
 _SMILEY = re.compile(r"(?<![^\s(])([:;])(?=-?[()DPp|?]|[a-z]+:)")
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|~&$]|(?<![^\n])[#=+-])")
 _MENTION = re.compile(r"(?<!\w)@(?=\w)")
@@ -14,7 +15,7 @@ _ADDRESSES = ("url", "mafia_thread")
 
 def _bbcode(text: str) -> str:
     # Stock phpBB has no tag that switches markup off, so an invisible character breaks the tag on every forum alike.
-    return _MENTION.sub("@" + _BREAK, _SMILEY.sub(rf"\1{_BREAK}", text.replace("[", "[" + _BREAK)))
+    return _MENTION.sub("@" + BREAK, _SMILEY.sub(rf"\1{BREAK}", text.replace("[", "[" + BREAK)))
 
 
 def _markdown(text: str) -> str:
@@ -25,17 +26,17 @@ def escaper(dialect: str) -> Callable[[str], str]:
     return str if dialect == "plain" else _markdown if dialect == "discourse" else _bbcode
 
 
-def escaped(value: Any, escape: Callable[[str], str]) -> Any:
-    """A copy of a view with every string escaped. Addresses were made safe when the view was built."""
+def escaped(value: Any, dialect: str) -> Any:
+    """A copy of a view with all strings escaped but the moderator's own. Addresses were made safe with the view."""
     if isinstance(value, str):
-        return escape(value)
+        return contained(value, dialect) if isinstance(value, Own) else escaper(dialect)(value)
     if isinstance(value, list | tuple):
-        return [escaped(item, escape) for item in value]
+        return [escaped(item, dialect) for item in value]
     if isinstance(value, dict):
-        return {key: escaped(item, escape) for key, item in value.items()}
+        return {key: escaped(item, dialect) for key, item in value.items()}
     if is_dataclass(value) and not isinstance(value, type):
         names = (field.name for field in fields(value) if field.name not in _ADDRESSES)
-        return replace(value, **{name: escaped(getattr(value, name), escape) for name in names})
+        return replace(value, **{name: escaped(getattr(value, name), dialect) for name in names})
     return value
 
 
@@ -43,4 +44,4 @@ def finished(text: str, dialect: str) -> str:
     """A rendered post, tidied: no trailing spaces and no run of blank lines."""
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in text.split("\n"))).strip()
     # SMF draws "8)" as a smiley, as in "Not voting (8)".
-    return re.sub(r"(?<=[\s(.])8\)", f"8{_BREAK})", text) if dialect == "smf" else text
+    return re.sub(r"(?<=[\s(.])8\)", f"8{BREAK})", text) if dialect == "smf" else text

@@ -96,7 +96,7 @@ def render(
         # Every side but the town has the mafia's colour.
         shared = {"colours": defaultdict(lambda: colours.mafia, colours.model_dump()), "dialect": dialect}
         markup = environment.get_template(f"dialects/{dialect}.j2").make_module(shared)
-        pieces = environment.get_template(name).generate(escaped(dict(variables), escape), m=markup, **shared)
+        pieces = environment.get_template(name).generate(escaped(dict(variables), dialect), m=markup, **shared)
         text = joined(pieces, MAX_LENGTH if folder else None)
     return finished(f"{text}\n\n{escape(str(marker)) if marker else ''}", dialect)
 

@@ -19,11 +19,19 @@ _SIMPLE = {
     "unvote": "<b>UNVOTE: %(value)s</b>",
     "countdown": "<i>a countdown</i>",
     "time": "<i>in each reader's zone</i>",
+    **dict.fromkeys(("quote", "area"), "<blockquote>%(value)s</blockquote>"),
+    **dict.fromkeys(("spoiler", "ispoiler"), "<details><summary>Spoiler</summary>%(value)s</details>"),
+    "center": '<div class="centre">%(value)s</div>',
+    "img": "<i>(a picture)</i>",
 }
+_DEEPEST = 50
 
 
 def preview(text: str, dialect: str) -> Markup:
-    """Names and notes were escaped for the forum when the draft was written, which keeps them text here too."""
+    """Names and notes were escaped for the forum when the draft was written, which keeps them text here too.
+
+    A moderator's own markup may be anything. No picture is fetched, and a tag that is not known shows as typed.
+    """
     if dialect == "discourse":
         return Markup(_markdown().render(text))
     return Markup("<br>").join(text.split("\n")) if dialect == "plain" else Markup(_bbcode().format(text))
@@ -36,9 +44,15 @@ def _markdown() -> MarkdownIt:
 
 @cache
 def _bbcode() -> Any:
-    parser = bbcode.Parser(newline="<br>", install_defaults=False, replace_links=False, replace_cosmetic=False)
+    parser = bbcode.Parser(
+        newline="<br>", install_defaults=False, replace_links=False, replace_cosmetic=False, max_tag_depth=_DEEPEST
+    )
     for tag, form in _SIMPLE.items():
         parser.add_simple_formatter(tag, form)
+    parser.add_simple_formatter("hr", "<hr>", standalone=True)
+    parser.add_simple_formatter("code", "<code>%(value)s</code>", render_embedded=False)
+    parser.add_simple_formatter("list", "<ul>%(value)s</ul>", transform_newlines=False, strip=True)
+    parser.add_simple_formatter("*", "<li>%(value)s</li>", same_tag_closes=True, strip=True)
     parser.add_formatter("color", _colour)
     parser.add_formatter("url", _link)
     return parser

@@ -105,7 +105,7 @@ def test_a_draft_uses_only_tags_that_its_forum_has(dialect):
 def test_names_stay_text_and_every_public_draft_is_recognised_when_pasted(dialect):
     seen = ""
     for draft in ODD_DRAFTS:
-        page = on_forum(draft.write(ODD[4], dialect), dialect)
+        page = on_forum(draft.write("A story.", dialect), dialect)
         seen += same_key(html.unescape(re.sub("<[^>]*>", "", page)))
         assert not re.search(r'href="http://a\.example"[^>]*>w<', page)
         markers = [same_key(str(marker)) for marker in read_markers(page)]

@@ -6,10 +6,13 @@ from datetime import timedelta
 from typing import Any
 
 from assistant.game.game import Game
+from assistant.model.errors import InputError
+from assistant.model.gamefile import MAX_OWN_TEXT
 from assistant.model.house_rules import RULES
 from assistant.model.marker import Marker
 from assistant.model.setting import NIGHT
 from assistant.model.text import in_words
+from assistant.render.own_markup import Own
 from assistant.render.public import safe_url
 from assistant.render.secret import has_daytalk
 from assistant.render.views import LinkView
@@ -34,6 +37,8 @@ class Draft:
         return self.write()
 
     def write(self, flavour: str = "", dialect: str | None = None) -> str:
+        if len(flavour) > MAX_OWN_TEXT:
+            raise InputError(f"Flavour may have {MAX_OWN_TEXT:,} characters, and this has more. Shorten it.")
         return self._write(flavour, dialect)
 
     @property
@@ -54,7 +59,7 @@ def writer(
     def write(flavour: str, dialect: str | None) -> str:
         from assistant.render.posts import render
 
-        known = {**common, **variables, "flavour": flavour.strip()}
+        known = {**common, **variables, "flavour": Own(flavour.strip())}
         return render(f"{template}.j2", known, marker, dialect or game.dialect, file.colours, game.templates)
 
     return write

@@ -1,16 +1,19 @@
 """The desk's one route for changing a game: it checks that the page was current, acts, and says what happened."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from flask import Blueprint, abort, jsonify, redirect, request, url_for
 from pydantic import ValidationError
 from werkzeug.wrappers import Response
 
+from assistant.game.drafts import flavours
 from assistant.game.game import Game
 from assistant.game.loading.rereading import awaits_reread
 from assistant.game.rulings import amending
 from assistant.model.advice import Advice, Cure
-from assistant.model.errors import IllegalRuling, InputError, MafiamodError
+from assistant.model.errors import IllegalRuling, InputError, MafiamodError, StorageError
+from assistant.model.gamefile import MAX_OWN_TEXT
 from assistant.render.entries import describe_event
 from assistant.render.preview import preview
 from assistant.web.desk.actions import ACTIONS, draft_id, find_draft
@@ -46,13 +49,19 @@ def do(name: str, action: str) -> Response:
 
 @routes.post("/game/<name>/draft")
 def write_draft(name: str) -> Response | tuple[Response, int]:
-    """A draft with the flavour that is being typed."""
+    """A draft with the flavour that is being typed, which is kept even if the page is out of date."""
+    served_game, flavour = find(name), request.form["flavour"].replace("\r\n", "\n")
+    is_kept = False
+    if len(flavour) <= MAX_OWN_TEXT:
+        with desk_context().ruling, suppress(StorageError):
+            flavours.keep(served_game.path, request.form["name"], flavour)
+            is_kept = True
     try:
-        game = _current(find(name))
-        text = find_draft(game, request.form["draft"]).write(request.form["flavour"].replace("\r\n", "\n"))
+        game = _current(served_game)
+        text = find_draft(game, request.form["draft"]).write(flavour)
     except MafiamodError:
-        return jsonify(), 409
-    return jsonify(text=text, preview=preview(text, game.dialect))
+        return jsonify(kept=is_kept), 409
+    return jsonify(kept=is_kept, text=text, preview=preview(text, game.dialect))
 
 
 def _current(served_game: ServedGame) -> Game:

@@ -7,7 +7,7 @@ from flask import Blueprint, abort, redirect, request, url_for
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
-from assistant.game.drafts import announcements, counts
+from assistant.game.drafts import announcements, counts, flavours
 from assistant.game.drafts.agenda import due
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
@@ -21,6 +21,7 @@ from assistant.game.reports.explanation import explain
 from assistant.game.rulings.flags import choices
 from assistant.gamefile.load import load
 from assistant.model.errors import MafiamodError
+from assistant.model.gamefile import MAX_OWN_TEXT
 from assistant.model.post import Post
 from assistant.model.roles import USUAL_SIDES
 from assistant.reading.html.markup import text_lines
@@ -131,13 +132,14 @@ for _page in PAGES:
     routes.add_url_rule(f"/game/<name>/{_page}".removesuffix("now"), _page, _game_page, defaults={"page": _page})
 
 
-def _written(game: Game, draft: Draft) -> tuple[str, Markup | str]:
-    """Its text and its preview; or no text, and what is wrong with the game's own template."""
+def _written(game: Game, draft: Draft) -> tuple[str, Markup | str, str]:
+    """Its text, its preview and its flavour; or no text, and what is wrong with the game's own template."""
+    flavour = flavours.kept(game.path).get(flavours.name_of(draft), "")
     try:
-        text = draft.text
+        text = draft.write(flavour)
     except MafiamodError as error:
-        return "", str(error)
-    return text, preview(text, game.dialect)
+        return "", in_desk_words(error), flavour
+    return text, preview(text, game.dialect), flavour
 
 
 def _words_of(post: Post) -> list[str]:
@@ -153,6 +155,8 @@ _HELPERS = {
     "words_of": _words_of,
     "in_desk_words": in_desk_words,
     "prod": prod,
+    "flavour_name": flavours.name_of,
+    "longest_text": MAX_OWN_TEXT,
     "change_view": counts.change_view,
 }
 

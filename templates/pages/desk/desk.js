@@ -3,20 +3,25 @@
 
 const rewritten = new WeakMap();
 
+// Flavour waits here until the server has it, which may be after a restart.
+const unsaved = (draft) => `flavour ${draft.dataset.writer} ${draft.dataset.name}`;
+
 // The server writes the draft, so that what is copied is exactly what its template makes of the flavour.
+// One request at a time, so that older words are never kept over newer.
 function rewrite(draft) {
-  const {draft: id, csrf, stamp, writer} = draft.dataset;
+  const {draft: id, name, csrf, stamp, writer} = draft.dataset;
   const flavour = draft.querySelector("[data-flavour]").value;
-  sessionStorage.setItem(`flavour ${id}`, flavour);
-  const attempt = fetch(writer, {method: "POST", body: new URLSearchParams({draft: id, csrf, stamp, flavour})})
-    .then((reply) => (reply.ok ? reply.json() : Promise.reject()))
-    .then(({text, preview}) => {
-      if (rewritten.get(draft) !== attempt) return true;
-      draft.querySelector(".source").value = text;
-      draft.querySelector(".preview").innerHTML = preview;
-      return true;
-    })
-    .catch(() => false);
+  sessionStorage.setItem(unsaved(draft), flavour);
+  const attempt = Promise.resolve(rewritten.get(draft)).then(async () => {
+    if (rewritten.get(draft) !== attempt) return true;
+    const reply = await fetch(writer, {method: "POST", body: new URLSearchParams({draft: id, name, csrf, stamp, flavour})});
+    const {kept, text, preview} = await reply.json();
+    if (kept && rewritten.get(draft) === attempt) sessionStorage.removeItem(unsaved(draft));
+    if (!reply.ok) return false;
+    draft.querySelector(".source").value = text;
+    draft.querySelector(".preview").innerHTML = preview;
+    return true;
+  }).catch(() => false);
   rewritten.set(draft, attempt);
 }
 
@@ -39,8 +44,9 @@ async function copy(draft) {
 function restoreFlavour() {
   for (const box of document.querySelectorAll("[data-flavour]")) {
     const draft = box.closest(".draft");
-    box.value = sessionStorage.getItem(`flavour ${draft.dataset.draft}`) ?? "";
-    if (box.value) {
+    const waiting = sessionStorage.getItem(unsaved(draft));
+    if (waiting !== null) {
+      box.value = waiting;
       box.closest("details").open = true;
       rewrite(draft);
     }

@@ -1,0 +1,31 @@
+from tests.games import FIVE, Table
+from tests.web.desks import SHOWN, Desk
+
+STORY = "[i]The crowd[/i] has </textarea> spoken."
+
+
+def type_flavour(desk, flavour, **changed):
+    data = desk.page(SHOWN).xpath("//*[@data-draft]")[0].attrib
+    fields = {key: data[f"data-{key}"] for key in ("draft", "name", "csrf", "stamp")}
+    return desk.client.post(data["data-writer"], data=fields | {"flavour": flavour} | changed)
+
+
+def boxes(desk):
+    return [box.text.strip() for box in desk.page(SHOWN).xpath("//*[@data-flavour]")]
+
+
+def test_flavour_survives_a_restart_with_its_own_draft_alone(tmp_path):
+    table = Table().dawn().vote("Pike", *FIVE[:3])
+    assert "<i>The crowd</i>" not in type_flavour(Desk(tmp_path, table), STORY).json["preview"]  # Plain text.
+    again = Desk(tmp_path, table)
+    assert boxes(again) == [STORY, ""]
+    assert STORY in again.page(SHOWN).find_class("source")[0].text
+    assert "crowd" not in again.text() + again.tally.get("/game/").text
+    type_flavour(again, "")
+    assert boxes(Desk(tmp_path, table)) == ["", ""]
+
+
+def test_flavour_typed_on_an_old_page_is_kept(tmp_path):
+    desk = Desk(tmp_path, Table().dawn().vote("Pike", *FIVE[:3]))
+    assert type_flavour(desk, STORY, stamp="old").status_code == 409
+    assert boxes(desk)[0] == STORY
