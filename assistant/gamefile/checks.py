@@ -23,6 +23,7 @@ def checked(file: GameFile) -> GameFile:
     file = with_checked_roles(defined(file.model_copy(update={"setup": setup_called(file.setup)})))
     _check_names(file)
     _check_events(file)
+    _check_private_topics(file)
     return file
 
 
@@ -63,3 +64,13 @@ def _check_events(file: GameFile) -> None:
             if roster.named(name) is None:
                 cure = suggestion(name, [seat.name for seat in roster.seats])
                 raise Problem(["events", index, key], f'No player is called "{name}". {cure}')
+
+
+def _check_private_topics(file: GameFile) -> None:
+    """A side that nobody has is no error: the roles may be entered later."""
+    roster = Roster(file) if file.private_topics else None
+    for index, topic in enumerate(file.private_topics):
+        for name in topic.players:
+            if roster and roster.named(name) is None:
+                cure = suggestion(name, [seat.name for seat in roster.seats])
+                raise Problem(["private_topics", index, "players"], f'No player is called "{name}". {cure}')

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pydantic import BaseModel, ValidationError
 
 from assistant.model.errors import InputError
-from assistant.model.gamefile import Alert, Colours, GameFile, Player, Rules
+from assistant.model.gamefile import ARRAYS, Alert, Colours, GameFile, Player, PrivateTopic, Rules
 from assistant.model.setups import Deal, OwnRole
 from assistant.model.text import listed
 
@@ -18,6 +18,7 @@ _TABLES: dict[str | int, type[BaseModel]] = {
     "colours": Colours,
     "players": Player,
     "alerts": Alert,
+    "private_topics": PrivateTopic,
     "roles": OwnRole,
     "deals": Deal,
 }
@@ -66,12 +67,7 @@ def of_validation(error: ValidationError, model: type[BaseModel], outer: Where =
         add = "It needs two names." if isinstance(where[-1], int) else _MISSING.get(key, f"Add a line: {key} = ...")
         return Problem(where, f"`{key}` is {'too short' if isinstance(where[-1], int) else 'missing'}. {add}")
     cure = next((cure for prefix, cure in _CURES.items() if kind.startswith(prefix)), None)
-    if (
-        key in ("players", "alerts", "roles", "deals")
-        and len(where) < 3
-        and not outer
-        and kind.startswith(("tuple", "model"))
-    ):
+    if key in ARRAYS and len(where) < 3 and not outer and kind.startswith(("tuple", "model")):
         cure = f"each must be a table that starts with the line [[{key}]]"
     said = re.sub(r"^(Value error, |Input |Tuple )", lambda found: "" if "," in found[0] else "it ", fault["msg"])
     return Problem(where, f"`{key}` is wrong: {cure or said.replace(' after validation', '')}.")

@@ -13,7 +13,7 @@ from assistant.gamefile.statements import comment, rows
 from assistant.model.atomic_write import cure_for, keep_private
 from assistant.model.errors import InputError, StorageError
 from assistant.model.events import Event
-from assistant.model.gamefile import FORMAT, GameFile
+from assistant.model.gamefile import ARRAYS, FORMAT, GameFile
 from assistant.model.text import in_words
 
 _ALWAYS = ("title", "setup")
@@ -32,13 +32,13 @@ def event_values(event: Event) -> dict[str, Any]:
 def dumps(file: GameFile, comments: Mapping[str, str] | None = None) -> str:
     """The file as TOML. A comment goes above its key: `""` (the file), `"setup"`, `"rules"`, `"players.0"`..."""
     notes = comments or {}
-    top = _values(file, exclude={"rules", "colours", "alerts", "players", "roles", "deals", "events"})
+    top = _values(file, exclude={"rules", "colours", *ARRAYS})
     top = {"format": FORMAT, **{key: getattr(file, key) for key in _ALWAYS}, **top}
     blocks = [comment(notes.get("", "")), "".join(comment(notes.get(k, "")) + rows({k: v}) for k, v in top.items())]
     for name in ("rules", "colours"):
         if (values := _values(getattr(file, name))) or name in notes:
             blocks.append(f"[{name}]\n{rows(values)}{comment(notes.get(name, ''))}")
-    for name in ("alerts", "players", "roles", "deals", "events"):
+    for name in ARRAYS:
         for index, table in enumerate(getattr(file, name)):
             values = event_values(table) if name == "events" else _values(table)
             blocks.append(f"{comment(notes.get(f'{name}.{index}', ''))}[[{name}]]\n{rows(values)}")

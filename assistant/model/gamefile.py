@@ -17,6 +17,7 @@ from assistant.model.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, Role
 FORMAT = 1
 MAX_PLAYERS = 200
 MAX_EVENTS = 20_000
+MAX_PRIVATE_TOPICS = 50
 MAX_OWN_TEXT = 20_000
 """Characters of a draft's flavour, or of a section of the opening post."""
 
@@ -70,6 +71,16 @@ class Alert(Table):
     on: tuple[Annotated[Topic, one_of(TOPICS)], ...] = USUAL_TOPICS
 
 
+class PrivateTopic(Table):
+    """Where players send their actions. With no `side` and no `players` it is read, and nobody is given its link."""
+
+    url: str = Field(repr=False)
+    name: Name | None = None
+    side: Name | None = None
+    """It is the topic of all that side's players, but for a Traitor."""
+    players: Names = ()
+
+
 class GameFile(Table):
     format: int = FORMAT
     title: str = setting("Mafia", "Title", fold=MAIN, wide=True)
@@ -98,6 +109,7 @@ class GameFile(Table):
     rules: Rules = Field(default_factory=Rules)
     colours: Colours = Field(default_factory=Colours)
     alerts: tuple[Alert, ...] = ()
+    private_topics: tuple[PrivateTopic, ...] = Field(default=(), max_length=MAX_PRIVATE_TOPICS)
     players: tuple[Player, ...] = Field(min_length=2, max_length=MAX_PLAYERS)
     roles: tuple[OwnRole, ...] = Field(default=(), max_length=MAX_OWN_ROLES)
     deals: tuple[Deal, ...] = Field(default=(), max_length=MAX_DEALS)
@@ -108,6 +120,9 @@ class GameFile(Table):
     def zone(self) -> ZoneInfo | None:
         return ZoneInfo(self.timezone) if self.timezone else None
 
+
+ARRAYS = ("alerts", "private_topics", "players", "roles", "deals", "events")
+"""The keys that hold `[[tables]]`, in the order of a new file."""
 
 SETTINGS = {
     **settings_of(GameFile),
