@@ -11,6 +11,7 @@ from assistant.gamefile.problems import Problem, of_syntax
 from assistant.model.advice import Advice, Cure
 from assistant.model.atomic_write import patiently
 from assistant.model.errors import InputError
+from assistant.model.gamefile import ARRAYS
 
 Model = TypeVar("Model")
 MAX_BYTES = 4_000_000
@@ -57,7 +58,7 @@ def parsed(text: str, name: str, check: Callable[[dict[str, Any]], Model], noun:
 
 def _place(text: str, problem: Problem) -> str:
     match problem.where:
-        case ["players" | "events" | "alerts" | "roles" | "deals" as table, int(index), *rest]:
+        case [str(table), int(index), *rest] if table in ARRAYS:
             line = statements.line_of(text, (table, index), str(rest[0]) if rest else "")
             return f"{f', line {line}' if line else ''} ({table.removesuffix('s')} {index + 1})"
         case [str(table), str(key), *_]:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile, PrivateTopic
 from assistant.model.roles import MAFIA
 from assistant.model.seat import Seat
 from assistant.model.text import listed
+from assistant.reading.roles.reader import side_called
 from assistant.rules.roster import Roster
 
 
@@ -40,9 +40,6 @@ def _name(table: PrivateTopic) -> str:
 
 def _members(table: PrivateTopic, roster: Roster) -> list[Seat]:
     named = {roster.named(name) for name in table.players}
-
-    def is_of_the_side(seat: Seat) -> bool:
-        on_it = table.side and seat.side and loose(table.side) == loose(seat.side)
-        return bool(on_it) and not roster.roles[seat].traitor
-
-    return [seat for seat in roster.seats if seat in named or is_of_the_side(seat)]
+    side = side_called(table.side) if table.side else None
+    of_the_side = {seat for seat, role in roster.roles.items() if side and role.side == side and not role.traitor}
+    return [seat for seat in roster.seats if seat in named | of_the_side]
