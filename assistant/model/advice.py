@@ -53,6 +53,11 @@ class Cure(Enum):
     END_DAY = ""
     PLACE = ""
     AWARD = ""
+    TAKE_BACK = ""
+    ALERTS = ""
+    PUBLISH = ""
+    TWIN = ""
+    PLAYERS = ""
     OTHER_SETUP = 'Name each player with --player "NAME", or give --setup standard.'
 
 

@@ -7,6 +7,7 @@ from assistant.model.errors import InputError, MafiamodError, StorageError, Thre
 from assistant.model.gamefile import GameFile
 from assistant.store.database import Store, set_mark
 from assistant.watch.announcing import queue
+from assistant.watch.sending import Delivery
 
 FAILURES_TO_ALERT = 3
 WANTS_A_PERSON = (BotCheck, LoginFailed)
@@ -35,6 +36,8 @@ class Health(NamedTuple):
     failures: int = 0
     """In a row."""
     exit_code: int = 0
+    undelivered: tuple[Delivery, ...] = ()
+    """The destinations that did not take their alerts when they were last tried."""
 
 
 def failure_alert(trouble: MafiamodError, failures: int) -> str:

@@ -16,6 +16,7 @@ from assistant.watch.sending import Delivery, deliver, harmless, send
 class Reporter:
     def __init__(self, path: Path, store: Store, warn: Callable[[str], None]) -> None:
         self.health = Health()
+        self.undelivered: tuple[Delivery, ...] = ()
         self._path = path
         self._store = store
         self._warn = warn
@@ -41,8 +42,9 @@ class Reporter:
             with turn_at(self._path, "alerts") as ours:
                 failed = deliver(self._store, file, self._down) if ours else []
             self._down |= {each.destination.number: each for each in failed}
+        self.undelivered = tuple(self._down.values())
         kept = "Alerts to destination {0.number} ({0.address}) are kept for later. {1}"
-        self.warn("alerts", (kept.format(*each) for each in self._down.values()))
+        self.warn("alerts", (kept.format(*each) for each in self.undelivered))
 
     def conclude(self, file: GameFile | None, troubles: list[MafiamodError]) -> None:
         """Count a poll as good or failed. `file` is None if it has never been read, and may not be a game at all."""

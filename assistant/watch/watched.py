@@ -40,21 +40,22 @@ class Settings(NamedTuple):
     say: Callable[[str], None]
     warn: Callable[[str], None]
     after_poll: Callable[[Game], None] | None
-    progress: Progress
 
 
 class Watched:
-    def __init__(self, path: Path, settings: Settings) -> None:
+    def __init__(self, path: Path, settings: Settings, progress: Progress) -> None:
         self.path = path
-        self._settings = settings
+        self.settings = settings
+        self._progress = progress
+        self._retired = False
         self._store = Store(path)
         self._voice = Reporter(path, self._store, settings.warn)
         self._lock = threading.RLock()
         self._data: bytes | None = None
         self._file: GameFile | None = None
+        """The last good one."""
         self._file_before: GameFile | None = None
         """As it was before a change of the settings that has not been reviewed yet."""
-        """The last good one."""
         self._client: tuple[Hashable, Client] | None = None
         self._review = review.Review()
         self._reviewed: Hashable = None
@@ -64,11 +65,13 @@ class Watched:
 
     @property
     def health(self) -> Health:
-        return self._voice.health
+        return self._voice.health._replace(undelivered=self._voice.undelivered)
 
     def poll(self, *, on_schedule: bool) -> Health:
         """On schedule, the forum is asked only when its turn has come. Whatever fails goes into the health."""
         with self._lock:
+            if self._retired:
+                return self.health
             self._turns_left = self._turns_left - 1 if on_schedule else 0
             self._voice.begin()
             troubles: list[MafiamodError] = []
@@ -84,6 +87,11 @@ class Watched:
             if troubles or not rested:
                 self._voice.conclude(file, troubles)
             return self.health
+
+    def retire(self) -> None:
+        """A poll that is already waiting its turn then does nothing."""
+        self._retired = True
+        self.close()
 
     def close(self) -> None:
         with self._lock:
@@ -120,7 +128,7 @@ class Watched:
 
     def _poll_forum(self, file: GameFile) -> bool:
         """Returns whether the forum was asked."""
-        fewest = pace.fewest_turns(link_of(file), self._settings.every)
+        fewest = pace.fewest_turns(link_of(file), self.settings.every)
         if self._turns_left > 0 and not self._forum_failures and self._is_stale(file):
             # A ruling or a deadline may call for a draft, which should not rest on an old reading.
             self._turns_left = min(self._turns_left, fewest - 1)
@@ -142,8 +150,8 @@ class Watched:
     def _ask(self, file: GameFile) -> None:
         if not self._client or self._client[0] != _access(file):
             self.close()
-            self._client = _access(file), client_for(self.path, file, self._settings.clock, ask=False)
-        recorder = Recorder(self._store, file, self._client[1], self._settings.progress)
+            self._client = _access(file), client_for(self.path, file, self.settings.clock, ask=False)
+        recorder = Recorder(self._store, file, self._client[1], self._progress)
         if head_of(self._store, link_of(file)):
             read_from = recorder.refresh()
         else:
@@ -166,7 +174,7 @@ class Watched:
         return None
 
     def _is_stale(self, file: GameFile) -> bool:
-        woken = self._review.wake_at is not None and self._settings.clock.now() >= self._review.wake_at
+        woken = self._review.wake_at is not None and self.settings.clock.now() >= self._review.wake_at
         return woken or self._review.reread is not None or self._reviewed != self._version(file)
 
     def _look(self, file: GameFile, read_from: int | None) -> None:
@@ -198,16 +206,16 @@ class Watched:
             self._voice.warn("settings", [words] if where else [])
 
     def _game(self, file: GameFile) -> Game:
-        clock = self._settings.clock
+        clock = self.settings.clock
         return stored_game(self._store, self.path, file, clock) if is_live(file) else saved_game(self.path, file, clock)
 
     def _say(self, game: Game, lines: list[str]) -> None:
         for line in lines:
-            self._settings.say(f"{game.file.title}: {line}")
+            self.settings.say(f"{game.file.title}: {line}")
 
     def _hand_on(self, file: GameFile) -> None:
-        if self._settings.after_poll:
-            self._settings.after_poll(self._game(file))
+        if self.settings.after_poll:
+            self.settings.after_poll(self._game(file))
 
 
 def _access(file: GameFile) -> Hashable:

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ class Watcher:
         warn: Callable[[str], None] | None = None,
         after_poll: Callable[[Game], None] | None = None,
     ) -> None:
-        self._settings = Settings(clock, every, say, warn or say, after_poll, self._between_pages)
+        self._settings = Settings(clock, every, say, warn or say, after_poll)
         self._games: dict[Path, Watched] = {}
         self._lock = threading.Lock()
         self._scheduler: Any = None
@@ -50,6 +51,21 @@ class Watcher:
     def add(self, path: str | Path) -> None:
         """Watch one more game, from now on. One that is watched already is left as it is."""
         self._watched(path)
+
+    def remove(self, path: str | Path) -> None:
+        """Returns once nothing more is written for that game. A long reading is given up."""
+        key = Path(path).resolve()
+        with self._lock:
+            watched = self._games.pop(key, None)
+            if watched and self._scheduler:
+                self._scheduler.remove_job(str(id(watched)))
+        if watched:
+            watched.retire()
+
+    def hand_on(self, path: str | Path, after_poll: Callable[[Game], None] | None) -> None:
+        """Give one game an `after_poll` of its own."""
+        watched = self._watched(path)
+        watched.settings = watched.settings._replace(after_poll=after_poll)
 
     def poll(self, path: str | Path) -> Health:
         """Ask the forum now, and return when all that follows from it is done."""
@@ -96,14 +112,15 @@ class Watcher:
         key = Path(path).resolve()
         with self._lock:
             if key not in self._games:
-                self._games[key] = Watched(Path(path), self._settings)
+                self._games[key] = Watched(Path(path), self._settings, partial(self._between_pages, key))
                 if self._scheduler:
                     self._schedule(self._games[key])
             return self._games[key]
 
     def _schedule(self, watched: Watched) -> None:
+        every, now = self._settings.every, datetime.now(UTC)
         self._scheduler.add_job(
-            self._poll, "interval", (watched, True), seconds=self._settings.every, next_run_time=datetime.now(UTC)
+            self._poll, "interval", (watched, True), id=str(id(watched)), seconds=every, next_run_time=now
         )
 
     def _poll(self, watched: Watched, on_schedule: bool) -> Health:
@@ -111,6 +128,6 @@ class Watcher:
             watched.poll(on_schedule=on_schedule)
         return watched.health
 
-    def _between_pages(self, read: int, total: int | None) -> None:
-        if self._stopping:
+    def _between_pages(self, key: Path, read: int, total: int | None) -> None:
+        if self._stopping or key not in self._games:
             raise _Stopped

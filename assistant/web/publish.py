@@ -8,9 +8,11 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from assistant.game.game import Game
+from assistant.model.advice import Advice, Cure
 from assistant.model.atomic_write import clear_leftovers, cure_for, replace_file
-from assistant.model.errors import InputError, StorageError
+from assistant.model.errors import InputError, MafiamodError, StorageError
 from assistant.model.text import decode
+from assistant.watch.health import NotPublished
 from assistant.watch.locks import turn_at
 from assistant.web.site import FILES, JSON, Site
 
@@ -39,6 +41,16 @@ def publish(game: Game, folder: Path) -> bool:
         cure = f"{cure_for(error)}, or choose another folder."
         raise StorageError(f"{folder}: The site could not be written ({error.strerror}). {cure}") from None
     return bool(changes)
+
+
+def republish(game: Game, folder: Path) -> bool:
+    """As `publish`, for a watch, whose alert then says that it is the tally which fails."""
+    try:
+        return publish(game, folder)
+    except MafiamodError as error:
+        failure = NotPublished(Advice(Advice.of(error).fact, Cure.PUBLISH))
+        failure.exit_code = error.exit_code
+        raise failure from None
 
 
 def _changes(site: Site, read_at: datetime | None, folder: Path) -> dict[str, bytes]:

@@ -3,7 +3,8 @@
 import re
 import threading
 import time
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from platformdirs import user_data_path
 
 from assistant.game.game import Game
 from assistant.game.loading.source import fingerprint, last_read, open_game
+from assistant.game.manage.moving import is_free
 from assistant.model.clock import Clock
 from assistant.model.errors import MafiamodError
 
@@ -26,6 +28,13 @@ def slug(words: str) -> str:
     """Fit for an address, and for a file's name on any system."""
     name = "-".join(re.findall(r"[^\W_]+", words.casefold()))[:50].strip("-")
     return f"{name}-game" if _DEVICES.fullmatch(name) else name or "game"
+
+
+def free_path(folder: Path, title: str, taken: Container[str] = ()) -> Path:
+    """Under a name that nothing in the folder has: the store of a deleted game may still be there."""
+    names = (slug(title) + (f"-{number}" if number > 1 else "") for number in count(1))
+    paths = (folder / f"{name}.toml" for name in names if name not in taken)
+    return next(path for path in paths if is_free(path))
 
 
 class Look(NamedTuple):
@@ -87,3 +96,20 @@ class ServedGames:
         name = next(name for name in names if name not in self.games)
         self.games = {**self.games, name: ServedGame(name, path, self.clock)}
         return self.games[name]
+
+    def remove(self, served_game: ServedGame) -> None:
+        self.games = {name: each for name, each in self.games.items() if each is not served_game}
+
+    def twins_of(self, served_game: ServedGame) -> list[ServedGame]:
+        """The other games on its thread."""
+        thread = _thread_of(served_game)
+        others = [each for each in self.games.values() if each is not served_game]
+        return [each for each in others if thread and _thread_of(each) == thread]
+
+
+def _thread_of(served_game: ServedGame) -> str | Path | None:
+    """The same, whichever of the thread's pages or posts was given as its link."""
+    game = served_game.look().game
+    if not game or not game.file.thread:
+        return None
+    return game.thread.url or (game.path.parent / game.file.thread).resolve()

@@ -81,7 +81,7 @@ class _Answers:
 
 def tally_app(served: ServedGames, say: Callable[[str], None]) -> Flask:
     app = new_app("tally", ASSETS)
-    answers: dict[str, _Answers] = {}
+    answers: dict[ServedGame, _Answers] = {}
 
     @app.get("/")
     def games() -> Response:
@@ -92,9 +92,10 @@ def tally_app(served: ServedGames, say: Callable[[str], None]) -> Flask:
     @app.get("/<game>/")
     @app.get("/<game>/<name>")
     def file(game: str, name: str = "index.html") -> Response:
-        if game not in served.games or name not in FILES:
+        served_game = served.games.get(game)
+        if served_game is None or name not in FILES:
             abort(404)
-        own = answers.get(game) or answers.setdefault(game, _Answers(served.games[game], say))
+        own = answers.get(served_game) or answers.setdefault(served_game, _Answers(served_game, say))
         answer = own.get(name, _post_asked_for() if name in ("index.html", JSON) else None)
         headers = {"ETag": answer.tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
         if request.headers.get("If-None-Match") == answer.tag:

@@ -96,19 +96,13 @@ def _introduce(files: dict[Path, GameFile]) -> None:
 
 
 def _publisher(games: tuple[Path, ...], site: Path, command: str | None) -> Callable[[Game], None]:
-    from assistant.watch.health import NotPublished
     from assistant.watch.publishing import folders_for, upload
-    from assistant.web.publish import publish
+    from assistant.web.publish import republish
 
     folders = folders_for(games, site)
 
     def after_poll(game: Game) -> None:
-        try:
-            changed = publish(game, folders[game.path.resolve()])
-        except MafiamodError as error:
-            failure = NotPublished(str(error))
-            failure.exit_code = error.exit_code
-            raise failure from None
+        changed = republish(game, folders[game.path.resolve()])
         if command:
             upload(game.path, command, changed=changed)
 

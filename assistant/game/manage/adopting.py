@@ -1,6 +1,6 @@
 """A game from its thread alone: for a count with no game file, or to write that file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,10 +13,11 @@ from assistant.game.manage.settings import thread_from
 from assistant.gamefile.checks import setup_called
 from assistant.gamefile.write import create, dumps
 from assistant.infer.guess import guess
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
 from assistant.model.fields import MAX_NAME
 from assistant.model.post import Progress, Thread
-from assistant.model.text import counted, listed
+from assistant.model.text import counted, listed, same_key
 from assistant.rules.state import State
 
 _HEADING = (
@@ -79,16 +80,29 @@ def work_out(
     moderators: Sequence[str] = (),
     players: Sequence[str] = (),
     setup: str | None = None,
+    backup: str = "",
+    settings: Mapping[str, str] | None = None,
 ) -> Adoption:
-    """As `preview`, from posts that are already at hand."""
-    findings, state = guess(thread, _names(moderators), _names(players), setup_called(setup) if setup else None)
-    findings.keys["thread"] = _address(source, thread, out)
+    """As `preview`, from posts that are already at hand. `backup` joins the moderators, and need not have posted."""
+    setup = setup_called(setup) if setup else None
+    findings, state = guess(thread, _names(moderators), _names(players), setup)
+    if backup and not state.roster.is_moderator(backup):
+        _refuse_a_player(backup, state)
+        findings, state = guess(thread, _names([*state.file.moderators, backup]), _names(players), setup)
+    findings.keys |= {"thread": _address(source, thread, out), **(settings or {})}
     doubts = [findings.missing] * bool(findings.missing) + findings.doubts + _against_last_count(state)
     file = findings.file()
     game = Game(out, file, thread).with_state(state)  # A long thread is not replayed once more for its address.
     state.file = file
     heading = "\n".join([_HEADING, *(f"UNSURE: {doubt}" for doubt in doubts)])
     return Adoption(game, _assumed(state), doubts, findings.missing, dumps(file, findings.comments() | {"": heading}))
+
+
+def _refuse_a_player(name: str, state: State) -> None:
+    holders = [holder for seat in state.seats for holder in (seat.name, *seat.former)]
+    if same_key(name) in map(same_key, holders):
+        fact = f"{name} seems to be a player, whose votes would be lost. If so, moderate with another account."
+        raise InputError(Advice(fact, Cure.NAME_EACH_ONCE))
 
 
 def _names(typed: Sequence[str]) -> list[str]:

@@ -51,16 +51,20 @@ def log_in(path: Path, file: GameFile, name: str, password: str | None, clock: C
         return LoginOutcome(False, False, variable_for(link))
     read_as(name)
     change_settings(path, {"login": name})
-    keep_for_this_run(link, name, password)  # Without a keyring, this process at least goes on reading.
-    kept = False
+    return LoginOutcome(True, keep_password(link, name, password), variable_for(link))
+
+
+def keep_password(link: str, name: str, password: str | None) -> bool:
+    """Returns whether it is in the keyring. Without one, this process at least goes on reading."""
+    keep_for_this_run(link, name, password)
     # The keyring is optional, and each of its backends fails in a way of its own where there is no desktop.
     with suppress(Exception):
         import keyring
 
         if password:
             keyring.set_password(keyring_service(link), name, password)
-            kept = keyring.get_password(keyring_service(link), name) == password
-    return LoginOutcome(True, kept, variable_for(link))
+            return keyring.get_password(keyring_service(link), name) == password
+    return False
 
 
 def forget(path: Path, file: GameFile, name: str) -> None:

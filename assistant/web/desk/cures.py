@@ -2,7 +2,11 @@
 
 from typing import NamedTuple
 
+from flask import request, url_for
+from markupsafe import Markup, escape
+
 from assistant.model.advice import Advice, Cure
+from assistant.web.desk.secrecy import SHOW, secrets_shown
 
 
 class DeskCure(NamedTuple):
@@ -31,7 +35,7 @@ CURES = {
     Cure.REPLACE: DeskCure("Enter any replacement.", "players#replace"),
     Cure.DEADLINE: DeskCure("Set the deadline.", "now#deadline"),
     Cure.FORTRESS: DeskCure("Enter what is missing.", "rulings#place"),
-    Cure.NAME_MODERATOR: DeskCure("Name the moderator under “Help it along”."),
+    Cure.NAME_MODERATOR: DeskCure("Name the moderator under “Help it along”.", "adopt#help"),
     Cure.NAME_PLAYERS: DeskCure("Name each player under “Help it along”.", "adopt#help"),
     Cure.NAME_EACH_ONCE: DeskCure("Check the names under “Help it along”."),
     Cure.ROLES: DeskCure("Give the roles.", "private#roles", secret=True),
@@ -47,7 +51,12 @@ CURES = {
     Cure.END_DAY: DeskCure("End the day.", "rulings#end-day"),
     Cure.PLACE: DeskCure("Place a player.", "rulings#place"),
     Cure.AWARD: DeskCure("Decide a minigame.", "rulings#award"),
-    Cure.OTHER_SETUP: DeskCure("Under “Help it along”, name each player or choose “Any other game”."),
+    Cure.TAKE_BACK: DeskCure("Take it back.", "rulings#given", secret=True),
+    Cure.ALERTS: DeskCure("Test or remove it.", "settings#alerts"),
+    Cure.PUBLISH: DeskCure("Check the folder.", "settings#publish"),
+    Cure.TWIN: DeskCure("Archive or remove one of the two.", "settings#manage"),
+    Cure.PLAYERS: DeskCure("Check the players.", "players#main"),
+    Cure.OTHER_SETUP: DeskCure("Under “Help it along”, name each player or choose “Any other game”.", "adopt#help"),
 }
 
 
@@ -56,3 +65,25 @@ def in_desk_words(message: object) -> str:
     advice = Advice.of(message)
     cure = CURES[advice.cure].words.format(**advice.data) if advice.cure else ""
     return f"{advice.fact} {cure}".strip()
+
+
+def advised(message: object, otherwise: str = "") -> Markup:
+    """For a page: the cure is a link to its form. `otherwise` names the cure for a message that has none."""
+    advice = Advice.of(message)
+    cure = advice.cure or (Cure[otherwise] if otherwise else None)
+    name = (request.view_args or {}).get("name")
+    if not (cure and CURES[cure].form and name):
+        return escape(in_desk_words(advice))
+    words, form, secret = CURES[cure]
+    warning = " (it shows secrets)" if secret and not secrets_shown() else ""
+    link = Markup('<a href="{}">{}</a>').format(_address(name, form, secret), words.format(**advice.data))
+    return Markup("{} {}{}").format(advice.fact, link, warning)
+
+
+def _address(name: str, form: str, secret: bool) -> str:
+    page, _, anchor = form.partition("#")
+    if page == "adopt":
+        return url_for("make.adopt", again=name, _anchor=anchor)
+    if request.endpoint == f"show.{page}" and (secrets_shown() or not secret):
+        return f"#{anchor}"
+    return url_for(f"show.{page}", name=name, secrets=SHOW if secret else None, _anchor=anchor)
