@@ -49,7 +49,7 @@ def game_view(state: State, telling: Collection[News] = ()) -> GameView:
         as_of=post_view(state.last_post) if state.last_post else None,
         players=list(players.values()),
         ballots=[_ballot(state, ballot, told, players) for ballot in state.ballots],
-        locations=_locations(signups) if signups else [],
+        locations=_locations(state, signups) if signups else [],
         unplaced=[seat.name for seat in state.seats if seat not in signups.signups] if signups else [],
         days=[DayView(n.day, post_view(n.place)) for n in state.day_starts],
         deadline=None if won else deadline_view(state),
@@ -95,8 +95,8 @@ def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:
     exit = next((news for news in state.news if seat in news.flips), None)
     if exit and exit.day > state.day and exit not in told:
         exit = None  # A night that ended the game: no new day has shown who is missing.
-    if exit and exit.kind == "death" and not exit.ruled and exit not in told:
-        exit = None  # It follows from a flip that the thread has not seen.
+    if exit and exit.kind == "death" and (exit.in_twilight or not exit.ruled) and exit not in told:
+        exit = None  # It may follow from a flip that the thread has not seen.
     shown = exit in told or state.won in told
     fate = _FATES[exit.kind].format(day=exit.day, night=exit.day - 1, location=exit.location) if exit else ""
     if exit and exit.kind == "dawn" and exit is state.dawns[0]:
@@ -140,12 +140,18 @@ def _wagon(ballot: Ballot, target: Seat, hammered: bool) -> WagonView:
     return WagonView(target.name, votes, voters, 0 if hammered else max(ballot.threshold_for(target) - votes, 1))
 
 
-def _locations(fortress: Fortress) -> list[LocationView]:
+def signup_view(state: State, fortress: Fortress, seat: Seat) -> VoteView:
+    """Only a signup that the player posted is linked to a post."""
+    place, forced = fortress.signed_at[seat], seat is fortress.forced
+    if not forced and any(post is place.post for post in state.posts_by.get(seat, ())):
+        return VoteView(seat.name, post_view(place))
+    return VoteView(seat.name, PostView(place.number), forced=forced, placed=not forced)
+
+
+def _locations(state: State, fortress: Fortress) -> list[LocationView]:
     views = []
     for location in LOCATIONS:
         seats = standing_at(fortress.signups, location)
-        signups = [
-            VoteView(seat.name, post_view(fortress.signed_at[seat]), forced=seat is fortress.forced) for seat in seats
-        ]
+        signups = [signup_view(state, fortress, seat) for seat in seats]
         views.append(LocationView(location, signups, CAPACITY - len(seats)))
     return views

@@ -9,7 +9,7 @@ from datetime import datetime
 
 from assistant.model.post import Post
 from assistant.model.seat import Seat
-from assistant.render.public import game_view, post_view, tally_horizon
+from assistant.render.public import game_view, post_view, signup_view, tally_horizon
 from assistant.render.unread_votes import unread_votes
 from assistant.render.views import GameView, PostView
 from assistant.render.wagons import ChartView, charts
@@ -39,6 +39,8 @@ class MoveView:
     kind: str
     """`vote`, `unvote`, `signup`, or `dropped` by a reset or a death."""
     target: str | None
+    placed: bool = False
+    """A signup that the player did not post: the moderator's, or the last place."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,9 @@ def _activity(state: State, seat: Seat, dawn: int | None) -> ActivityView:
     posts = [post for post in state.posts_by.get(seat, []) if not post.deleted]
     history = []
     if state.fortress and seat in state.fortress.signups:
-        history.append(MoveView(1, post_view(state.fortress.signed_at[seat]), "signup", state.fortress.signups[seat]))
+        signup = signup_view(state, state.fortress, seat)
+        unposted = signup.forced or signup.placed
+        history.append(MoveView(1, signup.post, "signup", state.fortress.signups[seat], unposted))
     for move in state.moves:
         if move.voter is seat:
             kind = "vote" if move.target else "dropped" if move.dropped else "unvote"

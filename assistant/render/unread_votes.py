@@ -26,7 +26,8 @@ def unread_votes(state: State, dawn: int) -> Iterator[UnreadVote]:
     """Of the latest day, which began at post `dawn`. They are taken from each post as the forum shows it now."""
     voted = {move.place.post.id for move in state.moves if move.place.post and move.target}
     ignores = [event for event in state.file.events if isinstance(event, Ignore)]
-    for seat, posts in state.posts_by.items():
+    for seat in state.seats:
+        posts = state.posts_by.get(seat, [])
         outcome = state.outcome_of(state.day, state.location_of(seat) if state.day > 1 else None)
         ignored = {placed.place.post.id for placed in place_events(ignores, posts) if placed.place.post}
         for post in posts:

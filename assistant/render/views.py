@@ -23,6 +23,8 @@ class VoteView:
     weight: int = 1
     guess: bool = False
     forced: bool = False
+    placed: bool = False
+    """By the moderator, and in no post of the player's."""
 
 
 @dataclass(frozen=True)

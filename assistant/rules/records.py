@@ -92,6 +92,10 @@ class News:
     acknowledged: bool = False
     """The holding post for it is in the thread."""
     after_win: bool = False
+    only_pinned: bool = False
+    """A pin calls it told, and comes first at its place: what does tell it there is still to come."""
+    in_twilight: bool = False
+    """Of a death that was entered between the day's end and the post that tells it."""
 
     @property
     def location(self) -> Location | None:

@@ -10,6 +10,7 @@ from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed, same_key
 from assistant.rules.day import moderators, phases, voting
 from assistant.rules.day.intent import problem_with
+from assistant.rules.day.prods import count_prod
 from assistant.rules.mode import Mode
 from assistant.rules.records import Due, News
 from assistant.rules.state import Fix, State
@@ -48,7 +49,7 @@ def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
             state.roster[event.player].aliases.append(event.name)
             state.names.refresh()
         case events.Prod():
-            state.prods[state.living_seat(event.player)].append((state.here, event.at))
+            count_prod(state, state.living_seat(event.player), event.at)
         case events.Away():
             state.away[state.roster[event.player]] = event.until
         case events.Answered() if post:
@@ -73,7 +74,8 @@ def _already_so(state: State, fix: Fix) -> bool:
         return True
     news = state.outcome_of(fix.day, location)
     if news and news.subject is voting.choice_of(state, fix):
-        news.told = news.told or (state.here if fix.automatic else None)
+        if fix.automatic and not news.told:
+            news.told, news.only_pinned = state.here, True
         return True
     return False
 
@@ -100,7 +102,7 @@ def _end_day(state: State, mode: Mode, event: Fix) -> None:
             raise IllegalRuling(f"Nobody is eliminated on {state.phase}.")
         news = phases.reach_majority(state, mode, ballot, seat, ruled=True)
     if event.automatic:
-        news.told = state.here
+        news.told, news.only_pinned = state.here, True
 
 
 def _replace(state: State, event: events.Replace) -> None:

@@ -102,7 +102,7 @@ class State:
     def play_night(self, number: int) -> PlayedNight:
         """That night as it would be resolved now. It changes nothing."""
         lineup = self.lineup.at(number) if self.lineup.by_day else self.lineup
-        return play_night(lineup, self.roster, self._night_words.get(number, ()))
+        return play_night(lineup, self.roster, self._night_words.get(number, ()), self.file.events)
 
     @property
     def takes_signups(self) -> bool:
@@ -144,7 +144,8 @@ class State:
 
     @property
     def refusals(self) -> list[Entry]:
-        return [entry for entry in self.log if entry.type == "refused"]
+        """Those that the moderator should mend. An action that lapsed with a modkill needs nothing."""
+        return [entry for entry in self.log if entry.type == "refused" and "lapsed" not in entry.keys]
 
     @property
     def moderator_here(self) -> str:
@@ -153,15 +154,15 @@ class State:
 
     def tell_all(self) -> None:
         for news in self.news:
-            news.told = news.told or self.here
+            news.told, news.only_pinned = news.told or self.here, False
 
     def record(self, type: str, **keys: Any) -> None:
         if not self.won or type == "refused":
             post = self.here.post
             self.log.append(Entry(self.here.number, type, post.id if post else None, keys))
 
-    def refuse(self, position: int, text: str) -> None:
-        self.record("refused", event=position, text=text)
+    def refuse(self, position: int, text: str, lapsed: bool = False) -> None:
+        self.record("refused", event=position, text=text, **({"lapsed": True} if lapsed else {}))
 
     def flag(self, kind: FlagKind, who: Seat | str, reason: str, text: str = "", **more: Any) -> None:
         """Ask the moderator to look at the present post, unless they have accepted it.

@@ -16,6 +16,7 @@ from assistant.model.text import counted, listed
 from assistant.render.secret import unheard_in
 from assistant.rules.day.moderators import COUNTS
 from assistant.rules.day.support import choices_at_deadline
+from assistant.rules.day.twilight import deaths_after
 from assistant.rules.records import Flag, News
 
 
@@ -111,7 +112,8 @@ def _news(game: Game, agenda: Agenda, real: Game | None = None) -> bool:
     """
     state = game.state
     untold = [news for news in state.news[len(real.state.news) if real else 0 :] if not (news.told or news.after_win)]
-    for news in untold:
+    told_with_another = [death for news in untold for death in deaths_after(state, news)]
+    for news in (news for news in untold if news not in told_with_another):
         if news.ballot and not news.ruled and not news.acknowledged:
             agenda.drafts.append(announcements.holding(game, news))
         if news.holds:

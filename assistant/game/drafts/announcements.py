@@ -14,6 +14,7 @@ from assistant.reading.talk import is_confirmation
 from assistant.render.public import game_view, post_view
 from assistant.render.secret import reveal_view
 from assistant.rules.day.moderators import dawn_detail
+from assistant.rules.day.twilight import deaths_after
 from assistant.rules.modes import mode_of
 from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News
@@ -37,7 +38,8 @@ def marker_of(state: State, news: News) -> Marker:
 def tell(game: Game, news: News) -> Draft:
     """The draft that tells this news, and no other secret."""
     state, marker = game.state, marker_of(game.state, news)
-    telling = state.news if news.kind == "end" else [news]
+    deaths = deaths_after(state, news)
+    telling = state.news if news.kind == "end" else [news, *deaths]
     view = game_view(state, telling)
     players = dict(zip(state.seats, view.players, strict=True))
     flips = [players[seat] for seat in news.flips]
@@ -45,7 +47,9 @@ def tell(game: Game, news: News) -> Draft:
         "game": view,
         "flips": sorted(flips, key=lambda player: player.name.casefold()) if news.kind == "dawn" else flips,
         "ballot": next((b for b in view.ballots if news.ballot and b.location == news.location), None),
-        "last": ends_the_game(state, news),
+        "last": any(ends_the_game(state, each) for each in (news, *deaths)),
+        "deaths": [players[seat] for death in deaths for seat in death.flips],
+        "death_lines": [str(marker_of(state, death)) for death in deaths],
     }
     if news.kind == "replacement":
         variables |= dict(zip(("old", "new"), news.names, strict=True))

@@ -66,7 +66,7 @@ def _first_difference(state: State, posts: Sequence[Post], notice: ModeratorPost
     if draft:
         rows = [each for each in listed_in(draft[1], state) if each.head in LOCATIONS]
         layout = {each.voter: _location(each.head) for each in rows}
-        numbers = {each.voter: each.post for each in rows}
+        numbers = {each.voter: each.post for each in rows if not each.placed}
     else:
         layout, numbers = _layout(notice.lines, state), {}
     as_of = draft[0].as_of if draft and draft[0].as_of is not None else notice.number

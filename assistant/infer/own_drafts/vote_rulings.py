@@ -15,7 +15,9 @@ from assistant.rules.replay import replay
 from assistant.rules.state import State
 
 _WAGON = re.compile(r"(?P<head>.+?) \(\d+(?:/3)?\): (?P<rest>.*)")
-_CAST = re.compile(r" \((?:#(?P<post>\d+)|last place)(?:, counts (?P<weight>\d{1,3}))?(?P<guess>, guessed)?\)")
+_CAST = re.compile(
+    r" \((?:#(?P<post>\d+)|last place|(?P<placed>placed))(?:, counts (?P<weight>\d{1,3}))?(?P<guess>, guessed)?\)"
+)
 _WITH_VOTES = ("count", "correction", "elimination", "dusk", "minigame", "award")
 
 
@@ -26,6 +28,7 @@ class Listed(NamedTuple):
     post: int | None
     weight: int
     guessed: bool
+    placed: bool = False
 
 
 def listed_in(lines: list[str], state: State) -> Iterator[Listed]:
@@ -35,7 +38,9 @@ def listed_in(lines: list[str], state: State) -> Iterator[Listed]:
             cast = _CAST.match(str(after))
             if isinstance(seat, Seat) and cast:
                 post = int(cast["post"]) if cast["post"] else None
-                yield Listed(row["head"], seat, post, int(cast["weight"] or 1), bool(cast["guess"]))
+                yield Listed(
+                    row["head"], seat, post, int(cast["weight"] or 1), bool(cast["guess"]), bool(cast["placed"])
+                )
             elif isinstance(seat, Seat) and row["head"].startswith("Not "):
                 yield Listed("", seat, None, 1, False)
 

@@ -14,11 +14,13 @@ _SIDE = re.compile(r"(?:The winner is|The (?:Gate|Wall|Keep) goes to) the (town|
 
 
 def split_drafts(lines: list[str]) -> Iterator[tuple[Marker | None, list[str]]]:
-    """Each draft in a post with its lines, and then whatever follows the last."""
+    """Each draft in a post with its lines, and then whatever follows the last. Last lines in a row share theirs."""
     start = 0
+    own: list[str] = []
     for index, line in enumerate(lines):
         if marker := Marker.parse(line):
-            yield marker, lines[start:index]
+            own = lines[start:index] or own
+            yield marker, own
             start = index + 1
     if lines[start:]:
         yield None, lines[start:]

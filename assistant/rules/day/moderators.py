@@ -11,6 +11,7 @@ from assistant.reading.moderators.authorship import Wording, weighed
 from assistant.reading.moderators.counts import is_count_cut
 from assistant.reading.moderators.planted import Planted
 from assistant.rules.day import phases
+from assistant.rules.day.prods import count_prod
 from assistant.rules.day.support import HOLDING_POSTS, ballot_to_end, choice_in, held_by, lacks_support
 from assistant.rules.mode import Mode
 from assistant.rules.records import OUTCOMES, News, Pasted
@@ -100,7 +101,7 @@ def tell(state: State, mode: Mode, marker: Marker) -> None:
         _tell_count(state, mode, marker)
     elif marker.kind == "prod" and subject:
         post = state.here.post
-        state.prods[subject].append((state.here, phases.known_time(state, post) if post else None))
+        count_prod(state, subject, phases.known_time(state, post) if post else None)
     elif marker.kind == "death" and (subject is None or subject in state.living):
         _differs(state, marker, "tells a death that has not been entered; enter it")
     elif marker.kind == "end" and state.won:
@@ -175,7 +176,7 @@ def _tell_outcome(state: State, mode: Mode, marker: Marker) -> None:
             phases.reach_majority(state, mode, ballot, choice, ruled=True)
     news = state.outcome_of(day, marker.location or None)
     if news and news.kind == marker.kind and news.subject is choice:
-        news.told = news.told or state.here
+        news.told, news.only_pinned = news.told or state.here, False
     elif not any(fix.day == day and _overrides(state, fix) for fix in state.fixes):
         _differs(state, marker, "the thread and your rulings now give another outcome; rule on it")
 

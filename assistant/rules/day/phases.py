@@ -8,6 +8,7 @@ from assistant.model.post import Post
 from assistant.model.roles import Side
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot
+from assistant.rules.day import twilight
 from assistant.rules.mode import Mode
 from assistant.rules.records import Due, Move, News, NewsKind
 from assistant.rules.state import State
@@ -23,6 +24,7 @@ def start_day(state: State, mode: Mode, number: int) -> None:
     if state.is_day:
         end_without_majority(state, mode)
     first = state.day == 0
+    twilight.leave_to_the_dawn(state)
     state.tell_all()
     mode.end_night(state, number)
     dawn = state.add_news(News("dawn", number, state.here, flips=state.night_deaths))
@@ -122,6 +124,8 @@ def kill(state: State, seat: Seat) -> None:
         drop_votes(state, ballot, [seat, *(cast.voter for cast in ballot.wagon(seat))])
         ballot.voters.remove(seat)
         state.add_news(News("death", state.day, state.here, seat, flips=[seat], ruled=True))
+    elif twilight.is_twilight(state):
+        state.add_news(News("death", state.day, state.here, seat, flips=[seat], ruled=True, in_twilight=True))
     else:
         state.night_deaths.append(seat)
 

@@ -96,7 +96,7 @@ def _weigh_votes(state: State, ballots: list[Ballot]) -> None:
 def _play(state: State, number: int) -> PlayedNight:
     night = state.play_night(number)
     for position, text in night.refusals:
-        state.refuse(position, text)
+        state.refuse(position, text, position in night.lapsed)
     if not state.roles_known:
         night.resolution.results.clear()
     return night

@@ -1,6 +1,7 @@
 """A game file's events, as the actions and verdicts of one night, or of one moment by day."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from assistant.model import events
@@ -22,17 +23,35 @@ class PlayedNight(NamedTuple):
     resolution: Resolution
     refusals: list[tuple[int, str]]
     """The illegal events' places in the file, and why each is."""
+    lapsed: list[int]
+    """Those of them that were entered before a death that the moderator then ruled."""
 
 
-def play_night(lineup: Lineup, roster: Roster, words: Iterable[tuple[int, NightWord]]) -> PlayedNight:
-    """`words` are this night's events, each after its place in the file."""
-    sheet, refusals = Sheet(lineup), []
+def play_night(
+    lineup: Lineup, roster: Roster, words: Iterable[tuple[int, NightWord]], written: Sequence[events.Event]
+) -> PlayedNight:
+    """`words` are this night's events, each after its place among all that are `written` in the file."""
+    sheet, refusals, lapsed = Sheet(lineup), [], []
     for position, event in words:
         try:
             _enter(sheet, roster, event)
         except IllegalRuling as refusal:
             refusals.append((position, str(refusal)))
-    return PlayedNight(sheet, resolve(lineup, sheet.actions, sheet.verdicts), refusals)
+            killed_since = {roster[later.player] for later in written[position:] if isinstance(later, events.Kill)}
+            named = {roster[name] for _, name in event.players_named()}
+            if (named & killed_since).difference(lineup.living):
+                lapsed.append(position)
+                _reopen(sheet, roster, event)
+    return PlayedNight(sheet, resolve(lineup, sheet.actions, sheet.verdicts), refusals, lapsed)
+
+
+def _reopen(sheet: Sheet, roster: Roster, event: NightWord) -> None:
+    """The answer that a lapsed one had replaced does not come back: its owner is asked again."""
+    if isinstance(event, events.NightEvent):
+        seat = roster.among(event.player, sheet.lineup.living)
+        targeted = bool(event.target) if isinstance(event, events.Action) else None
+        with suppress(IllegalRuling):
+            sheet.withdraw(sheet.slot_of(seat, ability_called(sheet.lineup, seat, event.action, targeted=targeted)))
 
 
 def _enter(sheet: Sheet, roster: Roster, event: NightWord) -> None:

@@ -149,8 +149,8 @@ def test_a_hand_made_count_may_have_been_filled_in_later(chatter, differing):
     ],
 )
 def test_every_ruling_on_offer_settles_its_flag(table):
-    (flag,) = open_flags(table.game)
-    offered = choices(table.game, flag)
+    (flag,) = open_flags(game := table.game)
+    offered = choices(game, flag)
     assert len(offered) > 1
     for choice in offered:
         after = table.game.supposing(*choice.events)

@@ -1,0 +1,29 @@
+"""Prods, each counted once."""
+
+from datetime import UTC, datetime, timedelta
+
+from assistant.model.seat import Seat
+from assistant.rules.records import Place
+from assistant.rules.state import State
+
+SAME_PROD = timedelta(hours=12)
+"""Within this long, a second word of a prod tells the same one: it was sent in private and posted too."""
+
+
+def count_prod(state: State, seat: Seat, when: datetime | None) -> None:
+    earlier = state.prods[seat]
+    if not earlier or not _is_same(state, earlier[-1], (state.here, when)):
+        earlier.append((state.here, when))
+
+
+def _is_same(state: State, one: tuple[Place, datetime | None], other: tuple[Place, datetime | None]) -> bool:
+    first, second = _roughly(state, *one), _roughly(state, *other)
+    if first is None or second is None:
+        return one[0].number == other[0].number
+    return abs(second - first) < min(SAME_PROD, state.rules.prod_after)
+
+
+def _roughly(state: State, place: Place, when: datetime | None) -> datetime | None:
+    post = place.post or state.last_post
+    moment = when or (post.time if post else None)
+    return moment.replace(tzinfo=moment.tzinfo or state.file.zone or UTC) if moment else None
