@@ -20,6 +20,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "adopt": "start.adopt",
         "serve": "start.serve",
         "set": "start.set",
+        "roles": "start.roles",
     },
     "Draft a post": {
         **{"count": "drafting.count", "due": "drafting.due", "messages": "drafting.messages"},

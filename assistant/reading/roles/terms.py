@@ -185,7 +185,13 @@ def proper_name(typed: str) -> str:
     return _PROPER.get(key(typed), "")
 
 
+def other_names_of_side(name: str) -> list[str]:
+    return [other for other, terms in _NAMES.items() if terms == _NAMES[name] and other != name]
+
+
 def near_spelling(word: str) -> str | None:
     """A known word that this one may be a slip for. It is to be offered, and never assumed."""
+    if re.sub(r"^(in|un|non|anti)", "", key(word)) in _PROPER:  # An opposite, such as Insane.
+        return None
     close = get_close_matches(key(word), _PROPER, n=1, cutoff=0.75)
     return _PROPER[close[0]] if close and close[0] != key(word) else None

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from assistant.model.house_rules import Rules
 from assistant.model.parts import PARTS
 from assistant.model.results import Decision, Notice, Result, Tidings
 from assistant.model.roles import TOWN, Ability, Effect, Modifier, Role
@@ -17,11 +18,11 @@ _SPOTLESS = Kit(Role("", TOWN), ())
 """What an Investigation Immune player seems to be."""
 
 
-def _sought_by(cop: Ability, lineup: Lineup) -> str | None:
+def sought_by(cop: Ability, rules: Rules) -> str | None:
     """The one kind of side that a house rule limits a Cop to."""
-    if cop.called == "Seer" and lineup.rules.seer_finds_only_werewolves:
+    if cop.called == "Seer" and rules.seer_finds_only_werewolves:
         return "werewolf"
-    return "mafia" if lineup.rules.cop_finds_only_mafia else None
+    return "mafia" if rules.cop_finds_only_mafia else None
 
 
 class Findings:
@@ -80,7 +81,7 @@ class Findings:
         return None
 
     def _of_side(self, action: Action, target: Seat) -> Result:
-        scene, sought = self.scene, _sought_by(action.ability, self.done)
+        scene, sought = self.scene, sought_by(action.ability, self.done.rules)
         side = self.done[target].role.side or TOWN
         guilty = sought in side.split() if sought else side != TOWN
         guilty = scene.has(target, Effect.SEEM_GUILTY) or (guilty and not scene.has(target, Effect.SEEM_INNOCENT))

@@ -1,0 +1,1 @@
+"""Lists as moderators paste them: of players, of roles, or of both."""

@@ -1,0 +1,139 @@
+"""A role as `templates/posts/rules/roles.j2` words it. These views hold nothing of any other player."""
+
+from dataclasses import dataclass
+
+from assistant.model.house_rules import Rules
+from assistant.model.parts import HOME_MADE, PARTS
+from assistant.model.roles import Ability, Effect, Modifier, Role, Side
+from assistant.reading.roles.reader import side_in
+from assistant.render.own_markup import Own
+from assistant.rules.nights.findings import sought_by
+from assistant.rules.nights.lineup import Kit
+
+_RATIONED = {Modifier.X_SHOT, Modifier.NIGHT_N, Modifier.ODD_NIGHT, Modifier.EVEN_NIGHT, Modifier.NON_CONSECUTIVE}
+_SWITCHING = {Modifier.X_SHOT, Modifier.NON_CONSECUTIVE}
+_OF_THE_DAY = Effect.VOTE | Effect.CONFIRMED | Effect.AVENGE
+
+
+@dataclass(frozen=True)
+class AbilityView:
+    name: str
+    """As the role calls it."""
+    part: str
+    """Its name in the table of parts."""
+    by_hand: bool
+    modifiers: list[str]
+    shots: int | str | None
+    shots_left: int | None
+    nights: list[int | str]
+    first: int
+    by_day: bool
+    counts_days: bool
+    """Its odd, even or numbered nights are days."""
+    is_limited: bool
+    is_switch: bool
+    is_investigation: bool
+    enables: str
+    sought: str
+    """What a Cop's results are about."""
+    guns: list[str]
+    """For a Gunsmith: the parts that have one."""
+
+
+@dataclass(frozen=True)
+class RoleView:
+    role: str
+    side: str | None
+    names_side: bool
+    """Whether the role's name says its side."""
+    kind: str
+    """`town`, `group`, `traitor`, `serial killer` or `own`; empty with no side."""
+    abilities: list[AbilityView]
+    kill: AbilityView | None
+    one_at_a_time: bool
+    may_have_to_choose: bool
+    """Between the side's kill and a part."""
+    terms: list[str]
+    """Its parts and modifiers, by their names in the table."""
+    flavour: str
+
+
+def role_view(role: Role, rules: Rules, kit: Kit | None = None) -> RoleView:
+    """The role as it was dealt. With a `kit`, also the shots that its holder knows to be left."""
+    nightly = [a for a in role.abilities if a.acts and not (a.is_switch or a.by_day)]
+    multitasks = any(Effect.MULTITASK in ability.effect for ability in role.abilities)
+    return RoleView(
+        role=role.text,
+        side=role.side,
+        names_side=names_side(role.text, role.side),
+        kind=_kind(role),
+        abilities=[
+            ability_view(_as_shown(ability, role), rules, shots_known(kit, ability)) for ability in role.abilities
+        ],
+        kill=role.kill and ability_view(role.kill, rules),
+        one_at_a_time=len(nightly) > 1 and not multitasks,
+        may_have_to_choose=bool(role.kill and nightly) and not multitasks,
+        terms=list(dict.fromkeys(term for ability in role.abilities for term in _terms(ability))),
+        flavour=Own(role.flavour),
+    )
+
+
+def _terms(ability: Ability) -> list[str]:
+    """X-Shot needs a ruling only where it makes a switch."""
+    modifiers = [each for each in ability.limits.modifiers if ability.is_switch or each not in _SWITCHING]
+    return [] if ability.by_hand else [ability.part.name, *sorted(map(str, modifiers))]
+
+
+def names_side(role: str | None, side: str | None) -> bool:
+    return side_in(role or "") == side
+
+
+def shots_known(kit: Kit | None, ability: Ability) -> int | None:
+    """A Bulletproof's are not: they would tell of a kill that failed."""
+    return kit.shots_left(ability) if kit and ability.acts else None
+
+
+def _as_shown(ability: Ability, role: Role) -> Ability:
+    """A word that the setup keeps out of the role's name is kept from its holder: an Insane Cop dealt as a Cop."""
+    hidden = ability.part is not HOME_MADE and not any(word in role.text for word in ability.unknown)
+    return (
+        Ability(ability.part, ability.limits, ability.called, (), ability.enables, ability.which) if hidden else ability
+    )
+
+
+def _kind(role: Role) -> str:
+    if role.side is None:
+        return ""
+    if role.side.is_group:
+        return "traitor" if role.traitor else "group"
+    return str(role.side) if role.side.is_usual else "own"
+
+
+def ability_view(ability: Ability, rules: Rules, shots_left: int | None = None) -> AbilityView:
+    limits, part = ability.limits, ability.part
+    modifiers = [each for each in Modifier if each in limits or (each is Modifier.X_SHOT and limits.shots is not None)]
+    return AbilityView(
+        name=" ".join([*(word for word in ability.unknown if word not in ability.name), ability.name]),
+        part=part.name,
+        by_hand=ability.by_hand,
+        modifiers=list(map(str, modifiers)),
+        shots=limits.shots,
+        shots_left=shots_left,
+        nights=[*sorted(limits.nights)],
+        first=limits.first,
+        by_day=ability.by_day,
+        counts_days=ability.by_day or bool(part.effect & _OF_THE_DAY),
+        is_limited=not _RATIONED.isdisjoint(modifiers),
+        is_switch=ability.is_switch,
+        is_investigation=bool(part.says) and not ability.by_hand,
+        enables=ability.enables.name if ability.enables else "",
+        sought=sought_by(ability, rules) or "town",
+        guns=[name for name, each in PARTS.items() if each.gun] if Effect.SEE_GUN in part.effect else [],
+    )
+
+
+def side_name(side: str) -> str:
+    """As a sentence names it: "the town", "the werewolves", "Mafia B"."""
+    if Side(side).is_group and " " in side:
+        return side.title()
+    return {"werewolf": "the werewolves", "serial killer": "the Serial Killer"}.get(side, f"the {side}")

@@ -1,0 +1,158 @@
+import pytest
+
+from assistant.model.errors import InputError
+from assistant.model.setups import OwnRole
+from assistant.reading.lists.casts import read_cast, read_roles
+from assistant.reading.lists.lines import MAX_LIST
+from assistant.reading.roles.book import RoleBook
+
+BOOK = RoleBook()
+CAST = [
+    ("Marigold", "Town", "2-Shot Odd-Night Vigilante"),
+    ("7 Seas", "Town", "JOAT (Cop, Doctor)"),
+    ("Doctor Who", "Town", "Cop"),
+    ("Jean-Luc", "Mafia", "Goon"),
+    ("xX_Zoë_Xx", "Mafia", "Role Cop"),
+]
+WANTED = [(name, BOOK.essence(f"{side} {part}")) for name, side, part in CAST]
+
+
+def rows(layout, only=None):
+    chosen = [(n, each) for n, each in enumerate(CAST, 1) if only in (None, each[1])]
+    return "\n".join(layout.format(n=n, name=a, side=b, part=c, role=f"{b} {c}") for n, (a, b, c) in chosen)
+
+
+LAYOUTS = [
+    *map(
+        rows,
+        [
+            "{name} - {role}",
+            "{n}. {name} – {role}",
+            "{n}) {name}: {role}",
+            "{name}:{role}",
+            "{name}—{role}",
+            "{name}- {role}",
+            "{name}, {role}",
+            "{name};{role}",
+            '"{name}","{role}"',
+            '{n},{name},"{role}"',
+            "{name}\t{role}",
+            "{n}\t{name}\t{part}\t{side}",
+            "{name}, {side}, {part}",
+            "{name} - {part} - {side}",
+            "{name} - {part} ({side})",
+            "{name} = {role}",
+            "{name} -> {role}",
+            "{name:20}{role}",
+            "{name} {role}",
+            "{name} ({role})",
+            "{name} [{role}]",
+            "{name} is the {role}.",
+            "| {name} | {role} |",
+            "* **{name}** - {role}",
+            "- @{name}: {role}",
+            "{name}\n{role}\n",
+            "{n}. {name}\nRole: {role}",
+            "{role} - {name}",
+            "{role}: {name}",
+            "{side} - {part} - {name}",
+            "{n}. {name} (she/her) - {role}",
+            "{name} (replacing Pike), {role}, killed Night 1",
+            "{name}: {role} - lynched D2",
+            "{name}, {role} (confirmed)",
+            "{name} ({role}) - survived",
+            "[s]Pike[/s] {name} - [b][color=#00FF00]{role}[/color][/b]",
+            "[url=https://forum.example/u?{n}]{name}[/url]: [i]{role}[/i]",
+            "[{name}](https://forum.example/u/{n}) - {role}",
+        ],
+    ),
+    "[list=1]" + rows("[*]{name} - {role}").replace("\n", "") + "[/list]",
+    "[table]" + rows("[tr][td]{name}[/td][td]{role}[/td][/tr]") + "[/table]",
+    rows("{name}: {role}").replace("\n", ", "),
+    rows("{name}, {role}").replace("\n", "; "),
+    "Mini 12: The Lighthouse\n\n" + rows("{name} - {role}"),
+    "Mini 12: The Lighthouse\nPlayers (5)\n-----\n" + rows("{n}. {name} - {role}").replace("\n", "\r\n"),
+    "Seat;Player;Role;Alignment;Remarks\n" + rows("{n};{name};{part};{side};a Cop fan") + "\n;;;;",
+    "| Role | Name |\n|---|---|\n" + rows("| {role} | {name} |"),
+    "[b]Town (3):[/b]\n" + rows("{name} - {part}", "Town") + "\n\n## Scum\n" + rows("{name} - {part}", "Mafia"),
+    "TOWN\n\n" + rows("{n}. {name} ({part})", "Town") + "\nMafia\nJean-Luc\nxX_Zoë_Xx - Mafia Rolecop",
+    "Town: " + rows("{name} ({part})", "Town").replace("\n", ", ") + "\nMafia: Jean-Luc and xX_Zoë_Xx (Rolecop)",
+]
+
+
+@pytest.mark.parametrize("text", LAYOUTS, ids=lambda text: text[:45])
+def test_a_list_of_players_and_roles_in_any_layout(text):
+    assert [(entry.name, BOOK.essence(entry.role)) for entry in read_cast(text, BOOK).entries] == WANTED
+
+
+def brief(text, book=BOOK):
+    return [tuple(entry) for entry in read_cast(text, book).entries]
+
+
+def test_one_role_can_have_several_holders():
+    assert brief("Vanilla Townies (2): Ann, Bob\nMafia Goon: Cy\nTown Masons: Di & Ed") == [
+        *((name, "Vanilla Townie", "") for name in ("Ann", "Bob")),
+        ("Cy", "Mafia Goon", ""),
+        *((name, "Town Masons", "") for name in ("Di", "Ed")),
+    ]
+
+
+def test_notes_are_kept_for_showing_and_no_word_of_a_role_is_dropped():
+    assert brief("Ann (SE) - Town Cop - killed N1\nBob - Town Doctor - insane\nCy - Oracle\nDi - Mafia Goon\nEd") == [
+        ("Ann", "Town Cop", "(SE); killed N1"),
+        ("Bob", "Town Doctor, insane", ""),
+        ("Cy", "Oracle", ""),
+        ("Di", "Mafia Goon", ""),
+        ("Ed", "", ""),
+    ]
+
+
+def test_a_side_is_not_guessed_and_two_that_disagree_are_none():
+    entries = read_cast("Ann - Cop\nBob - Goon\nTown:\nCy - Mafia Goon\nDi - Doctor", BOOK).entries
+    assert [BOOK.meaning(entry.role).side for entry in entries] == [None, None, None, "town"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1. Ann (she/her)\n2. Mafia Mike - confirmed\n3. [b]The Doctor[/b] (SE)\n4. [TAG]Bob*\n5.",
+        'Ann - asked first\nMafia Mike - new here\n"The Doctor" ✓\n[TAG]Bob [IC]',
+        "Ann, Mafia Mike, The Doctor, [TAG]Bob",
+        "Ann\nMafia Mike\nThe Doctor\n[TAG]Bob",
+    ],
+)
+def test_names_that_sound_like_roles_and_notes_that_are_none(text):
+    assert [entry[:2] for entry in brief(text)] == [
+        (name, "") for name in ("Ann", "Mafia Mike", "The Doctor", "[TAG]Bob")
+    ]
+
+
+def test_quotes_keep_a_name_whole_and_a_setups_own_roles_are_roles():
+    book = RoleBook([OwnRole(name="Keeper", means="Town Watcher"), OwnRole(name="Wrecker", means="Mafia Goon")])
+    assert brief('"Ann - the (first)" - Keeper\nBob: Wrecker', book) == [
+        ("Ann - the (first)", "Keeper", ""),
+        ("Bob", "Wrecker", ""),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3 Vanilla Townies\n1x Town 2-Shot Cop\ntwo Mafia Goons",
+        "Vanilla Townie x3, Town 2-Shot Cop, 2× Mafia Goon",
+        "Roles:\nTown:\n- 3 Vanilla Townies\n- 2 Shot Cop\nMafia:\n- Goon (x2)",
+    ],
+)
+def test_roles_to_be_dealt(text):
+    wanted = ["VT"] * 3 + ["Town 2-Shot Cop"] + ["Mafia Goon"] * 2
+    assert list(map(BOOK.essence, read_roles(text, BOOK))) == list(map(BOOK.essence, wanted))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("Town Vigilante x2", "players or shots"), ("999 VT", "more than 200"), ("x" * (MAX_LIST + 1), "characters")],
+    ids=["shots", "many", "long"],
+)
+def test_what_could_mean_two_things_or_is_too_much_is_refused(text, words):
+    with pytest.raises(InputError, match=words):
+        read_roles(text, BOOK)
