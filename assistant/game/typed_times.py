@@ -14,6 +14,7 @@ from assistant.model.length import parse_length, readings
 
 LONGEST = 100
 _FORMS = 'Write it as "in 7 days", "Friday 20:00 Europe/Berlin" or "2026-03-09 20:00 UTC".'
+_ADD_ZONE = "Add one such as EST, Europe/Berlin or UTC, or set the game's timezone."
 _OFFSET = re.compile(
     r"(?:\b(?:utc|gmt) ?|(?<=:\d\d) ?|(?<=[ap]m) )([+-])(\d{1,2})(?::?(\d\d))?$|(?<=\d)z$", re.IGNORECASE
 )
@@ -23,6 +24,29 @@ _NEAR = re.compile(r"\b(today|tonight|tomorrow)\b")
 _DAY_OR_MONTH = re.compile(r"(?<![\d:./-])(0?[1-9]|1[0-2])[./-](0?[1-9]|1[0-2])(?!\d)")
 _CONTINENTS = ("Africa/", "America/", "Asia/", "Australia/", "Europe/", "Pacific/")
 _WORDS = {"noon": "12:00", "midday": "12:00", "midnight": "23:59"}
+_CLOCKS = {
+    "America/New_York": "ET EST EDT EASTERN",
+    "America/Chicago": "CT CST CDT CENTRAL",
+    "America/Denver": "MT MST MDT MOUNTAIN",
+    "America/Los_Angeles": "PT PST PDT PACIFIC",
+    "America/Anchorage": "AKST AKDT",
+    "Pacific/Honolulu": "HST",
+    "America/Sao_Paulo": "BRT",
+    "Europe/London": "BST UK",
+    "Europe/Lisbon": "WET WEST",
+    "Europe/Berlin": "CET CEST",
+    "Europe/Athens": "EET EEST",
+    "Europe/Moscow": "MSK",
+    "Asia/Singapore": "SGT",
+    "Asia/Tokyo": "JST",
+    "Asia/Seoul": "KST",
+    "Australia/Perth": "AWST",
+    "Australia/Adelaide": "ACST ACDT",
+    "Australia/Sydney": "AET AEST AEDT",
+    "Pacific/Auckland": "NZT NZST NZDT",
+}
+_CLOCK_OF = {short: zone for zone, shorts in _CLOCKS.items() for short in shorts.split()}
+"""People write EST all the year round, so a short name means that region's clock, in summer time or not."""
 
 
 def later_by(start: datetime, typed: str, zone: tzinfo | None) -> datetime | None:
@@ -38,19 +62,18 @@ def parse_moment(typed: str, now: datetime, zone: tzinfo | None, default_time: t
     if not text or len(text) > LONGEST:
         raise InputError(f"That is not a time. {_FORMS}")
     text, named = _split_zone(text)
-    zone = named or zone
+    text, abbreviation = (text, None) if named else _split_abbreviation(text)
+    zone = named or (_zone_called(abbreviation, zone, now, typed) if abbreviation else zone)
     relative = re.sub(r"^(in |\+)| from now$", "", text.lower())
     if moment := later_by(now.replace(second=0, microsecond=0), relative, zone):
         return moment
-    text, abbreviation = _split_abbreviation(text)
     local = _local(text.lower(), now.astimezone(zone or UTC).replace(tzinfo=None), default_time, typed)
     meant = [each.astimezone(zone) for each in readings(local.replace(tzinfo=zone))] if zone else []
     if meant and meant[0].replace(tzinfo=None) != local:
         raise InputError(f'"{typed}" is skipped when the clocks change. Choose another time, or give it in UTC.')
-    meant = [each for each in meant if abbreviation in (None, each.tzname())]
+    meant = [each for each in meant if each.tzname() == abbreviation] or meant
     if not meant:
-        why = f'"{abbreviation}" can mean more than one zone' if abbreviation else "it has no time zone"
-        raise InputError(f'"{typed}": {why}. Add one such as Europe/Berlin or UTC, or set the game\'s timezone.')
+        raise InputError(f'"{typed}": it has no time zone. {_ADD_ZONE}')
     if len(meant) > 1:
         first, second = (f'"{each:%Y-%m-%d %H:%M %z}"' for each in meant)
         raise InputError(f'"{typed}" occurs twice when the clocks change. Write {first}, or for the later {second}.')
@@ -74,19 +97,32 @@ def _split_zone(text: str) -> tuple[str, tzinfo | None]:
     for size in (2, 1):
         if name := _zones().get(loose("".join(words[-size:]).strip("()"))):
             return " ".join(words[:-size]), ZoneInfo(name)
+    if found := re.search(r"(?i) (?:utc|gmt)(?=,? (?:on )?[a-z])", text):  # "8pm UTC on Friday"
+        return text[: found.start()] + text[found.end() :], ZoneInfo("UTC")
     return text, None
 
 
 def _split_abbreviation(text: str) -> tuple[str, str | None]:
-    found = re.fullmatch(r"(.+) (?!sat\b|oct\b|sept\b|at\b)([a-z]{1,3}t)", text, re.IGNORECASE)
-    return (found[1], found[2].upper()) if found else (text, None)
+    short = rf"{'|'.join(_CLOCK_OF)}|(?!(?:sat|oct|sept|at|next)\b)[a-z]{{1,3}}t"
+    found = re.search(rf"(?i)(?<=\S) \(?({short})(?: (?:standard |daylight )?time)?\)?(?=$|,| )", text)
+    return (text[: found.start()] + text[found.end() :], found[1].upper()) if found else (text, None)
+
+
+def _zone_called(abbreviation: str, own: tzinfo | None, now: datetime, typed: str) -> tzinfo:
+    """The game's own zone comes first: in Shanghai, CST is not Chicago's."""
+    if own and abbreviation in (datetime(now.year, month, 1, tzinfo=own).tzname() for month in (1, 7)):
+        return own
+    if abbreviation not in _CLOCK_OF:
+        raise InputError(f'"{typed}": "{abbreviation}" can mean more than one zone. Name a city, such as Berlin.')
+    return ZoneInfo(_CLOCK_OF[abbreviation])
 
 
 def _local(text: str, now: datetime, default_time: time | None, typed: str) -> datetime:
     if (found := _DAY_OR_MONTH.search(text)) and int(found[1]) != int(found[2]):
         raise InputError(f'"{found[0]}" could be day and month either way round. Write the month as a word.')
     weekday, near = _WEEKDAY.search(text), _NEAR.search(text)
-    rest = re.sub("|".join(_WORDS), lambda word: _WORDS[word[0]], _NEAR.sub("", _WEEKDAY.sub("", text))).strip(" ,")
+    rest = re.sub("|".join(_WORDS), lambda word: _WORDS[word[0]], _NEAR.sub("", _WEEKDAY.sub("", text)))
+    rest = re.sub(r"\b(?:on|at|the)\b", "", rest).strip(" ,")
     given = _fields(rest, typed) if rest else {}
     if "hour" not in given and default_time is None:
         raise InputError(f'"{typed}" has no time of day. {_FORMS}')

@@ -33,6 +33,14 @@ WEDNESDAY = datetime(2026, 3, 25, 12, tzinfo=UTC)  # Europe's clocks go forward 
         ("Friday 20:00 UTC", "03-27 20:00"),
         ("Friday 20:00 UTC+2", "03-27 18:00"),
         ("Friday 20:00 CET", "03-27 19:00"),
+        ("Friday 8pm EST", "03-28 00:00"),
+        ("8pm EST", "03-26 00:00"),
+        ("8pm est on Friday", "03-28 00:00"),
+        ("8pm UTC on Friday", "03-27 20:00"),
+        ("Friday at 8 PM (Pacific time)", "03-28 03:00"),
+        ("1 December 8pm EDT", "12-02 01:00"),
+        ("April 1st 20:00 CET", "04-01 18:00"),
+        ("8pm next Friday BST", "03-27 20:00"),
         ("2026-04-01T20:00:00-04:00", "04-02 00:00"),
         ("2026-04-01T20:00Z", "04-01 20:00"),
         ("2026-04-01 20:00", "04-01 18:00"),
@@ -45,6 +53,11 @@ def test_times_as_people_type_them(typed, utc):
     assert f"{parse_moment(typed, WEDNESDAY, BERLIN).astimezone(UTC):%Y-%m-%d %H:%M}" == f"2026-{utc}"
 
 
+@pytest.mark.parametrize(("zone", "hours"), [("Asia/Shanghai", 8), ("Europe/Berlin", -5)])
+def test_a_short_name_is_the_games_own_zone_first(zone, hours):
+    assert parse_moment("Friday 8pm CST", WEDNESDAY, ZoneInfo(zone)).utcoffset() == timedelta(hours=hours)
+
+
 def test_a_date_with_no_year_is_the_coming_one():
     assert parse_moment("2 January 20:00", datetime(2026, 12, 25, tzinfo=UTC), BERLIN).year == 2027
 
@@ -53,7 +66,7 @@ def test_a_date_with_no_year_is_the_coming_one():
     ("typed", "zone", "words"),
     [
         ("Friday 20:00", None, "no time zone"),
-        ("Friday 20:00 EST", BERLIN, "more than one zone"),
+        ("Friday 20:00 IST", BERLIN, "more than one zone"),
         ("Friday", BERLIN, "no time of day"),
         ("04/05/2026 20:00", BERLIN, "either way round"),
         ("29 March 02:30", BERLIN, "clocks change"),
@@ -88,10 +101,11 @@ def test_a_pause_keeps_the_time_that_was_left():
     assert game.supposing(*deadlines.resume(game)).state.deadline.at == table.clock.now() + timedelta(days=1)
 
 
-def test_extending_a_passed_deadline_lets_the_late_votes_in():
+@pytest.mark.parametrize("change", [lambda game: deadlines.extend(game, "1 day"), deadlines.pause])
+def test_moving_or_pausing_a_passed_deadline_lets_the_late_votes_in(change):
     table = Table(rules={"day_length": "90 minutes"}).dawn().vote("Pike", "Marigold", "Foxglove")
     assert len(table.game.state.flags) == 1
-    state = table.game.supposing(*deadlines.extend(table.game, "1 day")).state
+    state = table.game.supposing(*change(table.game)).state
     assert (len(state.ballots[0].casts), state.flags) == (2, [])
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from assistant.reading.talk import is_confirmation, mod_questions, read_join, says_away
+from assistant.reading.absences import asks_to_leave, says_away
+from assistant.reading.talk import is_confirmation, mod_questions, read_join
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,14 @@ def test_no_confirmation(html):
         ("/pre-in", "in"),
         ("/in<br>No, sorry: /out", "out"),
         ("/in to spectate", None),
-        ("/in as a replacement", None),
+        ("/in as a replacement", "reserve"),
+        ("/out, but /in to replace", "reserve"),
+        ("/in (backup only)", "reserve"),
+        ("/in to backup mod", None),
+        ("/in for next", None),
+        ("/pre-in for the next one!", None),
+        ("/in<br>And /in for next too", "in"),
+        ("/in for sure", "in"),
         ("Type /in to join", None),
         ("I am in/out all week", None),
         ("/information", None),
@@ -85,3 +93,37 @@ def test_being_away(line):
 )
 def test_talk_of_being_away(line):
     assert says_away(line) is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Requesting replacement",
+        "@mod: please replace me, my exams have begun.",
+        "Sorry all, I have to ask for a replacement.",
+        "I'm going to need to be replaced.",
+        "This is no fun. I am replacing out.",
+        "/replace out",
+        "Host, could you sub me out?",
+    ],
+)
+def test_asking_to_be_replaced(line):
+    assert asks_to_leave(f"Hello.<br>{line}") == line
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Pike has requested replacement.",
+        "Mod: requesting a replacement for Pike",
+        "Post, or replace out.",
+        "Replace out.",
+        "If this goes on, I'm replacing out.",
+        "Please don't replace me",
+        "I am replacing Pike.",
+        "Replacing out is no scumtell.",
+        "<blockquote>Requesting replacement</blockquote>Oh no.",
+    ],
+)
+def test_talk_of_replacing(line):
+    assert asks_to_leave(line) is None

@@ -17,7 +17,8 @@ from assistant.model.marker import Marker
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.model.text import in_words, same_key
-from assistant.reading.talk import mod_questions, says_away
+from assistant.reading.absences import says_away
+from assistant.reading.talk import mod_questions
 from assistant.render.public import game_view, post_view
 from assistant.rules.day.phases import known_time
 

@@ -15,7 +15,7 @@ from assistant.render.public import moment_text
 def _event(game: Game, moment: datetime, post: Post | None, day: int | None = None) -> list[events.Event]:
     if lacks_zone(game):
         raise IllegalRuling(NO_ZONE)
-    fixed = moment.astimezone(timezone(moment.utcoffset() or timedelta()))
+    fixed = moment.astimezone(timezone(moment.utcoffset() or timedelta(), moment.tzname() or ""))
     return [events.Deadline(**at(game, post), at=fixed, day=day)]
 
 
@@ -40,7 +40,7 @@ def _present(game: Game) -> datetime:
 
 
 def _first_late_post(game: Game) -> Post | None:
-    """Moving a deadline that has passed lets in the votes made since, so the event goes before them."""
+    """Moving or pausing a deadline that has passed lets in the votes made since, so the event goes before them."""
     late = (flag for flag in game.state.flags if flag.kind == "late" and flag.day == game.state.day)
     return next((flag.place.post for flag in late if flag.place.number >= (game.state.deadline.set_at or 0)), None)
 
@@ -54,7 +54,7 @@ def extend(game: Game, by: str, post: Post | None = None) -> list[events.Event]:
 
 def pause(game: Game, post: Post | None = None) -> list[events.Event]:
     left = max(_present(game) - game.clock.now(), timedelta())
-    return [events.Deadline(**at(game, post), minutes_left=round(left.total_seconds() / 60))]
+    return [events.Deadline(**at(game, post or _first_late_post(game)), minutes_left=round(left.total_seconds() / 60))]
 
 
 def resume(game: Game) -> list[events.Event]:
