@@ -58,6 +58,7 @@ class Cure(Enum):
     PUBLISH = ""
     TWIN = ""
     PLAYERS = ""
+    RULE = ""
     OTHER_SETUP = 'Name each player with --player "NAME", or give --setup standard.'
 
 

@@ -12,6 +12,7 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.atomic_write import clear_leftovers, cure_for, replace_file
 from assistant.model.errors import InputError, MafiamodError, StorageError
 from assistant.model.text import decode
+from assistant.store.database import Store
 from assistant.watch.health import NotPublished
 from assistant.watch.locks import turn_at
 from assistant.web.site import FILES, JSON, Site
@@ -20,6 +21,7 @@ RESTAMP_AFTER = timedelta(minutes=30)
 """While nothing else changes, the time of the last reading is renewed only this often: each change is an upload."""
 MAX_FILES = 20_000
 _PLAYERS = re.compile(r"(?im)^\s*(\[\[\s*players\s*\]\]|(players|moderators)\s*=)")
+_MARK = "published in"
 _CURE = "Give a new or empty folder, which holds nothing but the site."
 
 
@@ -53,6 +55,18 @@ def republish(game: Game, folder: Path) -> bool:
         raise failure from None
 
 
+def kept_fresh_in(game: Path) -> Path | None:
+    """The folder in which the desk publishes that game."""
+    with suppress(StorageError):  # Whatever needs the store reports that.
+        if folder := Store(game).mark(_MARK):
+            return Path(folder)
+    return None
+
+
+def keep_fresh_in(game: Path, folder: Path | None) -> None:
+    Store(game).set_mark(_MARK, folder and str(folder))
+
+
 def _changes(site: Site, read_at: datetime | None, folder: Path) -> dict[str, bytes]:
     files = {name: site.file(name, read_at) for name in FILES}
     return {
@@ -74,7 +88,7 @@ def _refuse_unfit(game: Game, folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. {_CURE}")
     if game.path.resolve().is_relative_to(folder.resolve()):
-        raise InputError(f"{folder} holds the roles, in {game.path.name}, which players must never get. {_CURE}")
+        raise InputError(f"{folder} holds this game and its roles, which players must never get. {_CURE}")
     seen = 0
     for root, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name != ".git"]
@@ -99,4 +113,4 @@ def _secret_in(path: Path) -> str | None:
     if start.startswith(b"SQLite format 3"):
         return "a store"
     text = decode(start)
-    return "a game file" if _PLAYERS.search(text) and re.search(r"(?im)^\s*setup\s*=", text) else None
+    return "a game's roles" if _PLAYERS.search(text) and re.search(r"(?im)^\s*setup\s*=", text) else None

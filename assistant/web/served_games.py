@@ -12,7 +12,7 @@ from platformdirs import user_data_path
 
 from assistant.game.game import Game
 from assistant.game.loading.source import fingerprint, last_read, open_game
-from assistant.game.manage.moving import is_free
+from assistant.game.manage.putting_away import is_archived, is_free
 from assistant.model.clock import Clock
 from assistant.model.errors import MafiamodError
 
@@ -101,15 +101,15 @@ class ServedGames:
         self.games = {name: each for name, each in self.games.items() if each is not served_game}
 
     def twins_of(self, served_game: ServedGame) -> list[ServedGame]:
-        """The other games on its thread."""
-        thread = _thread_of(served_game)
+        """The other games that are being run on its thread."""
         others = [each for each in self.games.values() if each is not served_game]
+        thread = others and _thread_of(served_game)
         return [each for each in others if thread and _thread_of(each) == thread]
 
 
 def _thread_of(served_game: ServedGame) -> str | Path | None:
     """The same, whichever of the thread's pages or posts was given as its link."""
-    game = served_game.look().game
-    if not game or not game.file.thread:
+    game = None if is_archived(served_game.path) else served_game.look().game
+    if not game or not game.file.thread or game.state.over:
         return None
     return game.thread.url or (game.path.parent / game.file.thread).resolve()

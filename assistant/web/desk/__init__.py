@@ -2,7 +2,7 @@
 
 from flask import Flask, Response
 
-from assistant.web.desk import changing, making, quitting, showing
+from assistant.web.desk import changing, making, putting_away, quitting, showing
 from assistant.web.desk.context import DeskContext
 from assistant.web.desk.guard import guard
 from assistant.web.desk.secrecy import settle_secrets
@@ -18,7 +18,7 @@ def desk_app(context: DeskContext) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = MAX_FORM_BYTES
     app.before_request(guard)
     app.before_request(settle_secrets)
-    for part in (showing, changing, making, quitting):
+    for part in (showing, changing, making, putting_away, quitting):
         app.register_blueprint(part.routes)
 
     @app.after_request

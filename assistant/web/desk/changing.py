@@ -9,6 +9,7 @@ from werkzeug.wrappers import Response
 
 from assistant.game.drafts import flavours
 from assistant.game.game import Game
+from assistant.game.loading.changes import is_live
 from assistant.game.loading.rereading import awaits_reread
 from assistant.game.rulings import amending
 from assistant.model.advice import Advice, Cure
@@ -16,13 +17,13 @@ from assistant.model.errors import IllegalRuling, InputError, MafiamodError, Sto
 from assistant.model.gamefile import MAX_OWN_TEXT
 from assistant.render.entries import describe_event
 from assistant.render.preview import preview
-from assistant.web.desk.actions import ACTIONS, draft_id, find_draft
+from assistant.web.desk import posted
+from assistant.web.desk.actions import ACTIONS, find_draft
 from assistant.web.desk.context import Feedback, Stale, desk_context
-from assistant.web.desk.cures import in_desk_words
 from assistant.web.desk.secrecy import SHOW, secrets_shown
 from assistant.web.desk.settings import CHANGES
 from assistant.web.desk.showing import PAGES, find
-from assistant.web.desk.todo import every_draft, is_sealed
+from assistant.web.desk.todo import is_sealed
 from assistant.web.served_games import ServedGame
 
 _NEVER_KEPT = ("csrf", "password", "url")
@@ -39,6 +40,8 @@ def do(name: str, action: str) -> Response:
         notice = CHANGES[action](served_game, request.form) if action in CHANGES else _ruled(served_game, action)
     except MafiamodError as error:
         notice = _refusal(served_game, action, error)
+    if name not in desk_context().served.games:
+        return redirect(url_for("show.games", said=desk_context().keep(notice)), 303)
     page = request.form.get("page", "")
     shown = SHOW if secrets_shown() else None
     return redirect(
@@ -75,8 +78,8 @@ def _current(served_game: ServedGame) -> Game:
 
 
 def _ruled(served_game: ServedGame, action: str) -> Feedback:
-    if action == "posted" and _found_in_thread(served_game):
-        return Feedback("Your post is in the thread.")
+    if action == "posted" and (answer := posted.look_for(served_game, request.form)):
+        return answer
     with desk_context().ruling:
         game = _current(served_game)
         try:
@@ -88,19 +91,9 @@ def _ruled(served_game: ServedGame, action: str) -> Feedback:
         desk_context().read(served_game.path)
     if ruling is None:
         return Feedback("Your last ruling is taken back.", secret=_report(change, "Taken back"))
-    return Feedback(ACTIONS[action].done, secret=_report(change, "Ruled"), undo=desk_context().stamp(change.game))
-
-
-def _found_in_thread(served_game: ServedGame) -> bool:
-    """A pasted draft is best recorded where it stands in the thread, and then needs no mark."""
-    before = served_game.look().game
-    if before is None or request.form.get("stamp") != desk_context().stamp(before):
-        return False
-    draft = next((each for each in every_draft(before) if draft_id(each) == request.form["draft"]), None)
-    desk_context().read(served_game.path)
-    after = served_game.look().game or before
-    news = after.state.pasted[len(before.state.pasted) :]
-    return bool(draft and draft.marker and any(pasted.marker.label == draft.marker.label for pasted in news))
+    unseen = action == "posted" and not is_live(change.game.file)
+    done = posted.NOT_IN_SAVED_PAGES if unseen else ACTIONS[action].done
+    return Feedback(done, secret=_report(change, "Ruled"), undo=desk_context().stamp(change.game))
 
 
 def _report(change: amending.Change, verb: str) -> list[str]:
@@ -111,11 +104,11 @@ def _report(change: amending.Change, verb: str) -> list[str]:
 
 def _refusal(served_game: ServedGame, action: str, error: MafiamodError) -> Feedback:
     game, trouble = served_game.look()
-    words = in_desk_words(error)
+    words = Advice.of(error)
     telling = (action in ACTIONS and ACTIONS[action].secret) or action in ("roles", "put-back") or trouble is not None
     telling |= isinstance(error, IllegalRuling) and game is not None and is_sealed(game)
     typed = {key: value for key, value in request.form.items() if key not in _NEVER_KEPT}
-    notice = Feedback(words, True, action=action, typed=typed, overridable=Advice.of(error).cure is Cure.OVERRIDE)
+    notice = Feedback(words, True, action=action, typed=typed, overridable=words.cure is Cure.OVERRIDE)
     if telling and not isinstance(error, Stale):
         return replace(notice, words="That was refused, and nothing was changed.", secret=[words])
     return notice

@@ -5,18 +5,24 @@ import secrets
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from flask import current_app
 
 from assistant.game.game import Game
-from assistant.model.errors import InputError
+from assistant.game.manage.putting_away import is_archived
+from assistant.model.advice import Advice
+from assistant.model.errors import InputError, MafiamodError
 from assistant.watch.watcher import Watcher
-from assistant.web.served_games import ServedGames
+from assistant.web.publish import kept_fresh_in, republish
+from assistant.web.served_games import ServedGame, ServedGames, free_path
 
 MOST_NOTICES = 200
 PATIENCE_SECONDS = 8
 """A page waits this long for the forum. A longer reading goes on behind it."""
+LOGIN_GAP_SECONDS = 3
+"""The watcher logs in for itself, and SMF refuses a second login within two seconds."""
 
 
 class Stale(InputError):
@@ -40,6 +46,12 @@ class Feedback:
     """What a refused form held, so that it need not be typed again."""
     overridable: bool = False
     """It was refused only because it changes what has been posted."""
+    insist: str = ""
+    """The label of a button that sends `typed` once more."""
+
+    @classmethod
+    def of(cls, error: MafiamodError) -> "Feedback":
+        return cls(Advice.of(error), failed=True)
 
 
 @dataclass
@@ -58,6 +70,28 @@ class DeskContext:
     """In the address of each page that shows secrets."""
     _notices: dict[str, Feedback] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.folders = {self.folder.resolve()}
+        """Those that have held a game, and so may hold removed ones."""
+        for served_game in self.served.games.values():
+            self.watch(served_game.path)
+
+    def take_up(self, path: Path) -> ServedGame:
+        self.watch(path)
+        return self.served.add(path)
+
+    def watch(self, path: Path) -> None:
+        """Bring the watch into line with whether the game is archived, and whether it is published."""
+        self.folders = self.folders | {path.resolve().parent}
+        if is_archived(path):
+            self.watcher.remove(path)
+        else:
+            folder = kept_fresh_in(path)
+            self.watcher.hand_on(path, partial(republish, folder=folder) if folder else None)
+
+    def free_path(self, title: str) -> Path:
+        return free_path(self.folder, title, self.served.games)
+
     def hide_secrets(self) -> None:
         self.secrets_pass = secrets.token_hex(4)
 
@@ -71,7 +105,9 @@ class DeskContext:
         return self.digest(f"stamp {game.path} {game.state.phase} {rulings}")
 
     def read(self, path: Path) -> bool:
-        """Have the thread read now, and say whether that is finished."""
+        """Have the thread read now, and say whether that is finished. An archived game's is left alone."""
+        if is_archived(path):
+            return True
         reading = threading.Thread(target=self.watcher.poll, args=[path], daemon=True)
         reading.start()
         reading.join(PATIENCE_SECONDS)

@@ -45,7 +45,7 @@ CURES = {
     Cure.ONLY_DRAFTS: DeskCure("They are all on the Now page.", "now#main"),
     Cure.TIMEZONE: DeskCure("Choose the time zone.", "settings#timezone"),
     Cure.READ_AGAIN: DeskCure("Read the thread.", "now#read"),
-    Cure.FLAG: DeskCure("Check the post.", "now#holds"),
+    Cure.FLAG: DeskCure("Check the post.", "now#main"),
     Cure.NIGHT: DeskCure("Go to the night.", "now#night", secret=True),
     Cure.PAST_NIGHT: DeskCure("Go to that night.", "private#past-nights", secret=True),
     Cure.END_DAY: DeskCure("End the day.", "rulings#end-day"),
@@ -55,6 +55,7 @@ CURES = {
     Cure.ALERTS: DeskCure("Test or remove it.", "settings#alerts"),
     Cure.PUBLISH: DeskCure("Check the folder.", "settings#publish"),
     Cure.TWIN: DeskCure("Archive or remove one of the two.", "settings#manage"),
+    Cure.RULE: DeskCure("Go to the rulings.", "rulings#main"),
     Cure.PLAYERS: DeskCure("Check the players.", "players#main"),
     Cure.OTHER_SETUP: DeskCure("Under “Help it along”, name each player or choose “Any other game”.", "adopt#help"),
 }

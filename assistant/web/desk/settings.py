@@ -12,14 +12,12 @@ from assistant.model.gamefile import SETTINGS, USUAL_TOPICS, GameFile
 from assistant.model.setting import FOLDS, as_typed
 from assistant.render.secret import has_daytalk
 from assistant.watch.sending import try_destinations
-from assistant.web.desk import losses
-from assistant.web.desk.context import Feedback, Stale, desk_context
+from assistant.web.desk import losses, publishing, putting_away, taking_over
+from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Stale, desk_context
 from assistant.web.served_games import ServedGame
 
 Form = Mapping[str, str]
 
-LOGIN_GAP_SECONDS = 3
-"""The watcher logs in for itself, and SMF refuses a second login within two seconds."""
 TOPICS = {
     "majority": "A majority",
     "full": "A full location",
@@ -131,6 +129,12 @@ CHANGES: dict[str, Callable[[ServedGame, Form], Feedback]] = {
     "add-alert": _add_alert,
     "test-alert": _test_alert,
     "remove-alert": _remove_alert,
+    "settle": taking_over.settle,
+    "publish": publishing.start,
+    "unpublish": publishing.stop,
+    "archive": putting_away.archive,
+    "unarchive": putting_away.unarchive,
+    "remove": putting_away.remove,
     "put-back": losses.put_back,
     "let-go": losses.let_go,
     "give-up-store": losses.give_up_store,

@@ -1,9 +1,10 @@
 """The desk's pages. A secret reaches the browser only on a page whose address asks for it."""
 
 from functools import partial
+from io import BytesIO
 from typing import Any
 
-from flask import Blueprint, abort, redirect, request, url_for
+from flask import Blueprint, abort, redirect, request, send_file, url_for
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
@@ -13,13 +14,16 @@ from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.loading.rereading import awaits_reread
 from assistant.game.loading.stored import NothingStored
+from assistant.game.manage.alerts import destinations
 from assistant.game.manage.losses import Losses, losses
 from assistant.game.manage.losses import describe as describe_loss
+from assistant.game.manage.putting_away import is_archived
 from assistant.game.references import find_post, reference
 from assistant.game.reports.activity import activity, prod
 from assistant.game.reports.explanation import explain
 from assistant.game.rulings.flags import choices
 from assistant.gamefile.load import load
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import MafiamodError
 from assistant.model.gamefile import MAX_OWN_TEXT
 from assistant.model.post import Post
@@ -36,12 +40,16 @@ from assistant.rules.nights.choices import targets
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
 from assistant.web.desk.context import desk_context
-from assistant.web.desk.cures import in_desk_words
+from assistant.web.desk.cures import advised, in_desk_words
 from assistant.web.desk.guard import csrf
 from assistant.web.desk.losses import loss_id
+from assistant.web.desk.posted import times_posted
+from assistant.web.desk.publishing import zipped
+from assistant.web.desk.putting_away import removed_games, title_of
 from assistant.web.desk.secrecy import HIDE, SHOW, secrets_shown
 from assistant.web.desk.todo import is_sealed, on_request, todo
 from assistant.web.pages import render_page
+from assistant.web.publish import kept_fresh_in
 from assistant.web.replies import html
 from assistant.web.served_games import ServedGame
 
@@ -60,6 +68,7 @@ def desk_page(template: str, status: int = 200, /, **variables: Any) -> Response
     common = {
         "csrf": csrf(),
         "url_for": url_for,
+        "advised": advised,
         "games_folder": desk_context().folder,
         "can_quit": bool(desk_context().on_quit),
     }
@@ -68,14 +77,31 @@ def desk_page(template: str, status: int = 200, /, **variables: Any) -> Response
 
 @routes.get("/")
 def games() -> Response:
-    if not desk_context().served.games:
+    context, removed = desk_context(), removed_games()
+    notice = context.notice(request.args.get("said", ""))
+    if not (context.served.games or removed or notice):
         return redirect(url_for("make.new"))
-    rows = []
-    for served_game in desk_context().served.games.values():
+    rows, archived = [], {}
+    for served_game in context.served.games.values():
+        if is_archived(served_game.path):
+            archived[served_game.name] = title_of(served_game.path)
+            continue
         facts = _facts(served_game)
         summary = todo(facts["game"], shown=False).summary if facts["game"] else []
-        rows.append(facts | {"summary": facts["losses"].headings + summary})
-    return desk_page("games", rows=rows)
+        troubles = ["An alert failed"] * bool(facts["undelivered"]) + ["Shares its thread"] * bool(facts["twins"])
+        rows.append(facts | {"summary": facts["losses"].headings + troubles + summary})
+    return desk_page("games", rows=rows, archived=archived, removed=removed, notice=notice)
+
+
+@routes.get("/game/<name>/tally.zip")
+def site(name: str) -> Response:
+    game, trouble = find(name).look()
+    if trouble or game is None:
+        abort(409, "There is no tally until the game opens. Its page says why it does not.")
+    try:
+        return send_file(BytesIO(zipped(game)), as_attachment=True, download_name=f"{name}-tally.zip")
+    except MafiamodError as error:
+        abort(409, in_desk_words(error))
 
 
 def _facts(served_game: ServedGame) -> dict[str, Any]:
@@ -86,18 +112,23 @@ def _facts(served_game: ServedGame) -> dict[str, Any]:
         file = game.file if game else load(served_game.path)
     except MafiamodError:
         file = None
+    unpublished = Advice.of(health.error).cure is Cure.PUBLISH
     return {
         "name": served_game.name,
         "path": served_game.path,
         "file": file,
         "losses": losses(served_game.path, file) if file else Losses([]),
-        "title": file.title if file else served_game.path.name,
+        "title": file.title if file else served_game.path.stem,
         "game": game,
         "tally": tally_view(public_state(game.state, game.thread.posts)) if game else None,
         "read_at": game and game.thread.read_at,
         "unread": isinstance(trouble, NothingStored),
-        "trouble": trouble and in_desk_words(trouble),
-        "health": health._replace(error=health.error and in_desk_words(health.error)),
+        "trouble": trouble and Advice.of(trouble),
+        "health": health._replace(error=None) if unpublished else health,
+        "unpublished": health.error if unpublished else None,
+        "undelivered": [each for each in health.undelivered if file and each.destination in destinations(file)],
+        "twins": {each.name: title_of(each.path) for each in desk_context().served.twins_of(served_game)},
+        "archived": is_archived(served_game.path),
         "tally_url": f"{desk_context().tally}{served_game.name}/",
     }
 
@@ -119,7 +150,9 @@ def _game_page(name: str, page: str) -> Response:
         "stamp": desk_context().stamp(game) if game else "",
     }
     if page == "settings" and facts["file"]:
-        return desk_page(page, **variables, **setting_forms.variables(facts["file"]))
+        return desk_page(
+            page, **variables, published_in=kept_fresh_in(facts["path"]), **setting_forms.variables(facts["file"])
+        )
     if game is None:
         return desk_page("unread", **variables)
     own = {"now": _now, "players": _players, "rulings": _rulings, "private": _private}[page](game, shown)
@@ -138,7 +171,7 @@ def _written(game: Game, draft: Draft) -> tuple[str, Markup | str, str]:
     try:
         text = draft.write(flavour)
     except MafiamodError as error:
-        return "", in_desk_words(error), flavour
+        return "", advised(error, "TEMPLATES"), flavour
     return text, preview(text, game.dialect), flavour
 
 
@@ -155,6 +188,7 @@ _HELPERS = {
     "words_of": _words_of,
     "in_desk_words": in_desk_words,
     "prod": prod,
+    "times_posted": times_posted,
     "flavour_name": flavours.name_of,
     "longest_text": MAX_OWN_TEXT,
     "change_view": counts.change_view,
@@ -189,7 +223,7 @@ def _rulings(game: Game, shown: bool) -> dict[str, Any]:
     try:
         found = explain(game, find_post(game, typed)) if typed and not sealed else None
     except MafiamodError as error:
-        problem = str(error)
+        problem = in_desk_words(error)
     own = [describe_event(event) for event in game.file.events if not event.automatic]
     return {
         "sealed": sealed,

@@ -8,6 +8,7 @@ from assistant.game.drafts.audit import Audit, audits
 from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message
 from assistant.game.game import Game
+from assistant.game.manage.assumptions import Assumptions, open_assumptions
 from assistant.game.reports.activity import Activity, Question, activity, open_questions, prod
 from assistant.game.rulings.flags import open_flags
 from assistant.game.rulings.suggestions import Suggestion, suggestions
@@ -32,6 +33,8 @@ class Todo:
     skipped: list[str] = field(default_factory=list)
     cautions: list[str] = field(default_factory=list)
     """Why the count may be wrong although no post is flagged."""
+    assumed: Assumptions = field(default_factory=lambda: Assumptions([], []))
+    """It comes from the thread alone, so it is listed even while the rest is sealed."""
 
     @property
     def summary(self) -> list[str]:
@@ -44,6 +47,7 @@ class Todo:
             "{} due": (len(self.prods), "prod"),
             "{} skipped": (len(self.skipped), "ruling"),
             "{} to read": (len(self.cautions), "warning"),
+            "{} to settle": (len(self.assumed.doubts) + bool(self.assumed.facts), "assumption"),
         }
         words = [form.format(counted(number, noun)) for form, (number, noun) in numbers.items() if number]
         return words + ["Waiting for you"] * bool(self.agenda.waiting) + [self.sealed] * bool(self.sealed)
@@ -72,12 +76,13 @@ def _occasion(game: Game) -> str:
 def todo(game: Game, shown: bool) -> Todo:
     state, agenda = game.state, due(game)
     if not shown and is_sealed(game, agenda):
-        return Todo(sealed=_occasion(game))
+        return Todo(sealed=_occasion(game), assumed=open_assumptions(game.path))
     unsent = [message for message in agenda.messages if not message.sent]
     unsent.sort(key=lambda message: bool(message.missing))
     last = [] if state.over else audits(state, state.day)[-1:]
     return Todo(
         agenda=agenda,
+        assumed=open_assumptions(game.path),
         messages=[message for message in unsent if shown or message.draft.key.startswith("role ")],
         flags=[*agenda.holds, *(flag for flag in open_flags(game) if not _among(flag, agenda.holds))],
         suggestions=suggestions(game),

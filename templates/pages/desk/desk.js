@@ -74,6 +74,15 @@ if (hide) {
   }
 }
 
+// A banner's link leads to a form, which may be folded away.
+function unfold(hash) {
+  const target = document.getElementById(hash.slice(1));
+  for (let fold = target?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  target?.scrollIntoView();
+}
+document.addEventListener("click", ({target}) => target.matches("a[href^='#']") && unfold(target.hash));
+unfold(location.hash);
+
 document.addEventListener("redrawn", ({detail}) => detail === "main" && restoreFlavour());
 restoreFlavour();
 // So that the keyboard carries on from the news, and not from the top of the page.

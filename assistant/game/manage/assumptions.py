@@ -1,0 +1,39 @@
+"""What was assumed when a game was taken over. It is kept in the store until the moderator has settled it."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from assistant.model.advice import Advice, Cure
+from assistant.model.errors import StorageError
+from assistant.store.database import Store
+
+_MARK = "assumed"
+
+
+class Assumptions(NamedTuple):
+    facts: list[str]
+    """What was taken for so."""
+    doubts: list[Advice]
+
+    def __bool__(self) -> bool:
+        return bool(self.facts or self.doubts)
+
+
+def keep_assumptions(path: Path, assumed: Assumptions) -> None:
+    doubts = [[doubt.fact, doubt.cure and doubt.cure.name, doubt.data] for doubt in assumed.doubts]
+    Store(path).set_mark(_MARK, {"facts": assumed.facts, "doubts": doubts})
+
+
+def open_assumptions(path: Path) -> Assumptions:
+    with suppress(StorageError):  # A store that fails is reported when the game is opened.
+        if kept := Store(path).mark(_MARK):
+            doubts = [Advice(fact, Cure.__members__.get(cure), **data) for fact, cure, data in kept["doubts"]]
+            return Assumptions(kept["facts"], doubts)
+    return Assumptions([], [])
+
+
+def settle(path: Path, doubt: str | None) -> None:
+    """One doubt, by its fact. With none, the facts are right."""
+    facts, doubts = open_assumptions(path)
+    keep_assumptions(path, Assumptions(facts if doubt else [], [each for each in doubts if each.fact != doubt]))

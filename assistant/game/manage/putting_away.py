@@ -1,0 +1,114 @@
+"""Archiving a game, which leaves it where it is, and removing one, which can be taken back until it is deleted."""
+
+import glob
+import shutil
+from contextlib import ExitStack, suppress
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from assistant.game.loading.lost_store import name_store
+from assistant.game.loading.source import load_with_store
+from assistant.gamefile.amend import locked
+from assistant.model.advice import Advice
+from assistant.model.atomic_write import cure_for, patiently
+from assistant.model.errors import MafiamodError, StorageError
+from assistant.store.database import Store, beside
+
+REMOVED = "removed-games"
+"""Beside the game. Each removed game has a folder in it, and so keeps its name."""
+_ARCHIVED = "archived"
+# SQLite's journal is there after a crash, and the store is damaged without it.
+_ENDINGS = (".sqlite", ".sqlite-journal", "-drafts")
+
+
+def is_archived(path: Path) -> bool:
+    with suppress(StorageError):  # Such a game is watched, and the watch reports its store.
+        return bool(Store(path).mark(_ARCHIVED))
+    return False
+
+
+def set_archived(path: Path, archived: bool) -> None:
+    Store(path).set_mark(_ARCHIVED, archived)
+
+
+def is_free(path: Path) -> bool:
+    return not any(each.exists() for each in _files_of(path))
+
+
+def remove(path: Path) -> Path:
+    """Returns where it is now. Stop watching it first."""
+    path = path.resolve()
+    folders = (path.parent / REMOVED / str(number) for number in count(1))
+    to = next(folder for folder in folders if not folder.exists()) / path.name
+    _move(path, to)
+    return to
+
+
+def removed_from(folder: Path) -> list[Path]:
+    return sorted(each for each in (folder / REMOVED).glob("*/[!.]*") if _is_game_file(each))
+
+
+def bring_back(removed: Path) -> Path:
+    """To its old folder, and under its old name unless another game has taken that."""
+    old = removed.parents[2] / removed.name
+    paths = (old.with_stem(f"{old.stem}-{number}") if number > 1 else old for number in count(1))
+    to = next(filter(is_free, paths))
+    _move(removed, to)
+    _tidy(removed.parent)
+    return to
+
+
+def delete(removed: Path) -> None:
+    """For good. The game file goes last, so that a deletion which fails half-way stays listed."""
+    try:
+        for each in filter(Path.exists, reversed(_files_of(removed))):
+            patiently(partial(shutil.rmtree, each) if each.is_dir() else each.unlink)
+    except OSError as error:
+        fact = f"Not all of it could be deleted ({error.strerror}). {cure_for(error)}."
+        raise StorageError(Advice(fact, where=removed)) from None
+    _drop_locks(removed)
+    _tidy(removed.parent)
+
+
+def _files_of(path: Path) -> list[Path]:
+    """The game file comes first: moved alone by a process that was killed, it can still find its store."""
+    return [path, *(beside(path, ending) for ending in _ENDINGS)]
+
+
+def _is_game_file(path: Path) -> bool:
+    return path.is_file() and not path.name.endswith(_ENDINGS)
+
+
+def _move(path: Path, to: Path) -> None:
+    """All of it moves, or none."""
+    with suppress(MafiamodError):  # It fetches a store that was left behind. A broken game can be put away too.
+        load_with_store(path)
+    try:
+        to.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with locked(path), ExitStack() as way_back:
+            for old, new in zip(_files_of(path), _files_of(to), strict=True):
+                if old.exists():
+                    patiently(partial(old.rename, new))
+                    way_back.callback(new.rename, old)
+            way_back.pop_all()
+    except OSError as error:
+        fact = f"The game could not be moved ({error.strerror}), and is where it was. {cure_for(error)}."
+        raise StorageError(Advice(fact, where=path)) from None
+    _drop_locks(path)
+    with suppress(MafiamodError):
+        if (file := load_with_store(to)).store_id:
+            name_store(to, file)
+
+
+def _drop_locks(path: Path) -> None:
+    for lock in path.parent.glob(f".{glob.escape(path.name)}.*lock"):
+        with suppress(OSError):
+            lock.unlink()
+
+
+def _tidy(folder: Path) -> None:
+    """Only empty folders go."""
+    with suppress(OSError):
+        folder.rmdir()
+        folder.parent.rmdir()

@@ -1,0 +1,51 @@
+"""“I have posted it”: looking for a draft in the thread, where it is best recorded and then needs no mark."""
+
+from collections.abc import Mapping
+
+from assistant.game.game import Game
+from assistant.game.loading.changes import is_live
+from assistant.model.events import Posted
+from assistant.model.text import listed
+from assistant.web.desk.context import Feedback, desk_context
+from assistant.web.served_games import ServedGame
+
+ON_MY_WORD = "on my word"
+NOT_IN_SAVED_PAGES = "Your post is not in the saved pages, so it is marked as posted on your word."
+
+
+def times_posted(game: Game, draft: str) -> int:
+    """How often the draft with that id stands in the thread. A mark by the moderator is not counted."""
+    markers = [each.marker for each in game.state.pasted]
+    own = {marker for marker in set(markers) if desk_context().digest(f"draft {marker.label}") == draft}
+    words = {marker.words for marker in own}
+    marks = sum(isinstance(event, Posted) and event.draft in words for event in game.file.events)
+    return max(sum(marker in own for marker in markers) - marks, 0)
+
+
+def look_for(served_game: ServedGame, form: Mapping[str, str]) -> Feedback | None:
+    """None: it is to be marked. A mark puts its flips on the tally, so where the forum can be asked, we ask first."""
+    context = desk_context()
+    finished = ON_MY_WORD in form or context.read(served_game.path)
+    game = served_game.look().game
+    if game is None:
+        return None
+    if str(times := times_posted(game, form["draft"])) != form.get("seen", "0") and times:
+        return Feedback("Your post is in the thread.")
+    if ON_MY_WORD in form or not is_live(game.file) or form.get("stamp") != context.stamp(game):
+        return None
+    if not finished:
+        why = "The thread is still being read. The draft leaves this page as soon as your post is seen."
+    elif context.watcher.health(served_game.path).error:
+        why = "The last reading failed, so it may be there all the same."
+    else:
+        names = listed(game.file.moderators, "or")
+        why = f"Check that it went through, that it was posted as {names}, and that its last line is whole."
+    typed = {key: form[key] for key in ("draft", "seen", "stamp") if key in form}
+    return Feedback(
+        "Your post was not found in the thread, and nothing was changed.",
+        failed=True,
+        lines=[why, "If you told it in your own words, mark it."],
+        action="posted",
+        typed=typed | {ON_MY_WORD: "yes"},
+        insist="Mark it as posted",
+    )

@@ -1,0 +1,92 @@
+"""The desk's form for a game that is already under way, and settling what was assumed about it."""
+
+import os
+from collections.abc import Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+
+from assistant.forums import is_url, read_source
+from assistant.forums.http.client import Client
+from assistant.game.manage import adopting, assumptions
+from assistant.game.manage.logins import keep_password
+from assistant.game.manage.signups import read_list
+from assistant.gamefile.load import load
+from assistant.gamefile.write import create
+from assistant.model.advice import Advice
+from assistant.model.errors import InputError, MafiamodError
+from assistant.model.post import Thread
+from assistant.model.text import unwrapped
+from assistant.web.desk import putting_away
+from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, desk_context
+from assistant.web.served_games import ServedGame
+
+Form = Mapping[str, str]
+
+
+def as_before(name: str) -> dict[str, str]:
+    """The form's fields, for working a game out once more."""
+    with suppress(KeyError, MafiamodError):
+        file = load(desk_context().served.games[name].path)
+        return {
+            "again": name,
+            "thread": file.thread or "",
+            "moderators": ", ".join(file.moderators),
+            "players": "\n".join(player.name for player in file.players),
+            "login": file.login or "",
+            "cookies": file.cookies or "",
+        }
+    return {}
+
+
+def take_over(form: Form) -> tuple[Path, Feedback]:
+    context, source = desk_context(), form["thread"].strip()
+    access = _access(form) if is_url(source) else {}
+    thread = _read(source, access, form.get("password") or None)
+    adoption = adopting.work_out(
+        thread,
+        context.free_path(""),
+        source=source,
+        moderators=read_list(form.get("moderators", "")).players,
+        players=read_list(form.get("players", "")).players,
+        setup=form.get("setup") or None,
+        backup=" ".join(form.get("me", "").split()),
+        settings=access,
+    )
+    lines = []
+    if earlier := context.served.games.get(form.get("again", "")):
+        putting_away.remove(earlier, form)
+        lines.append("The earlier attempt is under “Removed games”, on the page of all games.")
+    path = context.free_path(adoption.game.file.title)
+    create(path, adoption.text)
+    doubts = [Advice.of(doubt) for doubt in adoption.doubts]
+    assumptions.keep_assumptions(path, assumptions.Assumptions(adoption.assumed, doubts))
+    if "login" in access:
+        if form.get("password") and not keep_password(thread.url or source, access["login"], form["password"]):
+            lines.append("The password is kept until mafiamod stops, since no keyring was found.")
+        context.served.clock.sleep(LOGIN_GAP_SECONDS)
+    return path, Feedback("The game is worked out from its thread.", lines=lines)
+
+
+def _access(form: Form) -> dict[str, str]:
+    """The settings with which a members-only thread is read."""
+    login = form.get("login", "").strip() or (form.get("me", "").strip() if form.get("password") else "")
+    if form.get("password") and not login:
+        raise InputError("Give the account that the password is for.")
+    cookies = unwrapped(form.get("cookies", ""))
+    whole = cookies and str(desk_context().folder.resolve() / os.path.expanduser(cookies))  # noqa: PTH111 (it never raises)
+    return {key: value for key, value in (("login", login), ("cookies", whole)) if value}
+
+
+def _read(source: str, access: Form, password: str | None) -> Thread:
+    cookies = Path(access["cookies"]) if "cookies" in access else None
+    client = Client(
+        desk_context().served.clock, login=access.get("login"), cookies=cookies, password=password, ask=False
+    )
+    with closing(client):
+        return read_source(source, client=client)
+
+
+def settle(served_game: ServedGame, form: Form) -> Feedback:
+    with desk_context().ruling:
+        assumptions.settle(served_game.path, form.get("doubt"))
+    return Feedback("That is settled.")
