@@ -1,4 +1,4 @@
-"""Whether a change of the settings or the roles would make a finished day read differently."""
+"""Whether a change of the settings, the roles or an earlier ruling would make a finished day read differently."""
 
 from itertools import zip_longest
 
@@ -10,9 +10,9 @@ _REMARKS = ("flag", "refused")
 _DOUBTS = ("guess", "check")
 
 
-def rewritten(before: Game, after: Game) -> str:
+def rewritten(before: Game, after: Game, only_posted: bool = False) -> str:
     """In words that hold no secret, where the finished days first differ. Empty if they do not."""
-    end = last_finished_post(before)
+    end = last_finished_post(before, only_posted)
     if end is None:
         return ""
     for old, new in zip_longest(_history(before, end), _history(after, end)):
@@ -23,9 +23,9 @@ def rewritten(before: Game, after: Game) -> str:
     return ""
 
 
-def last_finished_post(game: Game) -> int | None:
+def last_finished_post(game: Game, only_posted: bool = False) -> int | None:
     ends = (news for news in game.state.news if news.kind in OUTCOMES or (news.kind == "dawn" and news.day > 1))
-    return max((news.place.number for news in ends), default=None)
+    return max((news.place.number for news in ends if news.told or not only_posted), default=None)
 
 
 def _history(game: Game, end: int) -> list[Entry]:

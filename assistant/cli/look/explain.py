@@ -6,6 +6,7 @@ from assistant.cli.terminal import show
 from assistant.game.game import Game
 from assistant.game.references import find_post, reference
 from assistant.game.reports import explanation
+from assistant.game.rulings.given import rulings_on
 from assistant.render.entries import describe
 
 
@@ -26,6 +27,8 @@ def explain(game: Game, post: str) -> None:
     for entry in told.entries:
         if entry.type != "flag" or not told.flags:
             show(f"  So: {describe(entry)}.")
+    if rulings_on(game, told.post):
+        show(f"  To take that ruling back: {command_line(game, 'undo', '--post', reference(told.post))}")
     for flag in told.flags:
         show("\n" + "\n".join(flag_lines(game, flag, every_choice=True)))
     if told.flags:

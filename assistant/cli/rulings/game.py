@@ -4,11 +4,14 @@ import click
 
 from assistant.cli.common import override_option, pick, ruling_command, takes_game
 from assistant.cli.printing import report
+from assistant.cli.terminal import show
 from assistant.game.drafts.agenda import due
 from assistant.game.game import Game
+from assistant.game.references import find_post
 from assistant.game.rulings import amending, build
+from assistant.game.rulings.given import numbered, rulings_given, rulings_on
 from assistant.model.advice import Advice, Cure
-from assistant.model.errors import IllegalRuling
+from assistant.model.errors import IllegalRuling, InputError
 from assistant.model.events import Ruling
 from assistant.model.post import Post
 
@@ -123,12 +126,26 @@ def posted(game: Game, number: int | None, post: Post | None) -> Ruling:
 
 @click.command()
 @takes_game
+@click.argument("numbers", metavar="[N]...", type=int, nargs=-1)
+@click.option("--list", "only_list", is_flag=True, help="Only list your rulings, with numbers. It may hold secrets.")
+@click.option("--post", metavar="POST", help="Take back the rulings on how this post is read (a number or a link).")
 @override_option
-def undo(game: Game, override: bool) -> None:
-    """Take back the last ruling.
+def undo(game: Game, numbers: tuple[int, ...], only_list: bool, post: str | None, override: bool) -> None:
+    """Take back the last ruling, or any other.
+
+    N is its number as --list gives it. The numbers move up when an earlier ruling goes.
 
     \b
-    Example:
+    Examples:
       mafiamod undo game.toml
+      mafiamod undo game.toml --list
     """
-    report(amending.undo(game, override), "Taken back")
+    if bool(numbers) + only_list + bool(post) > 1 or (only_list and override):
+        raise InputError("Give only one of N, --post and --list, and no --override with --list.")
+    if only_list:
+        show("\n".join(f"{each.number}. {each.words}" for each in rulings_given(game.file)) or "You have given none.")
+        return
+    chosen = rulings_on(game, find_post(game, post)) if post else numbered(game.file, numbers)
+    if post and not chosen:
+        raise InputError(f"No ruling of yours says how post {post} is read. --list gives all of them.")
+    report(amending.undo(game, override, chosen), "Taken back")

@@ -4,16 +4,21 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
+from assistant.game.finished_days import rewritten
 from assistant.game.game import Game
 from assistant.game.journal import amending
+from assistant.game.rulings.given import Given, rulings_given
 from assistant.game.rulings.posted_outcomes import pins_due
 from assistant.gamefile.amend import Amendment
 from assistant.model import events
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling
+from assistant.model.gamefile import GameFile
 from assistant.model.log import Entry
+from assistant.model.text import counted
 from assistant.render.entries import describe
 from assistant.rules.records import News
+from assistant.rules.roster import Roster
 from assistant.rules.state import State
 
 MOST_CHANGES = 25
@@ -48,21 +53,54 @@ def rule(game: Game, ruling: Sequence[events.Event]) -> Change:
     return _change(before, after, list(ruling))
 
 
-def undo(game: Game, override: bool = False) -> Change:
-    """Take back the moderator's last ruling. What was pinned later stays."""
+def undo(game: Game, override: bool = False, chosen: Sequence[Given] = ()) -> Change:
+    """Take back these of the game's rulings, or the last. The others stay, as does what was pinned later."""
     with amending(game.path) as amendment:
         before = _pinned(game, amendment)
-        written = before.file.events
-        heads = [index for index, event in enumerate(written) if not event.automatic and not event.same_ruling]
-        if not heads:
+        standing = rulings_given(before.file)
+        if not standing:
             raise IllegalRuling("There is no ruling to take back.")
-        end = next((i for i in range(heads[-1] + 1, len(written)) if not written[i].same_ruling), len(written))
-        for index in reversed(range(heads[-1], end)):
-            amendment.remove("events", index)
+        if any(given not in standing for given in chosen):
+            raise IllegalRuling("The rulings were changed just now, so nothing is taken back. Look at them again.")
+        chosen = chosen or standing[-1:]
+        places = {place for given in chosen for place in given.places}
+        kept = [place for place in range(1, len(before.file.events) + 1) if place not in places]
+        _guard_names(before.file, kept)
+        for place in sorted(places, reverse=True):
+            amendment.remove("events", place - 1)
         after = replace(before, file=amendment.file)
-        if not override and not isinstance(written[heads[-1]], events.Posted | events.Day):
+        is_last = list(chosen) == standing[-1:]
+        if not is_last:
+            _guard_later_rulings(before, after, kept)
+        if not override and not (is_last and isinstance(standing[-1].events[0], events.Posted | events.Day)):
             guard_posted(before, after)
-    return _change(before, after, [event for event in written[heads[-1] : end] if not event.automatic])
+        if not override and not is_last and (where := rewritten(before, after, only_posted=True)):
+            raise IllegalRuling(Advice(f"That would rewrite {where}, so it stands.", Cure.OVERRIDE))
+    return _change(before, after, [event for given in chosen for event in given.events])
+
+
+def _guard_names(file: GameFile, kept: list[int]) -> None:
+    """Without a replacement, the events that name the newcomer would name nobody."""
+    left = {place: file.events[place - 1] for place in kept}
+    roster = Roster(file.model_copy(update={"events": tuple(left.values())}))
+    orphans = [place for place, event in left.items() if not all(roster.named(n) for _, n in event.players_named())]
+    if any(left[place].automatic for place in orphans):
+        raise IllegalRuling("A posted outcome names the newcomer, so that stands. Replace them again instead.")
+    _refuse_for(file, orphans)
+
+
+def _guard_later_rulings(before: Game, after: Game, kept: list[int]) -> None:
+    """No other ruling is made void without a word. `kept` has the old place of each event that is left."""
+    void = {entry.keys["event"] for entry in before.state.refusals}
+    refused = (kept[entry.keys["event"] - 1] for entry in after.state.refusals)
+    _refuse_for(before.file, [n for n in refused if n not in void and not before.file.events[n - 1].automatic])
+
+
+def _refuse_for(file: GameFile, places: list[int]) -> None:
+    if resting := [given for given in rulings_given(file) if not set(places).isdisjoint(given.places)]:
+        lines = "".join(f"\n  {given.number}. {given.words}" for given in resting)
+        fact = f"That would make {counted(len(resting), 'other ruling')} void. First take back:{lines}"
+        raise IllegalRuling(Advice(fact, Cure.TAKE_BACK))
 
 
 def guard_posted(before: Game, after: Game) -> None:
