@@ -86,11 +86,14 @@ def deadline_passed(game: Game) -> bool:
 
 def _before_the_game(game: Game, agenda: Agenda) -> None:
     state = game.state
-    if not game.thread.posts and not any(pasted.marker.kind == "opening" for pasted in state.pasted):
-        agenda.drafts.append(announcements.opening(game))
+    confirmed = sum(announcements.has_confirmed(game, seat) for seat in state.seats)
+    under_way = game.thread.posts and confirmed
+    if not (under_way or any(pasted.marker.kind == "opening" for pasted in state.pasted)):
+        # A post that is there may only hold the place, or may be an opening in the moderator's own words.
+        agenda.drafts.append(replace(announcements.opening(game), optional=bool(game.thread.posts)))
     if not game.file.thread:
         agenda.waiting.append("The game has no thread yet. Post the opening post, then give its link.")
-    elif 0 < sum(announcements.has_confirmed(game, seat) for seat in state.seats) < len(state.seats):
+    elif 0 < confirmed < len(state.seats):
         agenda.drafts.append(announcements.confirmations(game))
 
 
