@@ -5,17 +5,19 @@ import click
 
 from assistant.cli.common import GAME
 from assistant.cli.printing import command_line
+from assistant.cli.start.lists import checklist, text_of
 from assistant.cli.terminal import can_ask, progress, say, show
 from assistant.forums import is_url, read_source
 from assistant.game.game import Game
-from assistant.game.manage.new import new_game, seats_of
+from assistant.game.manage.casting import Casting
+from assistant.game.manage.new import new_game, seats_of, setup_named
 from assistant.game.manage.settings import thread_from
-from assistant.game.manage.signups import read_list, read_signups
-from assistant.gamefile.setups import SETUPS
+from assistant.game.manage.signups import Signups, read_signups
+from assistant.gamefile.setups import SETUPS, shipped_name
 from assistant.model.errors import InputError
 from assistant.model.gamefile import DIALECTS
 from assistant.model.post import Thread
-from assistant.model.text import decode
+from assistant.reading.lists.names import read_list
 
 
 @click.command()
@@ -26,13 +28,17 @@ from assistant.model.text import decode
 @click.option("--moderator", "moderators", multiple=True, metavar="NAME", help="A forum name; repeat for more.")
 @click.option("--player", "players", multiple=True, metavar="NAME", help="A forum name; repeat for more.")
 @click.option(
-    "--players", "listing", metavar="LIST", help="A file with the list (- to pipe it in), or names with commas."
+    "--players",
+    "listing",
+    metavar="LIST",
+    help="A file (- to pipe it in) or a list with commas, with any roles.",
 )
+@click.option("--roles", "pool", metavar="LIST", help='Roles to deal at random: a file, or "7 VT, 2 Mafia Goons".')
 @click.option("--signups", metavar="SOURCE", help="A signup thread, read for /in and /out.")
 @click.option("--seats", type=click.IntRange(min=2), help="How many of the signups play, in a standard game.")
 @click.option("--dialect", type=click.Choice(DIALECTS, case_sensitive=False), help="The markup of drafts.")
 @click.option("--seed", type=int, help="Deal the same way every time. Whoever knows it knows the roles.")
-@click.option("--roll", type=int, help="The wheel's roll, from 1 to 12, instead of a random one.")
+@click.option("--roll", type=int, help="Which of the setup's deals, from 1, instead of a random one.")
 def new(
     game: Path,
     setup: str | None,
@@ -41,6 +47,7 @@ def new(
     moderators: tuple[str, ...],
     players: tuple[str, ...],
     listing: str | None,
+    pool: str | None,
     signups: str | None,
     seats: int | None,
     dialect: str | None,
@@ -49,17 +56,19 @@ def new(
 ) -> None:
     """Make a game file, and deal the roles.
 
-    It asks for whatever the options leave out.
+    It asks for whatever the options leave out. A list with roles, such as "Pike - Town Cop" on each line, makes a
+    custom game, and you are shown what was understood of each role.
 
     \b
     Example:
-      mafiamod new game.toml --setup wheel --moderator "Hollow Oak" --players players.txt
+      mafiamod new game.toml --setup newd3 --moderator "Hollow Oak" --players players.txt
+      mafiamod new game.toml --moderator "Hollow Oak" --players players-and-roles.txt
     """
     if game.exists():
         raise InputError(f"{game} already exists, and is left as it is. Choose another name.")
     by_questions = can_ask() and not (setup and moderators and (players or listing or signups))
     if by_questions:
-        setup = setup or click.prompt("Setup", type=click.Choice(list(SETUPS), case_sensitive=False), err=True)
+        setup = setup or _ask_for_setup()
         title = title or click.prompt("Title", default=game.stem, err=True)
         moderators = moderators or tuple(
             read_list(click.prompt("Moderators' forum names, with commas", err=True)).players
@@ -67,19 +76,22 @@ def new(
         thread = thread or click.prompt(
             "Link to the thread (Enter if there is none yet)", "", show_default=False, err=True
         )
+    pasted = _ask_for_players() if by_questions and not (players or listing or signups) else text_of(listing or "")
+    signups = signups or (pasted.strip() if is_url(pasted.strip()) else None)
+    casting = Casting.read("" if signups else pasted, text_of(pool or ""), setup_named(setup) if setup else None)
+    has_roles = any(casting.roles) or bool(casting.to_deal)
+    setup = setup or ("custom" if has_roles else None)
     if not setup or not moderators:
         raise InputError("Give --setup and --moderator, or run this in a terminal to be asked.")
     if seats and seats_of(setup) not in (None, seats):
         raise InputError(f"A {setup} game has {seats_of(setup)} seats. Leave --seats out.")
-    if seed is not None and not seats_of(setup):
+    if seed is not None and not (seats_of(setup) or casting.to_deal):
         say(f"Note: --seed is not used, since no roles are dealt in a {setup} game.")
-    pasted = _ask_for_players() if by_questions and not (players or listing or signups) else _text_of(listing or "")
-    signups = signups or (pasted.strip() if is_url(pasted.strip()) else None)
-    found = read_list(pasted)
+    found = Signups(casting.names, casting.cast.replacements)
     if signups:
         with progress() as update:
             source = read_source(signups, progress=update)
-        room = seats_of(setup) or seats
+        room = seats_of(setup) or seats or len(casting.to_deal) or None
         found = read_signups(source, [*moderators, *players], room and max(room - len(players), 0))
         dialect = dialect or (None if thread else source.dialect)
     if by_questions and not (thread or dialect):
@@ -92,23 +104,41 @@ def new(
         "dialect": dialect,
         "replacements": found.replacements,
     }
-    file = new_game(game, setup, moderators, [*players, *found.players], settings=settings, seed=seed, roll=roll)
+    own_setup = casting.source is not None and not shipped_name(setup)
+    if own_setup or not casting.is_plain:
+        _show_casting(casting, with_pool=own_setup or bool(casting.to_deal))
+        if by_questions and not click.confirm("Is that right?", default=True, err=True):
+            raise InputError("The game was not made. Mend the list, and run this again.")
+    names, roles = [*players, *found.players], [""] * len(players) + casting.roles
+    file = new_game(
+        game, setup, moderators, names, roles=roles, to_deal=casting.to_deal, settings=settings, seed=seed, roll=roll
+    )
     _report(Game(game, file, Thread([])))
 
 
-def _text_of(listing: str) -> str:
-    if listing == "-":
-        return decode(sys.stdin.buffer.read())
-    try:
-        return decode(Path(listing).read_bytes()) if listing else ""
-    except OSError as error:
-        if len(read_list(listing).players) > 1:
-            return listing
-        raise InputError(f"{listing}: The list of players cannot be read ({error.strerror}). Check the path.") from None
+def _show_casting(casting: Casting, with_pool: bool) -> None:
+    for heading, rows in {"The players": casting.players, "The roles": casting.pool * with_pool}.items():
+        if rows:
+            show("\n".join([f"{heading}, as understood:", *checklist(rows)]))
+    for remark in casting.remarks:
+        show(remark)
+
+
+def _ask_for_setup() -> str:
+    say(f"The setups: {', '.join(SETUPS)}, or the path of a setup file.")
+    say("For roles of your own choose custom. In a standard game only the votes are counted.")
+    while True:
+        typed: str = click.prompt("Setup", err=True)
+        try:
+            setup_named(typed)
+        except InputError as error:
+            say(str(error))
+        else:
+            return typed
 
 
 def _ask_for_players() -> str:
-    say("Type or paste the players, one a line, or a link to the signup thread. An empty line ends the list.")
+    say("Type or paste the players, one a line with any role, or a link to the signup thread. An empty line ends it.")
     lines: list[str] = []
     while (line := sys.stdin.readline()) and (line.strip() or len(lines) < 2) and not is_url(line.strip()):
         lines += [line] if line.strip() else []
@@ -122,7 +152,7 @@ def _report(game: Game) -> None:
     show(f"Made {game.path}: a {file.setup} game for {', '.join(player.name for player in file.players)}.")
     if file.replacements:
         show(f"Replacements: {', '.join(file.replacements)}.")
-    if file.players[0].role:
+    if any(player.role for player in file.players):
         show("The roles are dealt, and are in that file: show it to no player.")
         show(f"Role messages: {command_line(game, 'messages')}")
     show(f"The opening post: {command_line(game, 'opening')}")

@@ -13,50 +13,62 @@ from assistant.gamefile.load import loads
 from assistant.gamefile.setups import Setup, find_setup, roll_and_deal, shipped_name, with_setup
 from assistant.gamefile.statements import rows
 from assistant.gamefile.write import create, dumps
+from assistant.model.advice import Advice
 from assistant.model.errors import InputError
 from assistant.model.events import Action
 from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile
 from assistant.model.setting import as_typed
+from assistant.model.text import counted
+from assistant.reading.lists.casts import check_sides, role_and_side
+from assistant.reading.roles.book import RoleBook
 from assistant.rules.nights import choices
 from assistant.rules.state import State
 
+_OPEN_ENDED = ("standard", "custom")
 
-def _named(typed: str) -> tuple[str, Setup | None]:
-    """The game's `setup`, and the setup to deal from: one that ships, or a user's file."""
-    if loose(typed) in ("standard", "custom"):
-        return loose(typed), None
-    return shipped_name(typed) or "custom", find_setup(typed)
+
+def setup_named(typed: str) -> Setup | None:
+    """What is dealt from: a setup that ships, or a user's file."""
+    return None if loose(typed) in _OPEN_ENDED else find_setup(typed)
 
 
 def seats_of(setup: str) -> int | None:
-    source = _named(setup)[1]
+    source = setup_named(setup)
     return source.players if source else None
 
 
 def new_game(
     path: Path,
-    setup: str,
+    setup: str | Setup,
     moderators: Sequence[str],
     players: Sequence[str],
     *,
+    roles: Sequence[str] = (),
+    to_deal: Sequence[str] = (),
     settings: Mapping[str, Any] | None = None,
     seed: int | None = None,
     roll: int | None = None,
 ) -> GameFile:
-    """Deal the roles and write the game file. `settings` are further keys for its top; empty ones are left out."""
-    setup, source = _named(setup)
+    """Write the game file. `settings` are further keys for its top; empty ones are left out.
+
+    The players get `roles` in their order, or `to_deal` shuffled, or else a deal of the setup.
+    """
+    source = setup_named(setup) if isinstance(setup, str) else setup
+    name = "custom" if not isinstance(setup, str) else (shipped_name(setup) or "custom") if source else loose(setup)
     dice = random.SystemRandom() if seed is None else random.Random(seed)
-    roles = _deal(setup, source, len(players), dice, roll)
-    top = {"title": path.stem, "setup": setup, "moderators": list(moderators)}
+    _check_headcount(source.title if source and name == "custom" else f"A {name} game", source, len(players))
+    given = _given(players, roles, to_deal, dice)
+    if roll is not None and (given or not (source and source.deals)):
+        why = "The roles are given" if given else f"A {name} game has no deals"
+        raise InputError(f"{why}, so there is nothing to roll.")
+    dealt = given or (roll_and_deal(source, dice, roll) if source and source.deals else [""] * len(players))
+    top = {"title": path.stem, "setup": name, "moderators": list(moderators)}
     top |= {key: value for key, value in (settings or {}).items() if value}
-    tables = (rows({"name": name}) for name in players)
     try:
-        file = loads(rows(top) + "".join(f"[[players]]\n{table}" for table in tables), "")
+        file = _assembled(top, players, dealt, source)
     except InputError as error:  # It would name a line of a file that does not exist.
-        raise InputError(f"{path} was not made: {str(error).partition(': ')[2]}") from None
-    dealt = tuple(player.model_copy(update={"role": role}) for player, role in zip(file.players, roles, strict=True))
-    file = checked((with_setup(file, source) if source else file).model_copy(update={"players": dealt}))
+        raise InputError(Advice.of(error).reworded("The game was not made. {}", where="")) from None
     file = file.model_copy(update={"events": _free_results(file, dice)})
     check_settings(path, file, settings_for(file))
     create(path, dumps(file, _comments(file)))
@@ -64,25 +76,37 @@ def new_game(
     return file
 
 
-def _deal(
-    setup: str, source: Setup | None, players: int, dice: random.Random, roll: int | None
-) -> Sequence[str | None]:
+def _check_headcount(what: str, source: Setup | None, players: int) -> None:
     seats = source.players if source else None
     if players < 2 or seats not in (None, players):
-        raise InputError(
-            f"A {setup} game takes {seats or 'at least 2'} players, and {players} were given. Check the list."
-        )
-    if source and source.deals:
-        return roll_and_deal(source, dice, roll)
-    if roll is not None:
-        raise InputError(f"A {setup} game has no deals, so there is nothing to roll.")
-    return [None] * players
+        gap = (seats or 2) - players
+        cure = f"Find {gap} more" if gap > 0 else f'Put the last {-gap} under a line "Replacements:"'
+        were = "was" if players == 1 else "were"
+        raise InputError(f"{what} takes {seats or 'at least 2'} players, and {players} {were} given. {cure}.")
+
+
+def _given(players: Sequence[str], roles: Sequence[str], to_deal: Sequence[str], dice: random.Random) -> list[str]:
+    if any(roles) and to_deal:
+        raise InputError("The players' list gives roles already, so there are none to deal. Keep one of the two.")
+    if to_deal and len(to_deal) != len(players):
+        numbers = f"There are {counted(len(to_deal), 'role')} to deal for {len(players)} players."
+        raise InputError(f'{numbers} List one for each, as in "7 Vanilla Townies".')
+    return list(roles) if any(roles) else dice.sample(to_deal, len(to_deal))
+
+
+def _assembled(top: dict[str, Any], names: Sequence[str], roles: Sequence[str], source: Setup | None) -> GameFile:
+    file = loads(rows(top) + "".join(f"[[players]]\n{rows({'name': name})}" for name in names), "")
+    if file.setup != "standard":
+        check_sides(roles, RoleBook(source.roles if source else ()))
+    pairs = zip(file.players, map(role_and_side, roles), strict=True)
+    players = tuple(player.model_copy(update={"role": role or None, "side": side}) for player, (role, side) in pairs)
+    return checked((with_setup(file, source) if source else file).model_copy(update={"players": players}))
 
 
 def _free_results(file: GameFile, dice: random.Random) -> tuple[Action, ...]:
     """They are drawn with the deal, so that no replay draws again."""
     lineup = State(file).lineup
-    if file.rules.night_zero != "free result":
+    if file.rules.night_zero != "free result" or not all(player.role for player in file.players):
         return ()
     return tuple(
         Action(night=0, player=seat.name, action=ability.name, target=dice.choice(legal).name)

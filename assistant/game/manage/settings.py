@@ -116,10 +116,17 @@ def _with_its_thread(game: Game) -> Game:
         raise IllegalRuling(Advice(why, Cure.OVERRIDE)) from None
 
 
-def set_roles(path: Path, roles: list[str], sides: list[str], override: bool = False) -> GameFile:
-    """One for each player, in the file's order; an empty one is unknown. Comments stay where they are."""
+def set_roles(
+    path: Path, roles: list[str], sides: list[str], override: bool = False, *, hosted: bool = False
+) -> GameFile:
+    """One for each player, in the file's order; an empty one is unknown. Comments stay where they are.
+
+    `hosted` makes a standard game a custom one, whose nights are worked out.
+    """
     with amending(path) as amendment:
         before = amendment.file
+        if hosted and before.setup not in ("standard", "custom"):
+            raise InputError(f"Only a standard game can become a custom one, and this is a {before.setup} game.")
         wanted = [_role_keys(*each) for each in zip(before.players, roles, sides, strict=False)]
         parts = split(amendment.text.rstrip("\n") + "\n")
         if sum(part.table[0] == "players" and part.key == "name" for part in parts) != len(roles):
@@ -131,8 +138,14 @@ def set_roles(path: Path, roles: list[str], sides: list[str], override: bool = F
             amendment.text += "".join(f"{each}\n" for each in part.comments) if dropped else part.text
             if index is not None and part.key == "name" and wanted[index]:
                 amendment.text += rows(wanted[index])
+        if hosted:
+            amendment.set("", "setup", "custom")
+        try:
+            after = amendment.file
+        except InputError as error:
+            raise InputError(Advice.of(error).reworded("Nothing was changed. {}", where="")) from None
         # A tick that records no facts cannot notice a new role by itself.
-        for index in reversed(bare_ticks_outdated(before, amendment.file)):
+        for index in reversed(bare_ticks_outdated(before, after)):
             amendment.remove("events", index)
         if not override:
             guard_settings(path, amendment.file)

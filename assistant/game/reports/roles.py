@@ -47,6 +47,16 @@ class Understood:
         return list(_notes(self.role))
 
 
+class Row(NamedTuple):
+    """A line of a list that is shown for checking."""
+
+    label: str
+    """A player's name, or how many of a role there are."""
+    role: Understood | None
+    left_out: str = ""
+    """The note that stood beside it."""
+
+
 def understand(text: str, side: str | None = None, file: GameFile | None = None) -> Understood:
     book = RoleBook(file.roles if file else ())
     return Understood(book.meaning(text, side), text, file.rules if file else Rules())

@@ -1,13 +1,13 @@
 """A pasted list of players with their roles, in whatever layout. What is not taken is kept as a note, to be shown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from assistant.model.errors import InputError
 from assistant.model.gamefile import MAX_PLAYERS
 from assistant.model.roles import SERIAL_KILLER, TOWN, Side
-from assistant.model.text import NUMBER_WORDS
+from assistant.model.text import NUMBER_WORDS, listed
 from assistant.reading.lists import lines as plain
 from assistant.reading.lists.names import name_in, names_in
 from assistant.reading.roles.book import RoleBook
@@ -25,6 +25,7 @@ _BRACKETED = re.compile(r"(?P<before>.+?)\s*[(\[](?P<inside>.+)[)\]]")
 _COUNT = rf"\d{{1,3}}|{'|'.join(NUMBER_WORDS)}"
 _COUNTED = re.compile(rf"(?i)(?P<count>{_COUNT})(?:\s*[x×]\s+|\s+(?!(?:x[\s-]*)?(?:shot|use|time)))(?P<role>.+)")
 _TIMES = re.compile(r"(?i)(?P<role>.+?)\s+\(?[x×]\s?(?P<count>\d{1,3})\)?")
+_OWN_SIDE = re.compile(r'(?i)\s*[(\[]\s*side\s*[:=]\s*"?(?P<side>[^()\[\]"]{1,40}?)"?\s*[)\]]')
 _HEADCOUNT = re.compile(r"\s*\(\d+(?:/\d+)?\)|^[\W_]+|[\s:=~*-]+$")
 
 
@@ -41,18 +42,31 @@ class Cast(NamedTuple):
     """Whole lines that were taken for titles."""
 
 
-def read_cast(text: str, book: RoleBook) -> Cast:
-    """A list in which few lines hold a role is one of names alone."""
+def read_cast(text: str, book: RoleBook, *, with_roles: bool = False) -> Cast:
+    """A list in which few lines hold a role is one of names alone, unless it is known to be `with_roles`."""
     pasted, reader = plain.pasted_lines(text), _Reader(book)
     lines, reserves = pasted.lines, [each.name for each in names_in(pasted.reserves)]
     if table := plain.table_in(lines):
         entries = [reader.entry(row["name"], row.get("role", ""), row.get("side", "")) for row in table]
         return Cast(entries, reserves, [])
     cast = reader.cast(lines, pasted.title)
-    if sum(bool(entry.role) for entry in cast.entries) * 2 > len(cast.entries) and reader.is_convincing(cast):
+    if with_roles or reader.is_convincing(cast):
         return cast._replace(replacements=reserves)
     names = names_in(lines[bool(pasted.title) :])
     return Cast([Entry(name, note=note) for name, note in names], reserves, [pasted.title] * bool(pasted.title))
+
+
+def role_and_side(text: str) -> tuple[str, str | None]:
+    """A list gives a side of the game's own as `Cult Leader (side: cult)`."""
+    found = _OWN_SIDE.search(text)
+    return " ".join(_OWN_SIDE.sub("", text).split()), found["side"] if found else None
+
+
+def check_sides(roles: Iterable[str], book: RoleBook) -> None:
+    texts = dict.fromkeys(filter(None, roles))
+    if sideless := [f'"{text}"' for text in texts if book.meaning(*role_and_side(text)).side is None]:
+        cure = 'Add one, as in "Town Cop", "Mafia Roleblocker" or, for a side of your own, "Recruiter (side: cult)".'
+        raise InputError(f"A side is never guessed, and no one side is named in {listed(sideless)}. {cure}")
 
 
 def read_roles(text: str, book: RoleBook) -> list[str]:
@@ -101,7 +115,8 @@ class _Reader:
     def is_convincing(self, cast: Cast) -> bool:
         roles = [entry.role for entry in cast.entries if entry.role]
         known = [role for role in roles if self.likeness(role) or not self.book.meaning(role).unknown]
-        return len(known) > 1 and len(known) * 3 >= len(roles)
+        is_usual = len(roles) * 2 > len(cast.entries) and len(known) * 3 >= len(roles)
+        return len(known) > 1 and (is_usual or sum(self.likeness(role) == 3 for role in roles) > 1)
 
     def singular(self, text: str) -> str:
         one = text.removesuffix("s")
@@ -120,7 +135,7 @@ class _Reader:
             return role
         if not role:
             return _plain_member(named) if named else side
-        return f"{named.title() if named else side} {role}"
+        return f"{named.title()} {role}" if named else f"{role} (side: {side})"
 
     def entry(self, name: str, role: str, side: str = "") -> Entry:
         named, note = name_in(name), _NOTE.search(role)
@@ -148,7 +163,7 @@ class _Reader:
         return (found["before"], found["inside"]) if found and is_role else (line, "")
 
     def cast(self, lines: list[str], title: str) -> Cast:
-        lines = plain.one_a_line(lines[0]) if len(lines) == 1 else self._paired(lines)
+        lines = self._in_one_line(lines[0]) if len(lines) == 1 else self._paired(lines)
         split = [self.halves(plain.BULLET.sub("", line)) for line in lines]
         role_first = sum(self.likeness(first) - self.likeness(second) for first, second in split if second) > 0
         is_numbered = plain.is_numbered([line for line in lines if not self.heading(line)])
@@ -169,12 +184,22 @@ class _Reader:
                 cast.entries.append(entry._replace(note=left[0].strip(" \t,;|-–—")) if left else entry)
         return cast
 
+    def _in_one_line(self, line: str) -> list[str]:
+        """`Ann, Town Cop` is one player, and `Ann, Bob` two."""
+        pieces = plain.one_a_line(line)
+        is_one = len(pieces) == 2 and self.likeness(pieces[1]) == 3
+        return [line] if is_one else pieces
+
     def _paired(self, lines: list[str]) -> list[str]:
         """Where each name has its role on the next line, the two as one."""
         body = lines[len(lines) % 2 :]
         names, roles = body[::2], [re.sub(r"(?i)^role:\s*", "", line) for line in body[1::2]]
         is_role = [self.likeness(role) > 0 and not self.halves(role)[1] for role in roles]
-        if sum(is_role) * 4 < len(roles) * 3 or sum(self.likeness(name) == 3 for name in names) * 4 > len(names):
+        if (
+            not roles
+            or sum(is_role) * 4 < len(roles) * 3
+            or sum(self.likeness(name) == 3 for name in names) * 4 > len(names)
+        ):
             return lines
         titles = [f"{line.rstrip(':')}:" for line in lines[: len(lines) % 2]]
         return titles + [f"{name.rstrip(':')}\t{role}" for name, role in zip(names, roles, strict=True)]

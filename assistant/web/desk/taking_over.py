@@ -9,13 +9,13 @@ from assistant.forums import is_url, read_source
 from assistant.forums.http.client import Client
 from assistant.game.manage import adopting, assumptions
 from assistant.game.manage.logins import keep_password
-from assistant.game.manage.signups import read_list
 from assistant.gamefile.load import load
 from assistant.gamefile.write import create
 from assistant.model.advice import Advice
 from assistant.model.errors import InputError, MafiamodError
 from assistant.model.post import Thread
 from assistant.model.text import unwrapped
+from assistant.reading.lists.names import read_list
 from assistant.web.desk import putting_away
 from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, desk_context
 from assistant.web.served_games import ServedGame

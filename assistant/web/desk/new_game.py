@@ -1,0 +1,86 @@
+"""The form for a new game. A list that holds more than names is shown as it was understood before anything is made."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from flask import request
+
+from assistant.forums import is_url, read_source
+from assistant.game.manage.casting import Casting
+from assistant.game.manage.new import new_game, setup_named
+from assistant.game.manage.signups import Signups, read_signups
+from assistant.gamefile.setups import SETUPS, SHIPPED, Setup, loads_setup, shipped
+from assistant.model.errors import InputError
+from assistant.model.text import decode, listed
+from assistant.reading.lists.names import read_list
+from assistant.web.desk.context import Feedback, desk_context
+
+OWN_FILE = "file"
+_UNDERSTOOD_FROM = ("setup", "players", "roles", "setup_text")
+
+
+class NewGameForm:
+    def __init__(self) -> None:
+        self.typed = {key: value.replace("\r\n", "\n") for key, value in request.form.items()}
+        # A browser does not send a file twice, so its text goes on in a hidden field.
+        if (upload := request.files.get("setup_file")) and upload.filename:
+            text = decode(upload.read()).replace("\r\n", "\n")
+            self.typed |= {"setup": OWN_FILE, "setup_text": text, "setup_name": upload.filename}
+        self.casting: Casting | None = None
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        return {
+            "typed": self.typed,
+            "ready_made": {name: shipped(name) for name in SHIPPED},
+            "casting": self.casting,
+            "checked": self._digest,
+        }
+
+    @property
+    def _digest(self) -> str:
+        return desk_context().digest(repr([self.typed.get(key, "").strip() for key in _UNDERSTOOD_FROM]))
+
+    def make(self, form: Mapping[str, str]) -> tuple[Path, Feedback] | None:
+        """None while the moderator has yet to check what was understood."""
+        moderators, pasted, source = read_list(form["moderators"]).players, form["players"].strip(), self._source()
+        if not moderators:
+            raise InputError("Give your name on the forum, so that your posts are known as the moderator's.")
+        casting = Casting.read("" if is_url(pasted) else pasted, form.get("roles", ""), source)
+        is_own = self.typed["setup"] == OWN_FILE
+        if is_own or not casting.is_plain:
+            self.casting = casting
+            if form.get("checked") != self._digest:
+                return None
+        settings = {key: form.get(key, "").strip() for key in ("title", "thread", "dialect")}
+        signups = Signups(casting.names, casting.cast.replacements)
+        if is_url(pasted):
+            thread = read_source(pasted)
+            signups = read_signups(thread, moderators, len(casting.to_deal) or (source.players if source else None))
+            settings["dialect"] = settings["dialect"] or ("" if settings["thread"] else thread.dialect or "")
+        path = desk_context().free_path(settings["title"])
+        file = new_game(
+            path,
+            source if source and is_own else self.typed["setup"],
+            moderators,
+            signups.players,
+            roles=casting.roles,
+            to_deal=casting.to_deal,
+            settings={**settings, "replacements": signups.replacements},
+        )
+        is_dealt = file.players[0].role and not any(casting.roles)
+        lines = [f"The {len(file.players)} players: {listed(player.name for player in file.players)}."]
+        lines += [f"Waiting to replace in: {listed(file.replacements)}."] * bool(file.replacements)
+        return path, Feedback(f"The game is made{', and the roles are dealt' if is_dealt else ''}.", lines=lines)
+
+    def _source(self) -> Setup | None:
+        setup, text = self.typed.get("setup", ""), self.typed.get("setup_text", "")
+        if setup == OWN_FILE and text:
+            try:
+                return loads_setup(text, self.typed.get("setup_name", "The setup file"))
+            except InputError as error:  # With its line, which the desk leaves out for a game file.
+                raise InputError(f"{error} Then choose the file again.") from None
+        if setup not in SETUPS:
+            raise InputError("Choose your setup file." if setup == OWN_FILE else "Choose a setup.")
+        return setup_named(setup)
