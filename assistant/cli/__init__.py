@@ -38,9 +38,9 @@ SECTIONS: dict[str, dict[str, str]] = {
         "restore": "rulings.restore",
         **dict.fromkeys(["prod", "away", "answered"], "look.activity"),
     },
-    "Guardians and the wheel": {
+    "Run the roles": dict.fromkeys(["action", "outcome", "use"], "rulings.action"),
+    "Guardians": {
         **dict.fromkeys(["place", "swap", "confirm", "award"], "rulings.guardians"),
-        "action": "rulings.action",
     },
     "Leave it running": {
         **{"watch": "unattended.watch", "alerts": "unattended.alerts", "login": "unattended.login"},

@@ -9,7 +9,8 @@ from assistant.model.errors import InputError
 from assistant.model.text import listed
 
 NEEDS: dict[str, dict[str, str]] = {
-    "action": {"--override": "words --withdraw"},
+    "action": {"--override": "words --withdraw --random", "--message": "words"},
+    "use": {"--text": "--effect"},
     "deadline": {"--next-day": "when", "--post": "when --extend --pause"},
     "messages": {"--flavour": "player", "--draft": "player"},
     "new": {"--seats": "--signups"},

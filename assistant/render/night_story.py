@@ -10,15 +10,15 @@ from assistant.rules.nights.resolution import Attack, Cause, Defence, Fate, Hind
 
 _HINDRANCES = {
     Hindrance.COMMUTING: "nothing happens: they are commuting",
-    Hindrance.BLOCK: "nothing happens: {by} blocks them",
-    Hindrance.SHIELD: "nothing happens: {by} shields against it",
+    Hindrance.BLOCK: "nothing happens: they are blocked by {by}",
+    Hindrance.SHIELD: "nothing happens: it is shielded against by {by}",
     Hindrance.MODERATOR: "nothing happens: the moderator rules that they are blocked",
     Hindrance.LOYAL: "nothing happens: they are Loyal, and the target is of another side",
     Hindrance.DISLOYAL: "nothing happens: they are Disloyal, and the target is of their side",
     Hindrance.LAZY: "nothing happens: they are Lazy, and only one player who is not town lives",
     Hindrance.TARGET_AWAY: "it fails: {by} is commuting",
     Hindrance.ASCETIC: "it fails: the target is Ascetic",
-    Hindrance.STOP: "it fails: {by} stops it",
+    Hindrance.STOP: "it fails: it is stopped by {by}",
 }
 _DEFENCES = {
     Defence.SAFE: "protected by {by}",
@@ -35,7 +35,17 @@ _CAUSES = {
     Cause.WEAK: "{seat} is Weak, and reaches {other}, who is not town",
     Cause.GUN_OWNER: "{seat} reaches {other}, a Paranoid Gun Owner",
     Cause.TRAITOR: "The rest of the group of {seat} is dead",
-    Cause.MODERATOR: "The moderator rules on {seat}",
+    Cause.MODERATOR: "The moderator rules that this is the end of {seat}",
+}
+_DECISIONS = {
+    Decision.DEATH: "{name} dies",
+    Decision.SURVIVAL: "{name} lives, whatever else happens",
+    Decision.PROTECTION: "{name} is safe from kills",
+    Decision.BLOCK: "{name} is blocked",
+    Decision.RESULT: 'the result of {name} is "{text}"',
+    Decision.MESSAGE: '{name} gets the message "{text}"',
+    Decision.USUAL: "what {name} does works as usual",
+    Decision.NOTHING: "nothing happens",
 }
 _TIDINGS = {
     Tidings.SIDE: "{name} is {text}",
@@ -61,6 +71,8 @@ def action_words(action: Action) -> str:
     if not names:
         return f"{who(action.actor)} uses {'a shot' if ability.is_switch and ability.limits.shots else ability.name}"
     verb = (ability.part.verbs or ("shoot",))[0]
+    if verb == "hide":
+        return f"{who(action.actor)} hides behind {names[0]}"
     joint = "to" if verb == "redirect" else "and"
     return f"{who(action.actor)} {third_person(verb)} {listed(names, joint)}"
 
@@ -70,6 +82,11 @@ def notice_words(notice: Notice) -> str:
     return _TIDINGS[notice.tidings].format(name=notice.name, text=notice.text, abilities=abilities)
 
 
+def verdict_words(verdict: Verdict) -> str:
+    source = f"By the action of {who(verdict.by)}" if verdict.by else "By the moderator's ruling"
+    return f"{source}, {_DECISIONS[verdict.decision].format(name=verdict.seat.name, text=verdict.text)}."
+
+
 def question_words(question: Question) -> str:
     actions = "; ".join(map(action_words, question.actions))
     if question.is_loop:
@@ -77,18 +94,26 @@ def question_words(question: Question) -> str:
     return f"{actions}, which is by hand: say what it did."
 
 
-def story(night: Resolution) -> list[str]:
-    """What happens and why."""
-    lines = [line for fate in night.fates for line in _of_fate(fate)]
-    lines += map(_of_attack, night.attacks)
-    lines += [_of_peril(peril) for peril in night.perils if peril.cause is not Cause.KILL]
+def steps(night: Resolution) -> dict[str, list[str]]:
+    """What happens and why, under a heading for each step in which anything does."""
     dead = set(night.deaths)
-    unanswered = [fate.action.actor for fate in night.fates if fate.action.ability.part.says]
-    lines += [f"{who(seat)} is dead, and gets no result." for seat in unanswered if seat in dead]
-    lines += [f'{who(result.seat)} is told "{result.text}".' for result in night.results]
-    lines += [f'{who(notice.seat)} is told "{notice_words(notice)}".' for notice in night.notices]
-    lines += filter(None, map(_of_verdict, night.verdicts))
-    return [*lines, *map(question_words, night.questions)]
+    investigators = [fate.action.actor for fate in night.fates if fate.action.ability.part.says]
+    told = [f'{who(result.seat)} is told "{result.text}".' for result in night.results]
+    told += [f'{who(notice.seat)} is told "{notice_words(notice)}".' for notice in night.notices]
+    told += [f"{who(seat)} is dead, and gets no result." for seat in investigators if seat in dead]
+    every = {
+        "The moderator's rulings": list(map(verdict_words, night.verdicts)),
+        "Blocks and redirections": [line for fate in night.fates for line in _of_fate(fate)],
+        "Kills": list(map(_of_attack, night.attacks)),
+        "Other deaths": [_of_peril(peril) for peril in night.perils if peril.cause is not Cause.KILL],
+        "What players are told": told,
+        "Still to decide": list(map(question_words, night.questions)),
+    }
+    return {heading: lines for heading, lines in every.items() if lines}
+
+
+def story(night: Resolution) -> list[str]:
+    return [line for lines in steps(night).values() for line in lines]
 
 
 def _actors(actions: tuple[Action, ...]) -> str:
@@ -100,7 +125,7 @@ def _of_fate(fate: Fate) -> Iterator[str]:
     if fate.broke_loop:
         yield f"{action}, and in a loop that comes first."
     if fate.moved_by:
-        yield f"{action}, and {_actors(fate.moved_by)} sends that to {listed(seat.name for seat in fate.targets)}."
+        yield f"{action}, but it goes to {listed(seat.name for seat in fate.targets)}, moved by {_actors(fate.moved_by)}."
     if fate.hindrance:
         yield f"{action}, but {_HINDRANCES[fate.hindrance].format(by=_actors(fate.by))}."
 
@@ -119,12 +144,3 @@ def _of_attack(attack: Attack) -> str:
 def _of_peril(peril: Peril) -> str:
     why = _CAUSES[peril.cause].format(seat=who(peril.seat), other=who(peril.other) if peril.other else "")
     return _end(why, peril.seat, peril.defence, peril.by)
-
-
-def _of_verdict(verdict: Verdict) -> str:
-    """Those that show nowhere else in the story."""
-    if verdict.decision is Decision.NOTHING and verdict.by:
-        return f"The moderator rules that the action of {who(verdict.by)} does nothing."
-    if verdict.decision in (Decision.PROTECTION, Decision.BLOCK):
-        return f"The moderator rules a {verdict.decision} on {who(verdict.seat)}."
-    return ""

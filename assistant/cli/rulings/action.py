@@ -1,22 +1,51 @@
+"""The commands for roles: a night's actions, the moderator's word on them, and powers by day."""
+
 import click
 
-from assistant.cli.common import override_option, takes_game
+from assistant.cli.common import override_option, ruling_command, takes_game
 from assistant.cli.printing import command_line
 from assistant.cli.terminal import show
 from assistant.game.game import Game
-from assistant.game.rulings import nights
+from assistant.game.references import find_player
+from assistant.game.rulings import day_powers, nights
 from assistant.game.rulings.amending import rule
+from assistant.model.errors import InputError
+from assistant.model.events import Ruling
+from assistant.model.post import Post
+from assistant.model.results import Decision
 from assistant.model.text import counted, listed
-from assistant.render.night_story import action_words, story
+from assistant.render.night_story import action_words, steps
+from assistant.rules.nights import choices
+from assistant.rules.nights.resolution import Resolution
+from assistant.rules.nights.sheet import Sheet, Slot
+
+_EFFECT = click.Choice([decision.value for decision in Decision], case_sensitive=False)
+_night_option = click.option("--night", "number", type=int, metavar="N", help="An earlier night.")
+_message_option = click.option("--message", default="", metavar="TEXT", help="The words that a Messenger sends.")
+_text_option = click.option("--text", default="", metavar="TEXT", help="The words of a result or a message.")
 
 
 @click.command()
 @takes_game
 @click.argument("words", nargs=-1)
 @click.option("--withdraw", metavar="WHO", help="Take back a player's answer, or with \"kill\" the mafia's.")
-@click.option("--night", "number", type=int, metavar="N", help="An earlier night.")
+@click.option("--random", "drawn", metavar="WHO", help="Draw a legal action for a player by lot.")
+@click.option("--rest-pass", is_flag=True, help="All who have not answered pass.")
+@click.option("--choices", "lists", is_flag=True, help="List the legal choices of those who have not answered.")
+@_message_option
+@_night_option
 @override_option
-def action(game: Game, words: tuple[str, ...], withdraw: str | None, number: int | None, override: bool) -> None:
+def action(
+    game: Game,
+    words: tuple[str, ...],
+    withdraw: str | None,
+    drawn: str | None,
+    rest_pass: bool,
+    lists: bool,
+    message: str,
+    number: int | None,
+    override: bool,
+) -> None:
     """Enter a night action, and preview the night.
 
     A later action replaces the same player's earlier one. With no WORDS it only shows who has yet to act, and what
@@ -26,6 +55,8 @@ def action(game: Game, words: tuple[str, ...], withdraw: str | None, number: int
     Example:
       mafiamod action game.toml Marigold protects Quill
       mafiamod action game.toml Pike kills Quill
+      mafiamod action game.toml Wren uses Cop on Pike
+      mafiamod action game.toml Juniper swaps Pike and Quill
       mafiamod action game.toml Foxglove passes
     """
     number = nights.night_of(game, number)[0]
@@ -33,15 +64,71 @@ def action(game: Game, words: tuple[str, ...], withdraw: str | None, number: int
         slot = nights.find_slot(game, number, withdraw)
         game = rule(game, nights.withdraw(game, number, slot, override=override)).game
     if words:
-        answer = nights.understand(game, number, " ".join(words))
+        answer = nights.understand(game, number, " ".join(words), message)
         game = rule(game, nights.enter(game, number, *answer, override=override)).game
-    _preview(game, number)
+    if drawn:
+        slot = nights.find_slot(game, number, drawn)
+        game = rule(game, nights.at_random(game, number, slot, override=override)).game
+    if rest_pass:
+        game = rule(game, nights.pass_the_rest(game, number)).game
+    _preview(game, number, lists)
 
 
-def _preview(game: Game, number: int) -> None:
-    sheet, resolution, _ = nights.night_of(game, number)[1]
-    unheard = sheet.unheard if game.state.roles_known else []
-    is_open = number == game.state.day and not game.state.is_day and not game.state.won
+@click.command()
+@takes_game
+@click.argument("effect", type=_EFFECT)
+@click.argument("player", required=False)
+@click.option("--by", metavar="PLAYER", help="Whose by-hand action did it. Left out: it overrules the night.")
+@_text_option
+@_night_option
+@override_option
+def outcome(
+    game: Game, effect: str, player: str | None, by: str | None, text: str, number: int | None, override: bool
+) -> None:
+    """Say what a home-made role did, or overrule a night.
+
+    EFFECT befalls PLAYER. With --by and no PLAYER, a result goes to the actor and all else to their target. "nothing"
+    takes back what you said before, and "usual" lets a part or a loop work as it would without you.
+
+    \b
+    Example:
+      mafiamod outcome game.toml death Quill --by Wren
+      mafiamod outcome game.toml result --by Wren --text "Quill is cursed"
+      mafiamod outcome game.toml survival Pike
+    """
+    number, night = nights.night_of(game, number)
+    seat, actor = (find_player(game, name, night.sheet.lineup.living) if name else None for name in (player, by))
+    ruling = nights.decide(game, number, Decision(effect), seat, actor, text, override=override)
+    _preview(rule(game, ruling).game, number)
+
+
+@ruling_command
+@click.argument("words", nargs=-1)
+@_message_option
+@click.option("--effect", type=_EFFECT, help="What a home-made part did, or an overruling.")
+@_text_option
+def use(game: Game, words: tuple[str, ...], message: str, effect: str | None, text: str, post: Post | None) -> Ruling:
+    """Enter a power used by day, or a Vengeful's shot.
+
+    It takes effect at once.
+
+    \b
+    Example:
+      mafiamod use game.toml Wren shoots Pike
+      mafiamod use game.toml Wren passes
+    """
+    if not words:
+        powers = day_powers.open_powers(game.state)
+        now = listed(f"{actor.name} ({ability.name})" for actor, ability in powers)
+        raise InputError(f'Say who does what, as in "Wren shoots Pike". Who has a power to use: {now}.')
+    action = day_powers.understand(game, " ".join(words), post, message)
+    return day_powers.use(game, action, post, Decision(effect) if effect else None, text)
+
+
+def _preview(game: Game, number: int, lists: bool = False) -> None:
+    state, (sheet, resolution, _) = game.state, nights.night_of(game, number)[1]
+    unheard = sheet.unheard if state.roles_known else []
+    is_open = number == state.day and state.tonight is not None
     show(f"PRIVATE: Night {number}")
     for slot in sheet.slots:
         left = sheet.shots_left(slot)
@@ -50,9 +137,34 @@ def _preview(game: Game, number: int) -> None:
             action = sheet.answers[slot]
             show(f"  [x] {action_words(action) if action else f'{slot}: passed'}{shots}")
         elif slot in unheard:
-            show(f"  [ ] {slot}: not heard from{shots}")
+            show(f"  [ ] {slot}: not heard from{shots}{'' if sheet.may_pass(slot) else ', and may not pass'}")
+            if lists:
+                _show_choices(sheet, slot)
     show("As things stand:" if is_open else "What happened:")
-    for line in [*story(resolution), f"Dead: {listed(sorted(seat.name for seat in resolution.deaths))}."]:
-        show(f"  {line}")
-    if is_open and not unheard and not resolution.questions:
+    _show_story(game, resolution)
+    if state.avenger:
+        show(f"{state.avenger.name} may still shoot: {command_line(game, 'use', state.avenger.name, 'passes')}")
+    elif is_open and not unheard and not resolution.questions:
         show(f"All is in. Dawn: {command_line(game, 'due')}")
+
+
+def _show_choices(sheet: Sheet, slot: Slot) -> None:
+    for actor, ability in sheet.options(slot):
+        legal = [seat.name for seat in choices.targets(sheet.lineup, actor, ability)]
+        show(f"        {actor.name} uses {ability.name}" + (f" on {listed(legal, 'or')}" if legal else ""))
+
+
+def _show_story(game: Game, resolution: Resolution) -> None:
+    told = steps(resolution)
+    for heading, lines in told.items():
+        if len(told) > 1:
+            show(f"  {heading}:")
+        for line in lines:
+            show(f"{'    ' if len(told) > 1 else '  '}{line}")
+    show(f"  Dead: {listed(seat.name for seat in resolution.deaths)}.")
+    for question in resolution.questions:
+        name = question.actions[0].actor.name
+        if question.is_loop:
+            show(f"To accept the usual order: {command_line(game, 'outcome', 'usual', name)}")
+        else:
+            show(f"If it did nothing: {command_line(game, 'outcome', 'nothing', '--by', name)} (see --help for more)")

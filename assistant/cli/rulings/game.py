@@ -85,10 +85,19 @@ def reset(game: Game, post: Post | None) -> Ruling:
     return build.reset(game, post)
 
 
+class _SideName(click.Choice[str]):
+    """One of the usual sides, or any other: the game file's check knows which sides a game has."""
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return value.lower()
+
+
 @ruling_command
-@click.argument("side", type=click.Choice(["town", "mafia", "nobody"], case_sensitive=False))
+@click.argument("side", type=_SideName(["town", "mafia", "nobody"]), metavar="SIDE")
 def win(game: Game, side: str, post: Post | None) -> Ruling:
     """End the game, and name the winner.
+
+    SIDE is town, mafia, another side of the game such as "serial killer", or nobody.
 
     \b
     Example:

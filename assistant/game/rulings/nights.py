@@ -1,30 +1,28 @@
-"""Nights, as the moderator enters and previews them."""
+"""Nights, as the moderator enters them: actions, passes, and their own word on what happened."""
 
+import random
 import re
-from collections.abc import Iterator, Sequence
 
 from assistant.game.game import Game
-from assistant.game.references import find_player
 from assistant.game.rulings.build import guard_night
+from assistant.game.rulings.sentences import Sentence, action_in, actor_called, first_meaning
 from assistant.model import events
-from assistant.model.errors import IllegalRuling, InputError
+from assistant.model.errors import IllegalRuling
+from assistant.model.events import Ruling
 from assistant.model.fields import loose
-from assistant.model.parts import PARTS, SIDE_KILL
-from assistant.model.roles import MAFIA, Ability
+from assistant.model.parts import SIDE_KILL
+from assistant.model.results import Decision
+from assistant.model.roles import MAFIA, Ability, Effect
 from assistant.model.seat import Seat
-from assistant.render.night_story import third_person
+from assistant.model.text import listed
 from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action
+from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.played import PlayedNight
 from assistant.rules.nights.sheet import Sheet, Slot, ability_called
 
 Answer = tuple[Slot, Action | None]
 """With None for a pass."""
-
-_PASSES = ("pass", "idle", "skip", "holster")
-_ANY_ROLE = ("target", "visit", "use", "activate", "on")
-_VERBS = {*SIDE_KILL.verbs, *_PASSES, *_ANY_ROLE, *(verb for part in PARTS.values() for verb in part.verbs)}
-_FORMS = 'Write it as "Marigold protects Quill", "Pike kills Quill", "Pike activates", "Marigold passes" or "no kill".'
 
 
 def night_of(game: Game, number: int | None = None) -> tuple[int, PlayedNight]:
@@ -40,63 +38,94 @@ def night_of(game: Game, number: int | None = None) -> tuple[int, PlayedNight]:
     return number, state.nights[number]
 
 
-def enter(game: Game, number: int, slot: Slot, action: Action | None, *, override: bool = False) -> list[events.Event]:
+def _sheet(game: Game, number: int) -> Sheet:
+    return night_of(game, number)[1].sheet
+
+
+def enter(game: Game, number: int, slot: Slot, action: Action | None, *, override: bool = False) -> Ruling:
     """One answer: an action, or with None a pass."""
-    sheet = night_of(game, number)[1].sheet
+    sheet = _sheet(game, number)
     if action or sheet.answers.get(slot):
         guard_night(game, number, override)
     if action is None:
-        return [events.Pass.model_validate(_keys_for(sheet, number, slot))]
-    names = dict(zip(("target", "second_target"), (seat.name for seat in action.targets), strict=False))
-    keys = _keys(sheet, number, action.actor, action.ability)
-    return [events.Action.model_validate({**keys, **names, "message": action.message})]
+        return [events.Pass.model_validate({"night": number, **_keys_for(sheet, slot)})]
+    keys = keys_of(action) | _keys(sheet.lineup, action.actor, action.ability)
+    return [events.Action.model_validate({"night": number, **keys})]
 
 
-def withdraw(game: Game, number: int, slot: Slot, *, override: bool = False) -> list[events.Event]:
-    sheet = night_of(game, number)[1].sheet
+def withdraw(game: Game, number: int, slot: Slot, *, override: bool = False) -> Ruling:
+    sheet = _sheet(game, number)
     if slot not in sheet.answers:
         raise IllegalRuling(f"Nothing has been entered for {slot} on Night {number}.")
     guard_night(game, number, override)
-    return [events.Withdraw.model_validate(_keys_for(sheet, number, slot))]
+    return [events.Withdraw.model_validate({"night": number, **_keys_for(sheet, slot)})]
 
 
-def _keys_for(sheet: Sheet, number: int, slot: Slot) -> dict[str, object]:
+def pass_the_rest(game: Game, number: int) -> Ruling:
+    """For all who have not been heard from, and may pass."""
+    sheet = _sheet(game, number)
+    rest = [slot for slot in sheet.unheard if sheet.may_pass(slot)]
+    if not rest:
+        raise IllegalRuling(f"Nobody who may pass has yet to answer for Night {number}.")
+    return [event for slot in rest for event in enter(game, number, slot, None)]
+
+
+def at_random(game: Game, number: int, slot: Slot, *, override: bool = False) -> Ruling:
+    """A legal action by lot, as for a Compulsive player who has sent none."""
+    sheet, dice = _sheet(game, number), random.SystemRandom()
+    options = [option for option in sheet.options(slot) if choices.has_targets(sheet.lineup, *option)]
+    if not options:
+        raise IllegalRuling(f"There is no legal choice for {slot} on Night {number}.")
+    actor, ability = dice.choice(options)
+    targets = dice.sample(choices.targets(sheet.lineup, actor, ability), ability.part.targets)
+    message = "(no words)" if Effect.SEND_MESSAGE in ability.effect else ""
+    return enter(game, number, slot, Action(actor, ability, tuple(targets), message), override=override)
+
+
+def decide(
+    game: Game,
+    number: int,
+    effect: Decision,
+    seat: Seat | None,
+    by: Seat | None = None,
+    text: str = "",
+    *,
+    override: bool = False,
+) -> Ruling:
+    """What the action of `by` did, or with no `by` an overruling. With no seat it befalls whom one would expect."""
+    actions = [action for action in _sheet(game, number).actions if action.actor is by]
+    own = max(actions, key=lambda action: action.ability.by_hand, default=None)
+    seat = seat or (own.befalls(effect) if own else by)
+    if seat is None:
+        raise IllegalRuling("Name the player whom it befalls.")
+    guard_night(game, number, override)
+    return [events.Outcome(night=number, player=seat.name, effect=effect, by=by.name if by else None, text=text)]
+
+
+def keys_of(action: Action) -> dict[str, str]:
+    """An action as an event's keys."""
+    if action.does(Effect.SEND_MESSAGE) and not action.message.strip():
+        raise IllegalRuling(f"Give the words of the message that {action.actor.name} sends.")
+    names = dict(zip(("target", "second_target"), (seat.name for seat in action.targets), strict=False))
+    return {"player": action.actor.name, "action": action.ability.name, **names, "message": action.message}
+
+
+def _keys(lineup: Lineup, actor: Seat, ability: Ability) -> dict[str, str]:
+    is_only = choices.own_powers(lineup, actor) == [ability]
+    return {"player": actor.name, "action": "role" if is_only else ability.name}
+
+
+def _keys_for(sheet: Sheet, slot: Slot) -> dict[str, str]:
     if options := sheet.options(slot, even_busy=True):
-        return _keys(sheet, number, *options[0])
+        return _keys(sheet.lineup, *options[0])
     if slot.seat is None:
         raise IllegalRuling(f"No {slot.owner} member can kill tonight, so there is nothing to pass.")
-    return {"night": number, "player": slot.seat.name, "action": "role"}  # The rules will say why not.
-
-
-def _keys(sheet: Sheet, number: int, actor: Seat, ability: Ability) -> dict[str, object]:
-    is_only = ability.part is not SIDE_KILL and len(_parts(sheet, actor)) == 1
-    return {"night": number, "player": actor.name, "action": "role" if is_only else ability.name}
-
-
-def _parts(sheet: Sheet, seat: Seat) -> list[Ability]:
-    return [ability for ability in choices.powers(sheet.lineup, seat) if ability.part is not SIDE_KILL]
-
-
-def chosen(game: Game, number: int, actor: Seat, part: str, targets: Sequence[Seat] = (), message: str = "") -> Answer:
-    """`part` is as an event's `action`: "kill", "role" or a part's name."""
-    sheet = night_of(game, number)[1].sheet
-    ability = ability_called(sheet.lineup, actor, part, targeted=bool(targets))
-    return sheet.slot_of(actor, ability), Action(actor, ability, tuple(targets), message)
-
-
-def slot_called(game: Game, number: int, owner: str, part: str = "") -> Slot:
-    """By a form's words for it: a player's name, or a group's side (empty for the mafia), and any part's name."""
-    sheet, roster = night_of(game, number)[1].sheet, game.state.roster
-    if not roster.named(owner):
-        return find_slot(game, number, f"{owner or MAFIA} kill")
-    seat = roster.among(owner, sheet.lineup.living)
-    return sheet.slot_of(seat, ability_called(sheet.lineup, seat, part or "role"))
+    return {"player": slot.seat.name, "action": slot.ability.name if slot.ability else "role"}  # The rules say why not.
 
 
 def find_slot(game: Game, number: int, typed: str) -> Slot:
-    """A player's role by their name or the role's, or a side's kill."""
-    sheet = night_of(game, number)[1].sheet
-    words = loose(typed).removeprefix("the")
+    """A side's kill, a player by their name or their role's, or one part of theirs: "Pike's Ninja"."""
+    sheet, words = _sheet(game, number), loose(typed).removeprefix("the").replace("’", "'")
     kills = [slot for slot in sheet.slots if slot.seat is None] or [Slot(MAFIA)]
     for slot in kills:
         if re.fullmatch(rf"{re.escape(loose(str(slot.owner)))}('?s)?(kill)?", words):
@@ -105,85 +134,57 @@ def find_slot(game: Game, number: int, typed: str) -> Slot:
         if len(kills) > 1:
             raise IllegalRuling(f'Say whose kill it is, as in "{kills[0]}".')
         return kills[0]
-    seat = _actor(game, typed, sheet)
+    who, _, part = typed.replace("’", "'").rpartition("'s ")
+    if game.state.roster.named(typed) or not who:
+        who, part = typed, ""
+    return _slot_of(sheet, actor_called(game, sheet.lineup, who), part)
+
+
+def _slot_of(sheet: Sheet, seat: Seat, part: str) -> Slot:
+    if part:
+        return sheet.slot_of(seat, ability_called(sheet.lineup, seat, part))
     own = [slot for slot in sheet.slots if slot.seat is seat]
-    shared = [slot for slot in kills if any(option.actor is seat for option in sheet.options(slot))]
-    return min((*own, *shared, Slot(seat)), key=lambda slot: (slot not in own, slot.ability is not None))
+    if len(own) > 1:
+        names = listed((sheet.options(slot, even_busy=True)[0].ability.name for slot in own), "or")
+        forms = f'"{seat.name} passes Ninja", or "{seat.name}\'s Ninja" to withdraw'
+        raise IllegalRuling(f"{seat.name} has several answers to give. Name one of {names}, as in {forms}.")
+    kill = sheet.lineup[seat].role.kill
+    return own[0] if own else sheet.slot_of(seat, kill) if kill else Slot(seat)
 
 
-def _actor(game: Game, typed: str, sheet: Sheet) -> Seat:
-    roster, words = game.state.roster, typed.lower().removeprefix("the ")
-    own = roster.book.own(words)
-    wanted = None if roster.named(typed) else loose(own.name if own else words)
-    holders = [seat for seat, role in roster.roles.items() if wanted in (loose(role.text), loose(role.title))]
-    return holders[0] if wanted and len(holders) == 1 else find_player(game, typed, list(sheet.lineup.living))
-
-
-def understand(game: Game, number: int, sentence: str) -> Answer:
+def understand(game: Game, number: int, text: str, message: str = "") -> Answer:
     """An action in plain words."""
-    if loose(sentence).strip(".") in ("nokill", "nobodykills"):
+    sheet = _sheet(game, number)
+    if loose(text).strip(".") in ("nokill", "nobodykills"):
         return find_slot(game, number, "kill"), None
-    failure = InputError(f'"{sentence}" is not an action that mafiamod can read. {_FORMS}')
-    for who, verb, whom in _readings(sentence):
-        try:
-            return _answer(game, number, who, verb, whom)
-        except InputError as error:  # A name may itself hold a verb, so another split may still fit.
-            failure = error
-    raise failure
+
+    def answer(sentence: Sentence) -> Answer:
+        if sentence.is_pass(game):
+            return _passed(game, number, sentence), None
+        action = action_in(game, sheet.lineup, sentence, message)
+        return sheet.slot_of(action.actor, action.ability), action
+
+    return first_meaning(text, answer)
 
 
-def _readings(sentence: str) -> Iterator[tuple[str, str, str]]:
-    words = sentence.split()
-    for index, word in enumerate(words[1:], 1):
-        word = word.lower().strip(".:,!")
-        if verb := next(
-            (form for form in (word, word.removesuffix("s"), word.removesuffix("es")) if form in _VERBS), None
-        ):
-            yield " ".join(words[:index]), verb, " ".join(words[index + 1 :])
-
-
-def _answer(game: Game, number: int, who: str, verb: str, whom: str) -> Answer:
-    sheet = night_of(game, number)[1].sheet
-    living = list(sheet.lineup.living)
-    nobody = loose(whom).strip(".") in ("nobody", "noone") and not game.state.roster.named(whom)
-    if verb in _PASSES or nobody:
-        return _passed(game, number, who, verb, whom), None
-    if verb in SIDE_KILL.verbs and loose(who) in ("mafia", "themafia", "scum"):
-        raise IllegalRuling(
-            'Say which of the mafia performs the kill, as in "Pike kills Quill": it can be seen and blocked.'
-        )
-    actor = _actor(game, who, sheet)
-    if verb in ("use", "activate"):  # "Pike uses Strongman", "Marigold uses Doctor on Quill"
-        part, _, whom = f" {whom}".partition(" on ")
-        part = part.strip() if len(_parts(sheet, actor)) > 1 and part.strip() else "role"
-    else:
-        part = _part_for(sheet, actor, verb)
-    return chosen(game, number, actor, part, [find_player(game, whom, living)] if whom else [])
-
-
-def _part_for(sheet: Sheet, actor: Seat, verb: str) -> str:
-    parts = _parts(sheet, actor)
-    fitting = [ability for ability in parts if verb in ability.part.verbs]
-    if verb in SIDE_KILL.verbs and (sheet.lineup[actor].role.kill or not fitting):
-        return "kill"
-    if len(fitting) == 1:
-        return fitting[0].name
-    known = [ability for ability in parts if ability.part.verbs and not ability.by_hand]
-    if known and len(known) == len(parts) and not fitting and verb not in _ANY_ROLE:
-        usual = f"{actor.name} {third_person(known[0].part.verbs[0])} ..."
-        raise IllegalRuling(f'{actor.name} is the {actor.role}. Check the name, or write "{usual}".')
-    return "role"
-
-
-def _passed(game: Game, number: int, who: str, verb: str, whom: str) -> Slot:
-    sheet = night_of(game, number)[1].sheet
+def _passed(game: Game, number: int, sentence: Sentence) -> Slot:
+    sheet, (who, verb, whom) = _sheet(game, number), sentence
     seat = game.state.names.match(who, list(sheet.lineup.living)).seat
-    kill = sheet.lineup[seat].role.kill if seat else None
-    of_the_kill = verb in SIDE_KILL.verbs or "kill" in whom.lower()
-    slot = sheet.slot_of(seat, kill) if seat and kill and of_the_kill else find_slot(game, number, who)
+    is_kill = "kill" in whom.lower() or verb in SIDE_KILL.verbs
+    if seat and is_kill and sheet.lineup[seat].role.kill:
+        slot = _slot_of(sheet, seat, "kill")
+    elif seat and (part := _part_in(sheet, seat, whom)):
+        slot = _slot_of(sheet, seat, part)
+    else:
+        slot = find_slot(game, number, who)
     standing = sheet.answers.get(slot)
-    if standing and not slot.seat and verb in _PASSES and seat not in (None, standing.actor):
+    if standing and not slot.seat and verb not in SIDE_KILL.verbs and seat not in (None, standing.actor):
         raise IllegalRuling(
             f'{standing.actor.name} performs the kill, so {who} has nothing to pass. To drop it: "no kill".'
         )
     return slot
+
+
+def _part_in(sheet: Sheet, seat: Seat, words: str) -> str:
+    names = (ability.name for ability in choices.own_powers(sheet.lineup, seat))
+    return next((name for name in names if loose(name) in loose(words)), "")

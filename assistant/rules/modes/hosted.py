@@ -11,7 +11,7 @@ from assistant.rules.ballot import Ballot
 from assistant.rules.day import phases
 from assistant.rules.modes.ordinary import Ordinary
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Verdict
+from assistant.rules.nights.actions import Action, Verdict
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.played import PlayedNight, action_of
 from assistant.rules.nights.resolution import Resolution
@@ -52,7 +52,7 @@ class Hosted(Ordinary):
         if (seat := news.subject) and seat is not NO_ELIMINATION:
             phases.flip(state, seat)
             news.flips.append(seat)
-            state.avenger = seat if _vengeance(state, seat) else None
+            state.avenger = seat if choices.vengeance(state.lineup, seat) else None
             _follow(state, [seat], in_public=True)
         state.twilight = True
         phases.start_night(state, self)
@@ -158,12 +158,6 @@ def _bury(state: State, dead: list[Seat]) -> None:
     _weigh_votes(state, [ballot for ballot in state.ballots if not ballot.closed])
 
 
-def _vengeance(state: State, seat: Seat) -> Ability | None:
-    lineup = state.lineup
-    vengeful = (ability for ability in lineup[seat].abilities if Effect.AVENGE in ability.effect)
-    return next((ability for ability in vengeful if ability.limits.allow(lineup.number)), None)
-
-
 def _settle_vengeance(state: State) -> None:
     """It belongs to the day, so a Backup of its victim wakes for this night."""
     if state.avenger:
@@ -174,11 +168,11 @@ def _settle_vengeance(state: State) -> None:
 def _use(state: State, event: events.Use) -> None:
     """A Day part, or a Vengeful's shot: a night of one action, at once."""
     seat = state.roster.among(event.player, state.living)
-    if seat is state.avenger and (ability := _vengeance(state, seat)):
+    if seat is state.avenger and (ability := choices.vengeance(state.lineup, seat)):
         if not event.target:
             _settle_vengeance(state)
             return
-        lineup = _with_the_avenger(state.lineup, seat)
+        lineup = state.lineup.revived(seat)
     else:
         lineup, seat = state.lineup, state.living_seat(event.player)
         ability = ability_called(lineup, seat, event.action, targeted=bool(event.target))
@@ -186,24 +180,18 @@ def _use(state: State, event: events.Use) -> None:
             raise IllegalRuling(f"No day is open at post {state.here.number}. At night, enter an action instead.")
     action = action_of(lineup, state.roster, seat, ability, event)
     choices.check(lineup, action)
-    resolution = resolve(lineup, [action], _verdicts(event, seat, action.targets))
+    resolution = resolve(lineup, [action], _verdicts(event, action))
     if resolution.questions:
-        raise IllegalRuling(f"{ability.name} is by hand, so say what it did: give an `effect`, which may be nothing.")
+        raise IllegalRuling(f"{ability.name} is by hand, so say what it did: give an effect, which may be nothing.")
     state.day_uses.append(DayUse(state.day, state.here, action, resolution))
     state.record("use", player=seat.name, ability=ability.name, targets=[target.name for target in action.targets])
     _carry_out(state, resolution, in_public=True)
     _settle_vengeance(state)
 
 
-def _with_the_avenger(lineup: Lineup, seat: Seat) -> Lineup:
-    """By day still, and with the eliminated player back for their shot."""
-    return replace(lineup, living={**lineup.living, seat: lineup[seat]}, by_day=True)
-
-
-def _verdicts(event: events.Use, actor: Seat, targets: tuple[Seat, ...]) -> list[Verdict]:
+def _verdicts(event: events.Use, action: Action) -> list[Verdict]:
     if event.effect is None:
         return []
     if event.effect in (Decision.RESULT, Decision.MESSAGE) and not event.text.strip():
         raise IllegalRuling(f"A {event.effect} needs its `text`: what the player is told.")
-    is_own = event.effect in (Decision.RESULT, Decision.USUAL, Decision.BLOCK) or not targets
-    return [Verdict(event.effect, actor if is_own else targets[0], actor, event.text)]
+    return [Verdict(event.effect, action.befalls(event.effect), action.actor, event.text)]

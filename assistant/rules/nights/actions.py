@@ -29,6 +29,11 @@ class Action:
     def is_side_kill(self) -> bool:
         return self.ability.part is SIDE_KILL
 
+    def befalls(self, decision: Decision) -> Seat:
+        """Whom the moderator most likely means, in saying that it did this."""
+        is_own = decision in (Decision.RESULT, Decision.USUAL, Decision.NOTHING)
+        return self.targets[0] if self.targets and not is_own else self.actor
+
     def touches(self, other: "Action") -> bool:
         """Whether it can block, move, stop or see that action."""
         return other is not self and not (self.is_(Modifier.PERSONAL) and other.is_side_kill)

@@ -11,14 +11,21 @@ from assistant.rules.nights.actions import Action
 from assistant.rules.nights.lineup import Lineup
 
 
-def powers(lineup: Lineup, seat: Seat) -> list[Ability]:
-    """All that a player can ever choose to use, with the side's kill last."""
-    kit = lineup[seat]
-    return [ability for ability in (*kit.abilities, kit.role.kill) if ability and ability.acts]
+def own_powers(lineup: Lineup, seat: Seat) -> list[Ability]:
+    """The parts that a player can ever choose to use."""
+    return [ability for ability in lineup[seat].abilities if ability.acts]
+
+
+def vengeance(lineup: Lineup, seat: Seat) -> Ability | None:
+    """What lets the player shoot, if they are eliminated today."""
+    vengeful = (ability for ability in lineup[seat].abilities if Effect.AVENGE in ability.effect)
+    return next((ability for ability in vengeful if ability.limits.allow(lineup.number)), None)
 
 
 def usable(lineup: Lineup, seat: Seat) -> list[Ability]:
-    return [ability for ability in powers(lineup, seat) if not why_not_now(lineup, seat, ability)]
+    """With the side's kill last."""
+    powers = (*own_powers(lineup, seat), lineup[seat].role.kill)
+    return [ability for ability in powers if ability and not why_not_now(lineup, seat, ability)]
 
 
 def why_not_now(lineup: Lineup, seat: Seat, ability: Ability) -> str:

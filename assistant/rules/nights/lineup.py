@@ -126,6 +126,10 @@ class Lineup:
         living = {seat: kit.without(lost) if lost else kit for seat, kit in self.living.items() if seat not in dying}
         return replace(self, living=living, dead={**self.dead, **dying})
 
+    def revived(self, seat: Seat | None) -> "Lineup":
+        """By day still, with an eliminated Vengeful back for their shot."""
+        return replace(self, living={**self.living, seat: self[seat]}, by_day=True) if seat else self
+
     def after(self, resolution: Resolution) -> "Lineup":
         """With its shots spent, its kills remembered and its invitations taken up. Its deaths are `without`'s job."""
         kits = dict(self.living)

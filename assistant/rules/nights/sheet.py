@@ -48,7 +48,7 @@ class Option(NamedTuple):
 def ability_called(lineup: Lineup, seat: Seat, typed: str, *, targeted: bool | None = None) -> Ability:
     """What an event's `action` means: `kill`, `role` (the player's only part that acts), or a part's name."""
     kit = lineup[seat]
-    own = [ability for ability in choices.powers(lineup, seat) if ability.part is not SIDE_KILL]
+    own = choices.own_powers(lineup, seat)
     if loose(typed) == "kill":
         if kit.role.kill:
             return kit.role.kill
@@ -59,6 +59,7 @@ def ability_called(lineup: Lineup, seat: Seat, typed: str, *, targeted: bool | N
         waits = ", as long as they wait as a Backup" if kit.waiting else ""
         raise IllegalRuling(f"{seat.name} has no role to use{waits}.")
     if loose(typed) == "role":
+        own = [ability for ability in own if ability.by_day == lineup.by_day] or own
         fitting = [ability for ability in own if targeted in (None, bool(ability.part.targets))] or own
         fitting = [ability for ability in fitting if targeted is not None or not ability.is_switch] or fitting
     else:
@@ -168,7 +169,9 @@ class Sheet:
             raise IllegalRuling(f"A {verdict.decision} needs its `text`: what {verdict.seat.name} is told.")
         if verdict.by and not any(action.actor is verdict.by for action in self.actions):
             raise IllegalRuling(f"{verdict.by.name} has no action tonight. Enter it first, and then what it did.")
-        self.verdicts = [*(earlier for earlier in self.verdicts if not _replaces(verdict, earlier)), verdict]
+        self.verdicts = [earlier for earlier in self.verdicts if not _replaces(verdict, earlier)]
+        if verdict.by or verdict.decision is not Decision.NOTHING:
+            self.verdicts.append(verdict)
 
     def check_alive(self, seat: Seat) -> None:
         if seat not in self.lineup.living:
@@ -178,4 +181,6 @@ class Sheet:
 def _replaces(later: Verdict, earlier: Verdict) -> bool:
     if later.decision is Decision.NOTHING:
         return earlier.by is later.by and (later.by is not None or earlier.seat is later.seat)
+    if earlier.decision is Decision.NOTHING:
+        return earlier.by is later.by
     return earlier == later or (earlier.seat is later.seat and earlier.decision is _OPPOSITES.get(later.decision))

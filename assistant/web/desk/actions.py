@@ -16,6 +16,7 @@ from assistant.model.events import Ruling
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.rules.records import Flag
+from assistant.web.desk import night_form
 from assistant.web.desk.context import Stale, desk_context
 from assistant.web.desk.todo import every_draft, todo
 
@@ -28,6 +29,8 @@ class RulingForm(NamedTuple):
     done: str
     secret: bool = False
     """Why it is refused may tell a role."""
+    keeps: Callable[[Form], Form] = lambda form: {}
+    """What the next page still shows of the form, after it has been taken."""
 
     def events(self, game: Game, form: Form) -> Ruling:
         _, *wanted = inspect.signature(self.build).parameters.values()
@@ -98,19 +101,6 @@ def _swap(game: Game, pair: str, override: bool) -> Ruling:
     return fortress.swap(game, one, other, override)
 
 
-def _night_action(game: Game, form: Form) -> Ruling:
-    number, override = nights.night_of(game, _number(form, "night"))[0], "override" in form
-    slot = nights.slot_called(game, number, form["slot"], form.get("part", ""))
-    if form.get("answer") == "withdraw":
-        return nights.withdraw(game, number, slot, override=override)
-    if form.get("answer") == "pass":
-        return nights.enter(game, number, slot, None, override=override)
-    targets = [_seat(game, form, "target")] if form.get("target") else []
-    part = form.get("part") or ("role" if slot.seat else "kill")
-    answer = nights.chosen(game, number, slot.seat or _seat(game, form, "actor"), part, targets)
-    return nights.enter(game, number, *answer, override=override)
-
-
 ACTIONS: dict[str, RulingForm] = {
     "sent": RulingForm(build.mark_posted, "The message is ticked off."),
     "posted": RulingForm(build.mark_posted, "It is marked as posted."),
@@ -140,5 +130,6 @@ ACTIONS: dict[str, RulingForm] = {
     "swap": RulingForm(_swap, "The swap is entered.", secret=True),
     "confirm": RulingForm(fortress.confirm, "The choice is entered.", secret=True),
     "random": RulingForm(fortress.choose_at_random, "The dice have chosen.", secret=True),
-    "action": RulingForm(_night_action, "The night is updated.", secret=True),
+    "action": RulingForm(night_form.night_ruling, "The night is updated.", secret=True, keeps=night_form.unsaved),
+    "use": RulingForm(night_form.day_ruling, "That is entered.", secret=True),
 }

@@ -1,0 +1,145 @@
+"""The night as one form, so that no button loses what is chosen elsewhere in it; and the form for powers by day."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from assistant.game.game import Game
+from assistant.game.references import find_player
+from assistant.game.rulings import day_powers, nights
+from assistant.model.errors import InputError
+from assistant.model.events import Ruling
+from assistant.model.post import Post
+from assistant.model.results import Decision
+from assistant.model.roles import Effect
+from assistant.model.seat import Seat
+from assistant.rules.nights import choices
+from assistant.rules.nights.actions import Action
+from assistant.rules.nights.lineup import Lineup
+from assistant.rules.nights.sheet import Option, Sheet, Slot
+from assistant.web.desk.context import Stale, desk_context
+
+Form = Mapping[str, str]
+
+
+class Fields(NamedTuple):
+    """What the form asks about one slot or one power. Its fields are called `key.option`, `key.target` and so on."""
+
+    key: str
+    options: dict[str, Option]
+    """By the name of the actor where they differ, and else of the part."""
+    targets: list[str]
+    most_targets: int
+    has_message: bool
+
+
+def fields_of(lineup: Lineup, options: list[Option], about: object) -> Fields:
+    """`about` tells it from the others, and stays the same while they come and go."""
+    by_actor = len({option.actor for option in options}) > 1
+    named = {option.actor.name if by_actor else option.ability.name: option for option in options}
+    legal = {seat for option in options for seat in choices.targets(lineup, *option)}
+    return Fields(
+        key=desk_context().digest(f"night {lineup.number} {about}"),
+        options=named,
+        targets=[seat.name for seat in lineup.living if seat in legal],
+        most_targets=max((max(choices.target_counts(option.ability)) for option in options), default=0),
+        has_message=any(Effect.SEND_MESSAGE in option.ability.effect for option in options),
+    )
+
+
+def slot_fields(sheet: Sheet, slot: Slot) -> Fields:
+    return fields_of(sheet.lineup, sheet.options(slot), slot)
+
+
+def power_fields(lineup: Lineup, power: Option) -> Fields:
+    return fields_of(lineup, [power], f"{power.actor.name} by day {power.ability.name}")
+
+
+def _seat(game: Game, lineup: Lineup, name: str) -> Seat:
+    return next((seat for seat in lineup.living if seat.name == name), None) or find_player(game, name)
+
+
+def _action(game: Game, lineup: Lineup, fields: Fields, form: Form) -> Action:
+    options = fields.options
+    option = next(iter(options.values())) if len(options) == 1 else options.get(form.get(f"{fields.key}.option", ""))
+    if option is None:
+        raise InputError("Choose who performs it, or which part is used.")
+    names = (form.get(f"{fields.key}.{field}") for field in ("target", "second"))
+    targets = tuple(_seat(game, lineup, name) for name in names if name)
+    has_message = Effect.SEND_MESSAGE in option.ability.effect
+    return Action(*option, targets, form.get(f"{fields.key}.message", "").strip() if has_message else "")
+
+
+def _decision(form: Form, key: str) -> Decision | None:
+    return next((decision for decision in Decision if decision == form.get(f"{key}.effect")), None)
+
+
+def night_ruling(game: Game, form: Form, override: bool) -> Ruling:
+    """The button's `answer` is what to do, and then the key of the slot to do it with."""
+    if not form["night"].isdecimal() or len(form["night"]) > 3:
+        raise Stale
+    number, night = nights.night_of(game, int(form["night"]))
+    slots = {slot_fields(night.sheet, slot).key: slot for slot in night.sheet.slots}
+    verb, _, key = form.get("answer", "all").partition(" ")
+    match verb, slots.get(key):
+        case "all", _:
+            return _all_changed(game, number, night.sheet, form, override)
+        case "rest", _:
+            return nights.pass_the_rest(game, number)
+        case "enter", Slot() as slot:
+            action = _action(game, night.sheet.lineup, slot_fields(night.sheet, slot), form)
+            return nights.enter(game, number, slot, action, override=override)
+        case "pass", Slot() as slot:
+            return nights.enter(game, number, slot, None, override=override)
+        case "withdraw", Slot() as slot:
+            return nights.withdraw(game, number, slot, override=override)
+        case "random", Slot() as slot:
+            return nights.at_random(game, number, slot, override=override)
+        case "decide", slot:
+            return _decided(game, number, night.sheet, key, slot, form, override)
+        case (Decision.USUAL | Decision.NOTHING), _:
+            seat = _seat(game, night.sheet.lineup, key)
+            return nights.decide(game, number, Decision(verb), seat, override=override)
+    raise Stale
+
+
+def _all_changed(game: Game, number: int, sheet: Sheet, form: Form, override: bool) -> Ruling:
+    ruling: Ruling = []
+    for slot in sheet.slots:
+        fields = slot_fields(sheet, slot)
+        if form.get(f"{fields.key}.target") and fields.options:
+            action, standing = _action(game, sheet.lineup, fields, form), sheet.answers.get(slot)
+            if standing is None or vars(action) != vars(standing):
+                ruling += nights.enter(game, number, slot, action, override=override)
+    if not ruling:
+        raise InputError("No target has been chosen or changed, so there is nothing to enter.")
+    return ruling
+
+
+def _decided(game: Game, number: int, sheet: Sheet, key: str, slot: Slot | None, form: Form, override: bool) -> Ruling:
+    """Of a slot's by-hand action, or with no slot an overruling."""
+    effect, name = _decision(form, key), form.get(f"{key}.player")
+    if effect is None:
+        raise InputError("Choose what happens.")
+    seat = _seat(game, sheet.lineup, name) if name else None
+    text = form.get(f"{key}.text", "").strip()
+    return nights.decide(game, number, effect, seat, slot.seat if slot else None, text, override=override)
+
+
+def unsaved(form: Form) -> dict[str, str]:
+    """What the next page must still show: all but the fields that the pressed button has dealt with."""
+    verb, _, key = form.get("answer", "all").partition(" ")
+    return {} if verb == "all" else {name: value for name, value in form.items() if name.partition(".")[0] != key}
+
+
+def day_ruling(game: Game, form: Form, post: Post | None) -> Ruling:
+    lineup = game.state.lineup
+    for power in day_powers.open_powers(game.state):
+        fields = power_fields(lineup, power)
+        if fields.key == form["power"]:
+            is_pass = form.get("answer") == "pass"
+            action = Action(*power) if is_pass else _action(game, lineup, fields, form)
+            if power.actor is game.state.avenger and not (is_pass or action.targets):
+                raise InputError("Choose a target, or pass.")
+            text = form.get(f"{fields.key}.text", "").strip()
+            return day_powers.use(game, action, post, _decision(form, fields.key), text)
+    raise Stale
