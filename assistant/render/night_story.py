@@ -3,10 +3,22 @@
 from collections.abc import Iterator
 
 from assistant.model.results import Decision, Notice, Tidings
+from assistant.model.roles import Effect, Modifier
 from assistant.model.seat import Seat
 from assistant.model.text import listed
+from assistant.reading.roles.reader import read_role
 from assistant.rules.nights.actions import Action, Verdict
-from assistant.rules.nights.resolution import Attack, Cause, Defence, Fate, Hindrance, Peril, Question, Resolution
+from assistant.rules.nights.resolution import (
+    Attack,
+    Cause,
+    Defence,
+    Disguise,
+    Fate,
+    Hindrance,
+    Peril,
+    Question,
+    Resolution,
+)
 
 _HINDRANCES = {
     Hindrance.COMMUTING: "nothing happens: they are commuting",
@@ -35,7 +47,13 @@ _CAUSES = {
     Cause.WEAK: "{seat} is Weak, and reaches {other}, who is not town",
     Cause.GUN_OWNER: "{seat} reaches {other}, a Paranoid Gun Owner",
     Cause.TRAITOR: "The rest of the group of {seat} is dead",
-    Cause.MODERATOR: "The moderator rules that this is the end of {seat}",
+}
+_DISGUISES = {
+    Effect.SEEM_GUILTY: "{seat} is a Miller, and reads as not town",
+    Effect.SEEM_INNOCENT: "{seat} is a Godfather, and reads as town",
+    Effect.FRAME: "{seat} is framed, and reads as not town",
+    Effect.UNSEEN: "{seat} is a Ninja, and is not seen",
+    Effect.IMMUNE: "{seat} is Investigation Immune, and seems a Vanilla Townie who stayed at home",
 }
 _DECISIONS = {
     Decision.DEATH: "{name} dies",
@@ -69,7 +87,8 @@ def action_words(action: Action) -> str:
     """Such as "Pike (Doctor) protects Quill"."""
     ability, names = action.ability, [seat.name for seat in action.targets]
     if not names:
-        return f"{who(action.actor)} uses {'a shot' if ability.is_switch and ability.limits.shots else ability.name}"
+        is_plain = ability.is_switch and len(read_role(action.actor.role or "").abilities) < 2
+        return f"{who(action.actor)} uses {'a shot' if is_plain and ability.limits.shots else ability.name}"
     verb = (ability.part.verbs or ("shoot",))[0]
     if verb == "hide":
         return f"{who(action.actor)} hides behind {names[0]}"
@@ -98,14 +117,15 @@ def steps(night: Resolution) -> dict[str, list[str]]:
     """What happens and why, under a heading for each step in which anything does."""
     dead = set(night.deaths)
     investigators = [fate.action.actor for fate in night.fates if fate.action.ability.part.says]
-    told = [f'{who(result.seat)} is told "{result.text}".' for result in night.results]
+    told = [_of_disguise(each) for each in night.disguises if each.action.actor not in dead]
+    told += [f'{who(result.seat)} is told "{result.text}".' for result in night.results]
     told += [f'{who(notice.seat)} is told "{notice_words(notice)}".' for notice in night.notices]
     told += [f"{who(seat)} is dead, and gets no result." for seat in investigators if seat in dead]
     every = {
-        "The moderator's rulings": list(map(verdict_words, night.verdicts)),
+        "The moderator's rulings": list(_of_verdicts(night)),
         "Blocks and redirections": [line for fate in night.fates for line in _of_fate(fate)],
-        "Kills": list(map(_of_attack, night.attacks)),
-        "Other deaths": [_of_peril(peril) for peril in night.perils if peril.cause is not Cause.KILL],
+        "Kills": [_of_attack(attack, dead) for attack in night.attacks],
+        "Other deaths": [_of_peril(peril, dead) for peril in night.perils if peril.cause in _CAUSES],
         "What players are told": told,
         "Still to decide": list(map(question_words, night.questions)),
     }
@@ -120,27 +140,54 @@ def _actors(actions: tuple[Action, ...]) -> str:
     return listed(who(action.actor) for action in actions)
 
 
+def _of_verdicts(night: Resolution) -> Iterator[str]:
+    moved = [fate for fate in night.fates if fate.moved_by and fate.action.ability.by_hand]
+    missed = {(f.action.actor, seat) for f in moved for seat in f.action.targets if seat not in f.targets}
+    for verdict in night.verdicts:
+        caution = f" But that action was moved away from {verdict.seat.name}: check that you mean this."
+        yield verdict_words(verdict) + (caution if (verdict.by, verdict.seat) in missed else "")
+    for actor in dict.fromkeys(verdict.by for verdict in night.lapsed if verdict.by):
+        yield f"{who(actor)} is blocked, so what was said of their action does not happen."
+
+
+def _of_disguise(disguise: Disguise) -> str:
+    return f"To {who(disguise.action.actor)}, {_DISGUISES[disguise.effect].format(seat=disguise.seat.name)}."
+
+
 def _of_fate(fate: Fate) -> Iterator[str]:
     action = action_words(fate.action)
     if fate.broke_loop:
         yield f"{action}, and in a loop that comes first."
     if fate.moved_by:
-        yield f"{action}, but it goes to {listed(seat.name for seat in fate.targets)}, moved by {_actors(fate.moved_by)}."
+        whom = listed(seat.name for seat in fate.targets)
+        yield f"{action}, but it goes to {whom}, moved by {_actors(fate.moved_by)}."
     if fate.hindrance:
         yield f"{action}, but {_HINDRANCES[fate.hindrance].format(by=_actors(fate.by))}."
 
 
-def _end(why: str, seat: Seat, defence: Defence | None, by: Action | None) -> str:
+def _end(why: str, seat: Seat, defence: Defence | None, by: Action | None, dead: set[Seat]) -> str:
     if defence is None:
         return f"{why}: {seat.name} dies."
-    return f"{why}, but {seat.name} lives, {_DEFENCES[defence].format(by=who(by.actor) if by else '')}."
+    fate = "survives that" if seat in dead else "lives"
+    return f"{why}, but {seat.name} {fate}, {_DEFENCES[defence].format(by=who(by.actor) if by else '')}."
 
 
-def _of_attack(attack: Attack) -> str:
+def _of_attack(attack: Attack, dead: set[Seat]) -> str:
     why = f"{who(attack.kill.actor)} attacks {attack.target.name}{' and nothing can stop it' * attack.strong}"
-    return _end(why, attack.target, attack.defence, attack.by)
+    in_vain = (f" {who(each.actor)} is no help: {_why_in_vain(attack, each)}." for each in attack.despite)
+    return _end(why, attack.target, attack.defence, attack.by, dead) + "".join(in_vain)
 
 
-def _of_peril(peril: Peril) -> str:
+def _why_in_vain(attack: Attack, protection: Action) -> str:
+    if attack.strong:
+        return "it is a Strongman's kill"
+    if attack.macho:
+        return f"{attack.target.name} is Macho"
+    if protection.is_(Modifier.PERSONAL) and attack.kill.is_side_kill:
+        return "they are Personal, and it is a side's kill"
+    return "they can meet only one kill, and have met another"
+
+
+def _of_peril(peril: Peril, dead: set[Seat]) -> str:
     why = _CAUSES[peril.cause].format(seat=who(peril.seat), other=who(peril.other) if peril.other else "")
-    return _end(why, peril.seat, peril.defence, peril.by)
+    return _end(why, peril.seat, peril.defence, peril.by, dead)

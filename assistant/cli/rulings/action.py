@@ -11,6 +11,7 @@ from assistant.game.rulings import day_powers, nights
 from assistant.game.rulings.amending import rule
 from assistant.model.errors import InputError
 from assistant.model.events import Ruling
+from assistant.model.parts import SIDE_KILL
 from assistant.model.post import Post
 from assistant.model.results import Decision
 from assistant.model.text import counted, listed
@@ -126,7 +127,8 @@ def use(game: Game, words: tuple[str, ...], message: str, effect: str | None, te
 
 
 def _preview(game: Game, number: int, lists: bool = False) -> None:
-    state, (sheet, resolution, _) = game.state, nights.night_of(game, number)[1]
+    state, night = game.state, nights.night_of(game, number)[1]
+    sheet, resolution = night.sheet, night.resolution
     unheard = sheet.unheard if state.roles_known else []
     is_open = number == state.day and state.tonight is not None
     show(f"PRIVATE: Night {number}")
@@ -143,7 +145,8 @@ def _preview(game: Game, number: int, lists: bool = False) -> None:
     show("As things stand:" if is_open else "What happened:")
     _show_story(game, resolution)
     if state.avenger:
-        show(f"{state.avenger.name} may still shoot: {command_line(game, 'use', state.avenger.name, 'passes')}")
+        shoots = command_line(game, "use", state.avenger.name, "shoots", "PLAYER")
+        show(f"{state.avenger.name} has yet to shoot or pass: {shoots}")
     elif is_open and not unheard and not resolution.questions:
         show(f"All is in. Dawn: {command_line(game, 'due')}")
 
@@ -151,7 +154,9 @@ def _preview(game: Game, number: int, lists: bool = False) -> None:
 def _show_choices(sheet: Sheet, slot: Slot) -> None:
     for actor, ability in sheet.options(slot):
         legal = [seat.name for seat in choices.targets(sheet.lineup, actor, ability)]
-        show(f"        {actor.name} uses {ability.name}" + (f" on {listed(legal, 'or')}" if legal else ""))
+        does = "kills" if ability.part is SIDE_KILL else f"uses {ability.name}{' on' if legal else ''}"
+        two = " two of" if ability.part.targets == 2 else ""
+        show(f"        {actor.name} {does}{two} {listed(legal, 'and' if two else 'or') if legal else ''}".rstrip())
 
 
 def _show_story(game: Game, resolution: Resolution) -> None:
@@ -167,4 +172,6 @@ def _show_story(game: Game, resolution: Resolution) -> None:
         if question.is_loop:
             show(f"To accept the usual order: {command_line(game, 'outcome', 'usual', name)}")
         else:
-            show(f"If it did nothing: {command_line(game, 'outcome', 'nothing', '--by', name)} (see --help for more)")
+            show(f"Say what {name} did: {command_line(game, 'outcome', 'EFFECT', '--by', name)}")
+    if not all(question.is_loop for question in resolution.questions):
+        show("EFFECT is death, protection, block, nothing, or with --text a result or a message.")

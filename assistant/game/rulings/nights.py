@@ -2,6 +2,8 @@
 
 import random
 import re
+from collections.abc import Collection
+from dataclasses import replace
 
 from assistant.game.game import Game
 from assistant.game.rulings.build import guard_night
@@ -61,11 +63,11 @@ def withdraw(game: Game, number: int, slot: Slot, *, override: bool = False) -> 
     return [events.Withdraw.model_validate({"night": number, **_keys_for(sheet, slot)})]
 
 
-def pass_the_rest(game: Game, number: int) -> Ruling:
+def pass_the_rest(game: Game, number: int, but: Collection[Slot] = ()) -> Ruling:
     """For all who have not been heard from, and may pass."""
     sheet = _sheet(game, number)
-    rest = [slot for slot in sheet.unheard if sheet.may_pass(slot)]
-    if not rest:
+    rest = [slot for slot in sheet.unheard if sheet.may_pass(slot) and slot not in but]
+    if not rest and not but:
         raise IllegalRuling(f"Nobody who may pass has yet to answer for Night {number}.")
     return [event for slot in rest for event in enter(game, number, slot, None)]
 
@@ -93,9 +95,14 @@ def decide(
     override: bool = False,
 ) -> Ruling:
     """What the action of `by` did, or with no `by` an overruling. With no seat it befalls whom one would expect."""
-    actions = [action for action in _sheet(game, number).actions if action.actor is by]
-    own = max(actions, key=lambda action: action.ability.by_hand, default=None)
-    seat = seat or (own.befalls(effect) if own else by)
+    night = night_of(game, number)[1]
+    own = next((action for action in night.sheet.actions if action.actor is by and action.ability.by_hand), None)
+    if own and not seat:
+        fate = next(
+            f for f in night.resolution.fates if f.action.actor is by and f.action.ability.name == own.ability.name
+        )
+        seat = replace(own, targets=fate.targets).befalls(effect)
+    seat = seat or by
     if seat is None:
         raise IllegalRuling("Name the player whom it befalls.")
     guard_night(game, number, override)

@@ -11,6 +11,7 @@ from assistant.model.fields import loose
 from assistant.model.parts import PARTS, SIDE_KILL
 from assistant.model.roles import Ability
 from assistant.model.seat import Seat
+from assistant.reading.roles.reader import part_called
 from assistant.render.night_story import third_person
 from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action
@@ -25,6 +26,7 @@ _ANY_ROLE = ("target", "visit", "on", *_NAMING_A_PART)
 _VERBS = {*SIDE_KILL.verbs, *_PASSES, *_ANY_ROLE, *(verb for part in PARTS.values() for verb in part.verbs)}
 _PREPOSITION = re.compile(r"^(?:behind|with|at|on|to) ", re.IGNORECASE)
 _BETWEEN_TARGETS = re.compile(r" (?:and|to|with|onto|&) |, ", re.IGNORECASE)
+_ARROW = re.compile(r" (?:-+>|=>|→) ")
 _FORMS = 'Write it as "Marigold protects Quill", "Pike kills Quill", "Pike uses Cop on Quill" or "Marigold passes".'
 
 
@@ -39,23 +41,30 @@ class Sentence(NamedTuple):
 
 
 def first_meaning(text: str, meaning_of: Callable[[Sentence], Meaning]) -> Meaning:
-    """A name may itself hold a verb, so each way to split the text is tried."""
-    failure = InputError(f'"{text}" is not an action that mafiamod can read. {_FORMS}')
+    """A name may itself hold a verb, so each way to split the text is tried. The one that got furthest says why not."""
+    unread = InputError(f'"{text}" is not an action that mafiamod can read. {_FORMS}')
+    failures: list[InputError] = []
     for sentence in _splits(text):
         try:
             return meaning_of(sentence)
         except InputError as error:
-            failure = error
-    raise failure
+            if sentence.verb in _VERBS:
+                failures.append(error)
+    raise next((error for error in failures if isinstance(error, IllegalRuling)), [unread, *failures][-1])
 
 
 def _splits(text: str) -> Iterator[Sentence]:
-    words = text.split()
-    for index, word in enumerate(words[1:], 1):
-        word = word.lower().strip(".:,!")
-        forms = (word, word.removesuffix("s"), word.removesuffix("es"))
-        if verb := next((form for form in forms if form in _VERBS), None):
-            yield Sentence(" ".join(words[:index]), verb, " ".join(words[index + 1 :]))
+    """At each known verb. With none, at any word that could be a home-made part's verb."""
+    words = _ARROW.sub(" targets ", text).split()
+    bare = {index: word.lower().strip(".:,!") for index, word in enumerate(words) if index}
+    verbs = {index: verb for index, word in bare.items() if (verb := _verb(word))}
+    for index, verb in (verbs or {index: word for index, word in bare.items() if word.endswith("s")}).items():
+        yield Sentence(" ".join(words[:index]), verb, " ".join(words[index + 1 :]))
+
+
+def _verb(word: str) -> str | None:
+    forms = (word.removesuffix(ending) for ending in ("", "s", "es", "d", "ed"))
+    return next((form for form in forms if form in _VERBS), None)
 
 
 def actor_called(game: Game, lineup: Lineup, typed: str) -> Seat:
@@ -81,7 +90,7 @@ def action_in(game: Game, lineup: Lineup, sentence: Sentence, message: str = "")
     actor = actor_called(game, lineup, who)
     if verb in _NAMING_A_PART:
         named, _, whom = f" {whom}".partition(" on ")
-        part = named.strip() if named.strip() and len(choices.own_powers(lineup, actor)) > 1 else "role"
+        part = _part_named(lineup, actor, named.strip())
     else:
         part = _part_for(lineup, actor, verb)
     ability = ability_called(lineup, actor, part, targeted=bool(whom))
@@ -100,10 +109,21 @@ def targets_in(game: Game, lineup: Lineup, ability: Ability, whom: str) -> tuple
     return tuple(_player(game, lineup, name) for name in best)
 
 
+def _part_named(lineup: Lineup, actor: Seat, words: str) -> str:
+    """ "A shot" or "their power" is the player's only part, but the name of another part is not."""
+    words = re.sub(r"^(?:the|an?|his|her|their) ", "", words, flags=re.IGNORECASE)
+    if loose(words) in ("", "shot"):
+        return "role"
+    is_named = loose(words) == "kill" or part_called(words) or len(choices.own_powers(lineup, actor)) > 1
+    return words if is_named else "role"
+
+
 def _part_for(lineup: Lineup, actor: Seat, verb: str) -> str:
     """Of a player who has both, "kills" is the side's kill and "shoots" is their own."""
     parts = choices.own_powers(lineup, actor)
     parts = [ability for ability in parts if ability.by_day == lineup.by_day] or parts
+    if verb not in _VERBS and not _any_by_hand(parts):
+        raise InputError(_FORMS)
     fitting = [ability for ability in parts if verb in ability.part.verbs]
     usual = [ability for ability in fitting if verb == ability.part.verbs[0]]
     has_kill = lineup[actor].role.kill is not None and not lineup.by_day

@@ -1,18 +1,14 @@
 """Ordinary days, with the roles run by the assistant: their nights, their powers by day, and the wins."""
 
-from dataclasses import replace
-
 from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.results import Decision, Notice, Result, Tidings
-from assistant.model.roles import Ability, Effect
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot
 from assistant.rules.day import phases
 from assistant.rules.modes.ordinary import Ordinary
 from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action, Verdict
-from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.played import PlayedNight, action_of
 from assistant.rules.nights.resolution import Resolution
 from assistant.rules.nights.resolve import resolve
@@ -186,6 +182,8 @@ def _use(state: State, event: events.Use) -> None:
     state.day_uses.append(DayUse(state.day, state.here, action, resolution))
     state.record("use", player=seat.name, ability=ability.name, targets=[target.name for target in action.targets])
     _carry_out(state, resolution, in_public=True)
+    if state.avenger:  # For the shot they counted as living, and so as keeping a Traitor alive.
+        _follow(state, [seat], in_public=True)
     _settle_vengeance(state)
 
 

@@ -40,7 +40,7 @@ class Action:
 
 
 class Verdict(NamedTuple):
-    """The moderator's word. It is final: nothing blocks it, and it sets off nothing."""
+    """The moderator's word. It sets off nothing, and stands unless the by-hand action that it is about is blocked."""
 
     decision: Decision
     seat: Seat

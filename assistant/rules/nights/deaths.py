@@ -12,6 +12,7 @@ from assistant.rules.nights.scene import Scene
 
 _Save = tuple[Defence | None, Action | None]
 _NO_SAVE: _Save = None, None
+_PROTECTION = Effect.SHELTER | Effect.HEAL | Effect.GUARD
 
 
 class Toll:
@@ -42,7 +43,9 @@ class Toll:
             defence, by = _NO_SAVE if strong else self._defend(target, kill)
             if defence is None and self.scene.decided(target, Decision.SURVIVAL):
                 defence = Defence.MODERATOR
-            self.attacks.append(Attack(kill, target, strong, defence, by))
+            guards = [action for action in self._reaching[target] if action.does(_PROTECTION)]
+            despite, macho = () if defence else tuple(guards), self.scene.has(target, Effect.MACHO)
+            self.attacks.append(Attack(kill, target, strong, defence, by, despite, macho))
             if defence is None:
                 self.perils.append(Peril(target, Cause.KILL, kill.actor))
 

@@ -132,13 +132,13 @@ class Lineup:
 
     def after(self, resolution: Resolution) -> "Lineup":
         """With its shots spent, its kills remembered and its invitations taken up. Its deaths are `without`'s job."""
-        kits = dict(self.living)
+        kits = {**self.dead, **self.living}  # A Vengeful acts after their death.
         for seat, ability in resolution.spent:
             if self.number or self.rules.night_zero != "free result":
                 kits[seat] = replace(kits[seat], spent=kits[seat].spent + Counter([ability]))
         for fate in resolution.fates:
             self._note(kits, fate)
-        return replace(self, living=kits)
+        return replace(self, living={seat: kits[seat] for seat in self.living})
 
     def _note(self, kits: dict[Seat, Kit], fate: Fate) -> None:
         action, kit = fate.action, kits[fate.action.actor]

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from assistant.model.results import Notice, Result
-from assistant.model.roles import Ability
+from assistant.model.roles import Ability, Effect
 from assistant.model.seat import Seat
 from assistant.rules.nights.actions import Action, Verdict
 
@@ -74,6 +74,9 @@ class Attack(NamedTuple):
     """None if it kills."""
     by: Action | None = None
     """The action that defended them."""
+    despite: tuple[Action, ...] = ()
+    """The protections that reached them, and did not meet this kill."""
+    macho: bool = False
 
 
 class Cause(StrEnum):
@@ -101,6 +104,15 @@ class Peril(NamedTuple):
     """The action that defended them."""
 
 
+class Disguise(NamedTuple):
+    """Why an investigation that worked may not have found the truth."""
+
+    action: Action
+    seat: Seat
+    effect: Effect
+    """What that player is, or for `FRAME` what was done to them."""
+
+
 class Question(NamedTuple):
     """What the dawn waits for the moderator to decide: one by-hand action, or a loop of more than two."""
 
@@ -122,7 +134,10 @@ class Resolution:
     results: list[Result] = field(default_factory=list)
     """Step 5, for the living."""
     notices: list[Notice] = field(default_factory=list)
+    disguises: list[Disguise] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
+    lapsed: list[Verdict] = field(default_factory=list)
+    """What the moderator said of by-hand actions that turn out to be blocked."""
     questions: list[Question] = field(default_factory=list)
     spent: list[tuple[Seat, Ability]] = field(default_factory=list)
     """One for each shot that is gone: every action, and each kill that Bulletproof stopped."""

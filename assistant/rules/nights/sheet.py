@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from assistant.model.errors import IllegalRuling
 from assistant.model.fields import loose
-from assistant.model.parts import SIDE_KILL
+from assistant.model.parts import HOME_MADE, SIDE_KILL
 from assistant.model.results import Decision
 from assistant.model.roles import Ability, Effect, Modifier, Side
 from assistant.model.seat import Seat
@@ -167,11 +167,21 @@ class Sheet:
             self.check_alive(seat)
         if verdict.decision in (Decision.RESULT, Decision.MESSAGE) and not verdict.text.strip():
             raise IllegalRuling(f"A {verdict.decision} needs its `text`: what {verdict.seat.name} is told.")
-        if verdict.by and not any(action.actor is verdict.by for action in self.actions):
-            raise IllegalRuling(f"{verdict.by.name} has no action tonight. Enter it first, and then what it did.")
+        if verdict.by:
+            self._check_by_hand(verdict.by, verdict.decision)
         self.verdicts = [earlier for earlier in self.verdicts if not _replaces(verdict, earlier)]
         if verdict.by or verdict.decision is not Decision.NOTHING:
             self.verdicts.append(verdict)
+
+    def _check_by_hand(self, actor: Seat, decision: Decision) -> None:
+        own = [action.ability for action in self.actions if action.actor is actor]
+        if not own:
+            raise IllegalRuling(f"{actor.name} has no action tonight. Enter it first, and then what it did.")
+        parts = [ability.part for ability in own if ability.by_hand]
+        if not parts:
+            raise IllegalRuling(f"What {actor.name} does is worked out. To change it, overrule the night instead.")
+        if decision is Decision.USUAL and set(parts) == {HOME_MADE}:
+            raise IllegalRuling(f"The role of {actor.name} has no usual working. Say what it did.")
 
     def check_alive(self, seat: Seat) -> None:
         if seat not in self.lineup.living:

@@ -8,7 +8,7 @@ from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.references import find_player, find_post
 from assistant.game.reports import activity
-from assistant.game.rulings import build, deadlines, fortress, nights
+from assistant.game.rulings import build, deadlines, fortress
 from assistant.game.rulings.flags import Choice, choices
 from assistant.game.rulings.suggestions import suggestions
 from assistant.model.errors import InputError

@@ -93,7 +93,13 @@ def _ruled(served_game: ServedGame, action: str) -> Feedback:
         return Feedback("Your last ruling is taken back.", secret=_report(change, "Taken back"))
     unseen = action == "posted" and not is_live(change.game.file)
     done = posted.NOT_IN_SAVED_PAGES if unseen else ACTIONS[action].done
-    return Feedback(done, secret=_report(change, "Ruled"), undo=desk_context().stamp(change.game))
+    notice = Feedback(done, secret=_report(change, "Ruled"), undo=desk_context().stamp(change.game))
+    unsaved = ACTIONS[action].keeps(_typed())
+    return replace(notice, action=action, typed=unsaved) if unsaved else notice
+
+
+def _typed() -> dict[str, str]:
+    return {key: value for key, value in request.form.items() if key not in _NEVER_KEPT}
 
 
 def _report(change: amending.Change, verb: str) -> list[str]:
@@ -107,8 +113,7 @@ def _refusal(served_game: ServedGame, action: str, error: MafiamodError) -> Feed
     words = Advice.of(error)
     telling = (action in ACTIONS and ACTIONS[action].secret) or action in ("roles", "put-back") or trouble is not None
     telling |= isinstance(error, IllegalRuling) and game is not None and is_sealed(game)
-    typed = {key: value for key, value in request.form.items() if key not in _NEVER_KEPT}
-    notice = Feedback(words, True, action=action, typed=typed, overridable=words.cure is Cure.OVERRIDE)
+    notice = Feedback(words, True, action=action, typed=_typed(), overridable=words.cure is Cure.OVERRIDE)
     if telling and not isinstance(error, Stale):
         return replace(notice, words="That was refused, and nothing was changed.", secret=[words])
     return notice

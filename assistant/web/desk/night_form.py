@@ -12,6 +12,7 @@ from assistant.model.post import Post
 from assistant.model.results import Decision
 from assistant.model.roles import Effect
 from assistant.model.seat import Seat
+from assistant.render import night_story
 from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action
 from assistant.rules.nights.lineup import Lineup
@@ -63,7 +64,8 @@ def _action(game: Game, lineup: Lineup, fields: Fields, form: Form) -> Action:
     option = next(iter(options.values())) if len(options) == 1 else options.get(form.get(f"{fields.key}.option", ""))
     if option is None:
         raise InputError("Choose who performs it, or which part is used.")
-    names = (form.get(f"{fields.key}.{field}") for field in ("target", "second"))
+    asked = ("target", "second")[: max(choices.target_counts(option.ability))]
+    names = (form.get(f"{fields.key}.{field}") for field in asked)
     targets = tuple(_seat(game, lineup, name) for name in names if name)
     has_message = Effect.SEND_MESSAGE in option.ability.effect
     return Action(*option, targets, form.get(f"{fields.key}.message", "").strip() if has_message else "")
@@ -82,9 +84,12 @@ def night_ruling(game: Game, form: Form, override: bool) -> Ruling:
     verb, _, key = form.get("answer", "all").partition(" ")
     match verb, slots.get(key):
         case "all", _:
-            return _all_changed(game, number, night.sheet, form, override)
+            if chosen := _chosen(game, night.sheet, form):
+                return _entered(game, number, chosen, override)
+            raise InputError("No target has been chosen or changed, so there is nothing to enter.")
         case "rest", _:
-            return nights.pass_the_rest(game, number)
+            chosen = _chosen(game, night.sheet, form)
+            return _entered(game, number, chosen, override) + nights.pass_the_rest(game, number, but=chosen)
         case "enter", Slot() as slot:
             action = _action(game, night.sheet.lineup, slot_fields(night.sheet, slot), form)
             return nights.enter(game, number, slot, action, override=override)
@@ -96,23 +101,26 @@ def night_ruling(game: Game, form: Form, override: bool) -> Ruling:
             return nights.at_random(game, number, slot, override=override)
         case "decide", slot:
             return _decided(game, number, night.sheet, key, slot, form, override)
-        case (Decision.USUAL | Decision.NOTHING), _:
+        case ((Decision.USUAL | Decision.NOTHING), _):
             seat = _seat(game, night.sheet.lineup, key)
             return nights.decide(game, number, Decision(verb), seat, override=override)
     raise Stale
 
 
-def _all_changed(game: Game, number: int, sheet: Sheet, form: Form, override: bool) -> Ruling:
-    ruling: Ruling = []
+def _chosen(game: Game, sheet: Sheet, form: Form) -> dict[Slot, Action]:
+    """The actions whose targets are chosen in the form, and that are not what stands."""
+    chosen = {}
     for slot in sheet.slots:
         fields = slot_fields(sheet, slot)
         if form.get(f"{fields.key}.target") and fields.options:
             action, standing = _action(game, sheet.lineup, fields, form), sheet.answers.get(slot)
             if standing is None or vars(action) != vars(standing):
-                ruling += nights.enter(game, number, slot, action, override=override)
-    if not ruling:
-        raise InputError("No target has been chosen or changed, so there is nothing to enter.")
-    return ruling
+                chosen[slot] = action
+    return chosen
+
+
+def _entered(game: Game, number: int, chosen: dict[Slot, Action], override: bool) -> Ruling:
+    return [event for answer in chosen.items() for event in nights.enter(game, number, *answer, override=override)]
 
 
 def _decided(game: Game, number: int, sheet: Sheet, key: str, slot: Slot | None, form: Form, override: bool) -> Ruling:
@@ -127,8 +135,8 @@ def _decided(game: Game, number: int, sheet: Sheet, key: str, slot: Slot | None,
 
 def unsaved(form: Form) -> dict[str, str]:
     """What the next page must still show: all but the fields that the pressed button has dealt with."""
-    verb, _, key = form.get("answer", "all").partition(" ")
-    return {} if verb == "all" else {name: value for name, value in form.items() if name.partition(".")[0] != key}
+    _, _, key = form.get("answer", "all").partition(" ")
+    return {name: value for name, value in form.items() if "." in name and name.partition(".")[0] != key}
 
 
 def day_ruling(game: Game, form: Form, post: Post | None) -> Ruling:
@@ -143,3 +151,14 @@ def day_ruling(game: Game, form: Form, post: Post | None) -> Ruling:
             text = form.get(f"{fields.key}.text", "").strip()
             return day_powers.use(game, action, post, _decision(form, fields.key), text)
     raise Stale
+
+
+HELPERS = {
+    "slot_fields": slot_fields,
+    "power_fields": power_fields,
+    "open_powers": day_powers.open_powers,
+    "night_steps": night_story.steps,
+    "action_words": night_story.action_words,
+    "verdict_words": night_story.verdict_words,
+}
+"""What the page's template calls."""

@@ -29,14 +29,13 @@ from assistant.model.gamefile import MAX_OWN_TEXT
 from assistant.model.post import Post
 from assistant.model.roles import USUAL_SIDES
 from assistant.reading.html.markup import text_lines
-from assistant.render import night_story
 from assistant.render.entries import describe, describe_event
 from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.tally import public_state, tally_view
 from assistant.rules.day.support import HOLDING_POSTS
 from assistant.rules.fortress import confirmable, legal_swaps
-from assistant.rules.nights.choices import targets
+from assistant.web.desk import night_form
 from assistant.web.desk import settings as setting_forms
 from assistant.web.desk.actions import choice_id, draft_id
 from assistant.web.desk.context import desk_context
@@ -183,8 +182,7 @@ def _words_of(post: Post) -> list[str]:
 
 _HELPERS = {
     **{each.__name__: each for each in (draft_id, choice_id, post_view, reference, describe, legal_swaps, confirmable)},
-    "night_story": night_story.story,
-    "legal_targets": targets,
+    **night_form.HELPERS,
     "words_of": _words_of,
     "in_desk_words": in_desk_words,
     "prod": prod,
