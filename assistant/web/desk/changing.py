@@ -23,6 +23,7 @@ from assistant.web.desk.context import Feedback, Stale, desk_context
 from assistant.web.desk.secrecy import SHOW, secrets_shown
 from assistant.web.desk.settings import CHANGES
 from assistant.web.desk.showing import PAGES, find
+from assistant.web.desk.taking_back import take_back
 from assistant.web.desk.todo import is_sealed
 from assistant.web.served_games import ServedGame
 
@@ -86,11 +87,14 @@ def _ruled(served_game: ServedGame, action: str) -> Feedback:
             ruling = None if action == "undo" else ACTIONS[action].events(game, request.form)
         except ValidationError as error:
             raise InputError(f"That cannot be entered: {error.errors()[0]['msg']}.") from None
-        change = amending.undo(game, "override" in request.form) if ruling is None else amending.rule(game, ruling)
+        if ruling is None:
+            change = take_back(game, request.form.get("ruling", ""), "override" in request.form)
+        else:
+            change = amending.rule(game, ruling)
     if awaits_reread(change.game):
         desk_context().read(served_game.path)
     if ruling is None:
-        return Feedback("Your last ruling is taken back.", secret=_report(change, "Taken back"))
+        return Feedback("The ruling is taken back.", secret=_report(change, "Taken back"))
     unseen = action == "posted" and not is_live(change.game.file)
     done = posted.NOT_IN_SAVED_PAGES if unseen else ACTIONS[action].done
     notice = Feedback(done, secret=_report(change, "Ruled"), undo=desk_context().stamp(change.game))
@@ -112,6 +116,7 @@ def _refusal(served_game: ServedGame, action: str, error: MafiamodError) -> Feed
     game, trouble = served_game.look()
     words = Advice.of(error)
     telling = (action in ACTIONS and ACTIONS[action].secret) or action in ("roles", "put-back") or trouble is not None
+    telling |= action == "undo" and words.cure is Cure.TAKE_BACK  # It quotes other rulings.
     telling |= isinstance(error, IllegalRuling) and game is not None and is_sealed(game)
     notice = Feedback(words, True, action=action, typed=_typed(), overridable=words.cure is Cure.OVERRIDE)
     if telling and not isinstance(error, Stale):

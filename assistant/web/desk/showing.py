@@ -22,6 +22,7 @@ from assistant.game.references import find_post, reference
 from assistant.game.reports.activity import activity, prod
 from assistant.game.reports.explanation import explain
 from assistant.game.rulings.flags import choices
+from assistant.game.rulings.given import rulings_given, rulings_on
 from assistant.gamefile.load import load
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import MafiamodError
@@ -29,7 +30,7 @@ from assistant.model.gamefile import MAX_OWN_TEXT
 from assistant.model.post import Post
 from assistant.model.roles import USUAL_SIDES
 from assistant.reading.html.markup import text_lines
-from assistant.render.entries import describe, describe_event
+from assistant.render.entries import describe
 from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.tally import public_state, tally_view
@@ -46,6 +47,7 @@ from assistant.web.desk.posted import times_posted
 from assistant.web.desk.publishing import zipped
 from assistant.web.desk.putting_away import removed_games, title_of
 from assistant.web.desk.secrecy import HIDE, SHOW, secrets_shown
+from assistant.web.desk.taking_back import ruling_id
 from assistant.web.desk.todo import is_sealed, on_request, todo
 from assistant.web.pages import render_page
 from assistant.web.publish import kept_fresh_in
@@ -222,7 +224,6 @@ def _rulings(game: Game, shown: bool) -> dict[str, Any]:
         found = explain(game, find_post(game, typed)) if typed and not sealed else None
     except MafiamodError as error:
         problem = in_desk_words(error)
-    own = [describe_event(event) for event in game.file.events if not event.automatic]
     return {
         "sealed": sealed,
         "drafts": drafts,
@@ -230,7 +231,9 @@ def _rulings(game: Game, shown: bool) -> dict[str, Any]:
         "typed": typed,
         "explained": found,
         "problem": problem,
-        "given": own[::-1][:LOG_LINES] if shown else [],
+        "given": rulings_given(game.file)[::-1] if shown else [],
+        "given_on_post": rulings_on(game, found.post) if found else [],
+        "ruling_id": ruling_id,
     }
 
 
