@@ -12,13 +12,16 @@ from assistant.gamefile.statements import parse
 from assistant.gamefile.write import dumps, event_values
 from assistant.model.errors import StorageError
 from assistant.model.events import EVENT_TYPES, Event
+from assistant.model.fields import Table
 from assistant.model.gamefile import Alert, GameFile
 from assistant.store.database import Store, digest
 from assistant.store.identity import WRITTEN
 
-_COUNTED = ("events", "alerts")
+LINKS = {"private_topics": "private topic"}
+"""The tables that each name a topic on the forum, with what one is called."""
+COUNTED = ("events", "alerts", *LINKS)
 Key = tuple[str, str]
-"""A table, and in it a setting, a player (for their role and side), an event as JSON or an alert's digest."""
+"""A table, and in it a setting, a player (for their role and side), an event or a topic as JSON or an alert's digest."""
 
 
 class Written(NamedTuple):
@@ -38,7 +41,7 @@ class Written(NamedTuple):
 
     @property
     def is_removal(self) -> bool:
-        return self.table in _COUNTED and self.now < self.was
+        return self.table in COUNTED and self.now < self.was
 
     @property
     def event(self) -> Event:
@@ -78,7 +81,7 @@ def lost(journal: list[Written], file: GameFile) -> list[Written]:
     held = contents(file) if journal else {}
 
     def is_lost(change: Written) -> bool:
-        if change.table not in _COUNTED:
+        if change.table not in COUNTED:
             return change.key in held and _digest(held[change.key]) in change.was
         number: int = held.get(change.key, 0)
         return bool(number > change.now if change.is_removal else number < change.now)
@@ -88,18 +91,19 @@ def lost(journal: list[Written], file: GameFile) -> list[Written]:
 
 
 def _has_default(change: Written) -> bool:
-    return change.table not in (*_COUNTED, "players")
+    return change.table not in (*COUNTED, "players")
 
 
-def name_of(entry: Event | Alert) -> str:
+def name_of(entry: Table) -> str:
     if isinstance(entry, Alert):
         return digest(entry.url)
-    return json.dumps(event_values(entry), default=str, sort_keys=True)
+    values = event_values(entry) if isinstance(entry, Event) else entry.model_dump(exclude_defaults=True)
+    return json.dumps(values, default=str, sort_keys=True)
 
 
 def contents(file: GameFile) -> dict[Key, Any]:
     """Automatic events are left out: they are written again whenever they are missing."""
-    plain = parse(dumps(file.model_copy(update={"events": (), "alerts": (), "players": ()})))
+    plain = parse(dumps(file.model_copy(update=dict.fromkeys((*COUNTED, "players"), ()))))
     found: dict[Key, Any] = {("players", each.name): {"role": each.role, "side": each.side} for each in file.players}
     for name, value in plain.items():
         if isinstance(value, dict):
@@ -107,7 +111,7 @@ def contents(file: GameFile) -> dict[Key, Any]:
         elif name not in ("store", "store_id"):
             found["", name] = value
     found |= Counter(("events", name_of(event)) for event in file.events if not event.automatic)
-    return found | Counter(("alerts", name_of(alert)) for alert in file.alerts)
+    return found | Counter((table, name_of(each)) for table in ("alerts", *LINKS) for each in getattr(file, table))
 
 
 def _digest(value: object) -> str:
@@ -117,7 +121,7 @@ def _digest(value: object) -> str:
 def _changes(before: dict[Key, Any], after: dict[Key, Any]) -> Iterator[Written]:
     for table, name in after | before:
         was, now = before.get((table, name)), after.get((table, name))
-        if table in _COUNTED:
+        if table in COUNTED:
             was, now = was or 0, now or 0
             step = 1 if now > was else -1
             withheld = table == "alerts" and now > was
@@ -137,7 +141,7 @@ def _with(journal: list[Written], changes: list[Written]) -> list[Written]:
     """A change takes the place of those that it overrules, as `undo` does a ruling, or repeats."""
     for change in changes:
         earlier = [each for each in journal if each.key == change.key]
-        if change.table in _COUNTED:
+        if change.table in COUNTED:
             overruled = [each for each in earlier if _overrules(change, each)]
         else:
             overruled = earlier

@@ -1,14 +1,16 @@
-"""A forum with one thread, on loopback, for the demo and the tests. It pages, edits, deletes and fails."""
+"""A forum on loopback, for the demo and the tests. It pages, edits, deletes and fails."""
 
+import copy
 import threading
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import UTC, datetime, tzinfo
 from itertools import count
 from pathlib import Path
 from typing import Literal, Self, get_args
 
-from assistant.demo.forum.board import FOR_STAFF, Board, FakePost, Reply, Request, Session, Standing, View
+from assistant.demo.forum.board import FOR_STAFF, TOPIC, Board, FakePost, Reply, Request, Session, Standing, View
 from assistant.demo.forum.login import (
     COOKIE,
     answer_login,
@@ -58,13 +60,15 @@ class FakeForum:
         self._board = Board(engine, self._site, title, clock or Clock(), zone, page_size or self._site.page_size)
         self._board.style, self._board.accounts = style, dict(accounts or {})
         self._faults: deque[tuple[Fault | None, int]] = deque()
-        self._serials = count(1)
+        self._serials, self._ids = count(1), count(5003, 3)
+        self._topics = [self]
         self._authors: dict[str, int] = {}
         self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
         self._server = Server(self._answer, self._board.clock, self._site.charset)
-        self._board.origin = f"http://127.0.0.1:{self._server.server_address[1]}"
+        for topic in self._topics:
+            topic._board.origin = f"http://127.0.0.1:{self._server.server_address[1]}"
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -83,6 +87,16 @@ class FakeForum:
         """The truth: the posts that stand, in order."""
         return list(self._board.posts)
 
+    def topic(self, title: str, *, members_only: bool = False) -> Self:
+        """Another thread on this forum, with the same members and logins. Faults are set on the first one."""
+        other, number, site = copy.copy(self), TOPIC + len(self._topics), self._topics[0]._site
+        thread, page, post = (form.replace(str(TOPIC), str(number)) for form in (site.thread, site.page, site.post))
+        other._site = site._replace(thread=thread, page=page, post=post)
+        other._board = replace(self._board, site=other._site, title=title, topic=number, posts=[], for_staff=[])
+        other._serials, other.members_only = count(1), members_only
+        self._topics.append(other)
+        return other
+
     def link(self, post_id: str) -> str:
         return self._board.link(self._find(post_id))
 
@@ -92,7 +106,7 @@ class FakeForum:
             time, serial = time or self._board.clock.now(), next(self._serials)
             author_id = self._authors.setdefault(author, len(self._authors) + 2)
             # Other threads take ids too, so that an id is never a number in disguise.
-            post = FakePost(str(5000 + 3 * serial), author, author_id, time, bbcode, serial)
+            post = FakePost(str(next(self._ids)), author, author_id, time, bbcode, serial)
             post.time = time.replace(tzinfo=time.tzinfo or self._board.zone, microsecond=0)
             self._board.posts.append(post)
             return post.id
@@ -188,7 +202,8 @@ class FakeForum:
     def _page(self, request: Request) -> Reply:
         board, known = self._board, session_key(self._board, request)
         key = known or new_key(board, Session())
-        reply = self._page_for(request, key, bool(known))
+        topic = next((each for each in self._topics[::-1] if each._site.view(each._board, request.path)), self)
+        reply = topic._page_for(request, key, bool(known))
         if not known:
             return _with_cookie(reply, COOKIE, key)
         if is_renewal_due(board, board.sessions[key]):

@@ -1,4 +1,4 @@
-"""The fake forum's one thread and its members: the state, and the words that its parts share."""
+"""One of the fake forum's threads, and its members: the state, and the words that its parts share."""
 
 import re
 from collections.abc import Callable
@@ -112,6 +112,7 @@ class Board:
     accounts: dict[str, str] = field(default_factory=dict)
     sessions: dict[str, Session] = field(default_factory=dict)
     wrong_passwords: int = 0
+    topic: int = TOPIC
 
     def position(self, post_id: str | None) -> int | None:
         return next((at for at in reversed(range(len(self.posts))) if self.posts[at].id == post_id), None)
@@ -140,4 +141,4 @@ def post_or(board: Board, post: int | None, topic: int | None, position: int, si
     """The page that holds this post, or else this position of the topic."""
     found = None if post is None else board.position(str(post))
     position = max(min(position if found is None else found, len(board.posts) - 1), 0)
-    return View(position - position % size, size) if found is not None or topic == TOPIC else None
+    return View(position - position % size, size) if found is not None or topic == board.topic else None

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
-from assistant.demo.forum.board import TOPIC, Board, FakePost, Reply, View
+from assistant.demo.forum.board import Board, FakePost, Reply, View
 from assistant.demo.forum.markup import to_html
 
 NoticeKind = Literal["missing", "members", "closed", "login", "wrong", "captcha", "early", "home"]
@@ -64,7 +64,7 @@ def _link_by_number(board: Board, typed: str) -> str:
 
 def _render(board: Board, status: int, **values: Any) -> Reply:
     site, now = board.site, board.clock.now().astimezone(board.zone)
-    html = _layouts().get_template(f"{site.layout}.html").render(values, board=board, site=site, topic=TOPIC, now=now)
+    html = _layouts().get_template(f"{site.layout}.html").render(values, board=board, site=site, topic=board.topic, now=now)
     body = html.encode("utf-8" if site.charset == "UTF-8" else "cp1252", errors="xmlcharrefreplace")
     return Reply(status, body, (("Content-Type", f"text/html; charset={site.charset}"),))
 

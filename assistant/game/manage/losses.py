@@ -1,5 +1,6 @@
 """What has gone from the game file, or its whole store: noticing it, and putting it back or letting it go."""
 
+import json
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -82,6 +83,9 @@ def describe(change: Written) -> str:
         return f"{'Taking back' if change.is_removal else 'The ruling'}: {describe_event(change.event)}"
     if change.table == "alerts":
         return "Removing a destination of alerts" if change.is_removal else "A destination of alerts: add it again"
+    if change.table in journal.LINKS:
+        what = f"the {journal.LINKS[change.table]} at {json.loads(change.name)['url']}"
+        return f"{'Removing' if change.is_removal else 'Adding'} {what}"
     if change.table == "players":
         return f"The role of {change.name}: {', '.join(filter(None, change.now.values())) or 'unknown'}"
     value = ", ".join(change.now) if isinstance(change.now, list) else change.now
@@ -98,7 +102,7 @@ def put_back(path: Path, chosen: Collection[Written], override: bool = False) ->
     with amending(path) as amendment:
         noted = journal.read(path)
         wanted = [each for each in journal.lost(noted, amendment.file) if each in chosen and not each.withheld]
-        names = {table: list(map(journal.name_of, getattr(amendment.file, table))) for table in ("events", "alerts")}
+        names = {table: list(map(journal.name_of, getattr(amendment.file, table))) for table in journal.COUNTED}
         names["players"] = [player.name for player in amendment.file.players]
         for change in wanted:
             _redo(amendment, change, noted, names)
@@ -129,6 +133,9 @@ def _redo(amendment: Amendment, change: Written, noted: list[Written], names: di
         index = min((_place(each, names["events"]) for each in since), default=len(names["events"]))
         amendment.text = statements.insert_table(amendment.text, "events", index, event_values(change.event))
         names["events"].insert(index, change.name)
+    elif change.table in journal.LINKS:
+        amendment.add(change.table, json.loads(change.name))
+        names[change.table].append(change.name)
     elif change.table == "players":
         index = names["players"].index(change.name)
         for key, value in change.now.items():

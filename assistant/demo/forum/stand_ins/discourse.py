@@ -31,7 +31,7 @@ _TAGS: Forms = {
 
 
 def _view(board: Board, path: str) -> View | None:
-    return View(0, board.page_size) if number(path, r"/t/(?:[a-z-]+/)?") == TOPIC else None
+    return View(0, board.page_size) if number(path, r"/t/(?:[a-z-]+/)?") == board.topic else None
 
 
 def _from_markdown(typed: str) -> str:
@@ -63,7 +63,7 @@ def _topic_json(board: Board, view: View, path: str, body: Callable[[FakePost], 
     after = number(path, "post_number=") or 0
     if "/post_ids.json" in path:
         return _json(200, {"post_ids": [int(post.id) for post in listed if post.serial > after]})
-    topic: dict[str, object] = {"id": TOPIC}
+    topic: dict[str, object] = {"id": board.topic}
     stream: dict[str, object] = {}
     if asked := set(re.findall(r"post_ids(?:%5B%5D|\[\])=([0-9]+)", path)):
         shown = [post for post in everything if post.id in asked][: view.size]
@@ -77,7 +77,7 @@ def _topic_json(board: Board, view: View, path: str, body: Callable[[FakePost], 
         shown = _window(listed, view, path)
         topic |= {"title": board.title, "slug": "game", "posts_count": len(board.posts)}
         stream = _stream(everything, listed, len(board.posts) >= MEGA_TOPIC)
-    rows = [_post_json(post, body(post), reader) for post in shown]
+    rows = [_post_json(post, body(post), reader) | {"topic_id": board.topic} for post in shown]
     return _json(200, {"post_stream": {"posts": rows, **stream}, **topic})
 
 
@@ -96,7 +96,7 @@ def _window(listed: list[FakePost], view: View, path: str) -> list[FakePost]:
     """A page, or else the posts around a number, moved back where they would pass the end."""
     size = _PRINTED if "print=true" in path else view.size
     start = view.start + ((number(path, "page=") or 1) - 1) * size
-    if serial := number(path, rf"/{TOPIC}/"):
+    if serial := number(path, rf"/{board.topic}/"):
         near = sum(post.serial < serial for post in listed)
         start = max(min(near - 5, len(listed) - size), 0)
     return listed[start : start + size]
@@ -127,7 +127,6 @@ def _post_json(post: FakePost, html: str, reader: Session) -> dict[str, object]:
         "post_type": {"note": 3, "whisper": 4}.get(post.standing, 1),
         "hidden": post.standing == "hidden",
         "deleted_at": time if post.standing == "removed" else None,
-        "topic_id": TOPIC,
     }
     if post.standing == "hidden" and not reader.staff:
         row |= {"cooked": "<p>Members flagged this post, so it is hidden for now.</p>", "cooked_hidden": True}
