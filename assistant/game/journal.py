@@ -21,7 +21,7 @@ LINKS = {"private_topics": "private topic"}
 """The tables that each name a topic on the forum, with what one is called."""
 COUNTED = ("events", "alerts", *LINKS)
 Key = tuple[str, str]
-"""A table, and in it a setting, a player (for their role and side), an event or a topic as JSON or an alert's digest."""
+"""A table, and in it a setting, a player (for their role), an event or a topic as JSON or an alert's digest."""
 
 
 class Written(NamedTuple):

@@ -1,9 +1,11 @@
 """A forum post and a thread, the same for every engine."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from assistant.model.forums import FORUMS
 
@@ -62,6 +64,28 @@ def read_interval(text: str) -> tuple[datetime, datetime]:
     if not (earliest.tzinfo and latest.tzinfo):
         raise ValueError(f"{text} has no offsets")
     return earliest, latest
+
+
+def is_later(post: Post, other: Post) -> bool | None:
+    """Of two posts in different threads. None where that cannot be told.
+
+    A forum gives out its ids in order across all its threads, and its clock may show only minutes.
+    """
+    if _forum_of(post) and _forum_of(post) == _forum_of(other) and _is_serial(post.id) and _is_serial(other.id):
+        return int(post.id) > int(other.id)
+    if post.time and other.time and bool(post.time.tzinfo) == bool(other.time.tzinfo) and post.time != other.time:
+        return post.time > other.time
+    return None
+
+
+def _forum_of(post: Post) -> str:
+    with suppress(ValueError):
+        return urlsplit(post.url or "").netloc.removeprefix("www.")
+    return ""
+
+
+def _is_serial(key: str) -> bool:
+    return key.isdecimal() and len(key) < 20
 
 
 def as_members_see(posts: list[Post]) -> list[Post]:

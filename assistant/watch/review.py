@@ -22,6 +22,7 @@ class Review(NamedTuple):
     wake_at: datetime | None = None
     reread: rereading.Reread | None = None
     """What must be read again before the flip is drafted."""
+    awaits_actions: bool = False
 
 
 def alert(store: Store, game: Game, scope: str, read_from: int | None) -> tuple[Review, list[str]]:
@@ -34,7 +35,7 @@ def alert(store: Store, game: Game, scope: str, read_from: int | None) -> tuple[
         rereading.note_reread(store, wanted, game.clock.now())
         wanted = None
     lines = announce(store, game, scope, notices, stale=bool(game.thread.read_at) and read_from is None)
-    return Review(pace.turns_for(game.state), wake_at, wanted), lines
+    return Review(pace.turns_for(game.state), wake_at, wanted, game.state.tonight is not None), lines
 
 
 def draft(store: Store, game: Game, scope: str, *, reread_due: bool) -> list[str]:

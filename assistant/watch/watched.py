@@ -18,6 +18,7 @@ from assistant.game.loading.changes import is_live, posts_fingerprint
 from assistant.game.loading.recorder import Recorder, client_for
 from assistant.game.loading.source import prepare_folder, saved_game
 from assistant.game.loading.stored import NothingStored, link_of, pinned, stored_game, stored_head
+from assistant.game.loading.topics import read_topics, topic_records
 from assistant.gamefile.load import loads, read_bytes
 from assistant.model.advice import Advice
 from assistant.model.clock import Clock
@@ -25,6 +26,7 @@ from assistant.model.errors import InputError, MafiamodError, ThreadError
 from assistant.model.gamefile import GameFile
 from assistant.model.post import Progress
 from assistant.model.text import decode
+from assistant.rules.roster import Roster
 from assistant.store.database import Store, digest
 from assistant.store.threads import head_of
 from assistant.watch import memory, pace, review
@@ -81,6 +83,8 @@ class Watched:
             if file := self._file:
                 with _caught(troubles):
                     rested = not (self._poll_forum(file) if is_live(file) else self._poll_files(file))
+            if file and not (rested or troubles) and self._review.awaits_actions:
+                self._read_topics(file, thoroughly=not on_schedule)
             if file and rested and not troubles:  # Neither a failure nor a recovery.
                 with _caught(troubles):
                     self._voice.deliver(file)
@@ -151,7 +155,7 @@ class Watched:
         if not self._client or self._client[0] != _access(file):
             self.close()
             self._client = _access(file), client_for(self.path, file, self.settings.clock, ask=False)
-        recorder = Recorder(self._store, file, self._client[1], self._progress)
+        recorder = Recorder(self._store, link_of(file), self._client[1], self._progress)
         if head_of(self._store, link_of(file)):
             read_from = recorder.refresh()
         else:
@@ -167,6 +171,14 @@ class Watched:
         else:
             recorder.sweep()
         self._look(file, read_from)
+
+    def _read_topics(self, file: GameFile, thoroughly: bool) -> None:
+        """Last, and apart from the health: neither a post there nor a failure may reach an alert."""
+        client = self._client[1] if self._client and self._client[0] == _access(file) else None
+        read_topics(self.path, file, self.settings.clock, client, thoroughly=thoroughly, progress=self._progress)
+        records = topic_records(self.path, file, Roster(file))
+        words = f'A private topic cannot be read. The desk or `mafiamod topics "{self.path}"` says why.'
+        self._voice.warn("topics", [words for record in records if record.trouble])
 
     def _version(self, file: GameFile) -> Hashable:
         with suppress(NothingStored):

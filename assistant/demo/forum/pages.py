@@ -64,7 +64,11 @@ def _link_by_number(board: Board, typed: str) -> str:
 
 def _render(board: Board, status: int, **values: Any) -> Reply:
     site, now = board.site, board.clock.now().astimezone(board.zone)
-    html = _layouts().get_template(f"{site.layout}.html").render(values, board=board, site=site, topic=board.topic, now=now)
+    html = (
+        _layouts()
+        .get_template(f"{site.layout}.html")
+        .render(values, board=board, site=site, topic=board.topic, now=now)
+    )
     body = html.encode("utf-8" if site.charset == "UTF-8" else "cp1252", errors="xmlcharrefreplace")
     return Reply(status, body, (("Content-Type", f"text/html; charset={site.charset}"),))
 

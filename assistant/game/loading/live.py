@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from assistant.game.game import Game
 from assistant.game.loading import rereading
-from assistant.game.loading.stored import NothingStored, pinned, stored_game, warned
+from assistant.game.loading.stored import NothingStored, link_of, pinned, stored_game, warned
 from assistant.model.advice import Advice
 from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
@@ -39,7 +39,7 @@ def from_forum(path: Path, file: GameFile, client: "Client", progress: Progress 
 def _refreshed(store: Store, path: Path, file: GameFile, client: "Client", progress: Progress | None) -> Game:
     from assistant.game.loading.recorder import Recorder
 
-    recorder, clock = Recorder(store, file, client, progress), client.clock
+    recorder, clock = Recorder(store, link_of(file), client, progress), client.clock
     read_from = recorder.refresh()
     recorder.sweep()
     game = stored_game(store, path, file, clock)

@@ -11,7 +11,7 @@ from assistant.forums.errors import BoardClosed, TemporaryError
 from assistant.forums.http.client import Client
 from assistant.forums.http.hosts import MAX_RETRY_AFTER, MAX_WAIT
 from assistant.forums.sources.live import Reading, read_live, reread_page
-from assistant.game.loading.stored import link_of, stored_head
+from assistant.game.loading.stored import stored_head
 from assistant.model.clock import Clock
 from assistant.model.errors import StorageError, ThreadError
 from assistant.model.gamefile import GameFile
@@ -37,9 +37,9 @@ def client_for(path: Path, file: GameFile, clock: Clock, *, ask: bool, password:
 class Recorder:
     """Each method stores all that it read, or raises `ThreadError` or `StorageError` and stores none of it."""
 
-    def __init__(self, store: Store, file: GameFile, client: Client, progress: Progress | None = None) -> None:
+    def __init__(self, store: Store, link: str, client: Client, progress: Progress | None = None) -> None:
         self._store = store
-        self._link = link_of(file)
+        self._link = link
         self._client = client
         self._progress = progress
 

@@ -20,8 +20,12 @@ class NothingStored(ThreadError):
 
 
 def link_of(file: GameFile) -> str:
-    """The thread's address, without what was pasted along with it."""
-    link = join("", unwrapped(file.thread or ""))
+    return clean_link(file.thread or "")
+
+
+def clean_link(typed: str) -> str:
+    """A thread's address, without what was pasted along with it."""
+    link = join("", unwrapped(typed))
     if not link:
         raise ThreadError("The thread's address cannot be opened. Copy it again from your browser.")
     return without_sessions(link)

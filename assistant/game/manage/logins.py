@@ -11,16 +11,18 @@ from assistant.forums.sources.live import read_live
 from assistant.game.loading.changes import is_live
 from assistant.game.loading.recorder import client_for
 from assistant.game.loading.stored import link_of
+from assistant.game.loading.topics import is_on_the_games_forum, topic_link, topics_to_read
 from assistant.game.manage.settings import change_settings
 from assistant.model.advice import Advice, Cure
 from assistant.model.clock import Clock
 from assistant.model.errors import InputError
 from assistant.model.gamefile import GameFile
+from assistant.rules.roster import Roster
 
 
 class LoginOutcome(NamedTuple):
     needed: bool
-    """False where guests may read the thread, so that the password was not tried."""
+    """False where guests may read the thread and the private topics, so that the password was not tried."""
     kept: bool
     """The password was put into the keyring."""
     variable: str
@@ -41,15 +43,22 @@ def log_in(path: Path, file: GameFile, name: str, password: str | None, clock: C
     """Try the password once, or with none the usual places. Only one that works is kept."""
     link = _link(path, file)
 
-    def read_as(login: str | None) -> None:
+    def read_as(login: str | None, link: str) -> None:
         reader = file.model_copy(update={"login": login, "cookies": None})
         with closing(client_for(path, reader, clock or Clock(), ask=False, password=password)) as client:
             read_live(link, client, stop=1)
 
-    with suppress(Refusal):
-        read_as(None)
+    def is_closed(link: str) -> bool:
+        with suppress(Refusal):
+            read_as(None, link)
+            return False
+        return True
+
+    topics = [each.url for each in topics_to_read(file, Roster(file)) if is_on_the_games_forum(file, each.url)]
+    closed = next(filter(is_closed, (link, *(topic_link(file, url) for url in topics))), None)
+    if closed is None:
         return LoginOutcome(False, False, variable_for(link))
-    read_as(name)
+    read_as(name, closed)
     change_settings(path, {"login": name})
     return LoginOutcome(True, keep_password(link, name, password), variable_for(link))
 

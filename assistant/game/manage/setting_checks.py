@@ -32,7 +32,7 @@ def _link(path: Path, link: str) -> str:
     return f"that is no link. {_WHOLE_LINK}"
 
 
-def _source(path: Path, source: str) -> str:
+def source_fault(path: Path, source: str) -> str:
     if is_url(source):
         return _link(path, unwrapped(source))
     if source.endswith(".jsonl"):  # A program may write its posts file later.
@@ -73,7 +73,7 @@ def _post(path: Path, number: int) -> str:
 
 _FAULTS: dict[Holds, Callable[[Path, Any], str]] = {
     "link": _link,
-    "source": _source,
+    "source": source_fault,
     "file": _on_disk("file", Path.is_file),
     "folder": _on_disk("folder", Path.is_dir),
     "colour": _colour,

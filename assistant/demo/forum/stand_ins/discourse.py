@@ -96,7 +96,7 @@ def _window(listed: list[FakePost], view: View, path: str) -> list[FakePost]:
     """A page, or else the posts around a number, moved back where they would pass the end."""
     size = _PRINTED if "print=true" in path else view.size
     start = view.start + ((number(path, "page=") or 1) - 1) * size
-    if serial := number(path, rf"/{board.topic}/"):
+    if serial := number(path, r"/t/(?:[a-z-]+/)?[0-9]+/"):
         near = sum(post.serial < serial for post in listed)
         start = max(min(near - 5, len(listed) - size), 0)
     return listed[start : start + size]

@@ -1,0 +1,111 @@
+"""Adding and removing a game's private topics."""
+
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from assistant.forums import is_url
+from assistant.forums.engines import ENGINES
+from assistant.game.journal import amending
+from assistant.game.loading.recorder import client_for
+from assistant.game.loading.source import load_with_store
+from assistant.game.loading.stored import clean_link
+from assistant.game.loading.topics import read_topics
+from assistant.game.manage.setting_checks import source_fault
+from assistant.game.manage.settings import thread_from
+from assistant.gamefile.problems import suggestion
+from assistant.model.clock import Clock
+from assistant.model.errors import InputError, ThreadError
+from assistant.model.gamefile import MAX_PRIVATE_TOPICS, GameFile, PrivateTopic
+from assistant.model.text import unwrapped
+from assistant.reading.roles.reader import side_called
+from assistant.reading.seats.names import Names
+from assistant.rules.private_topics import private_topics
+from assistant.rules.roster import Roster
+
+
+def checked_source(path: Path, typed: str) -> str:
+    source = thread_from(path, unwrapped(typed)) or ""
+    if fault := source_fault(path, source):
+        raise InputError(f"Nothing was added: {fault}")
+    return clean_link(source) if is_url(source) else source
+
+
+def is_same_topic(one: str, other: str | None) -> bool:
+    """As far as their addresses show."""
+    with suppress(ThreadError):
+        if other and is_url(one) and is_url(other):
+            links = clean_link(one), clean_link(other)
+            first_pages = ({engine.locate(link) for link in links} for engine in ENGINES.values())
+            return links[0] == links[1] or any(len(pages) == 1 and None not in pages for pages in first_pages)
+    return one == other
+
+
+def add_topic(path: Path, link: str, side: str | None = None, players: Sequence[str] = (), name: str = "") -> GameFile:
+    """A topic that is there already gets the new members."""
+    load_with_store(path)
+    source = checked_source(path, link)
+    with amending(path) as amendment:
+        file = amendment.file
+        roster = Roster(file)
+        if is_same_topic(source, file.thread):
+            raise InputError("That is the game's own thread. Copy the link of the private topic.")
+        keys = {"name": name.strip(), "side": side and _side(roster, side), "players": _players(roster, players)}
+        values = {"url": source, **{key: value for key, value in keys.items() if value}}
+        try:
+            PrivateTopic.model_validate(values)
+        except ValidationError as error:
+            raise InputError(f"That cannot be entered: {error.errors()[0]['msg']}.") from None
+        same = [index for index, topic in enumerate(file.private_topics) if is_same_topic(source, topic.url)]
+        if len(file.private_topics) - len(same) >= MAX_PRIVATE_TOPICS:
+            raise InputError(f"A game may have {MAX_PRIVATE_TOPICS} private topics at most. Remove one first.")
+        for index in reversed(same):
+            amendment.remove("private_topics", index)
+        amendment.add("private_topics", dict(values))
+        return amendment.file
+
+
+def sides_in(roster: Roster) -> list[str]:
+    """Those that can have a topic. The town's is the game's thread."""
+    return list(dict.fromkeys(seat.side for seat in roster.seats if seat.side and seat.side != "town"))
+
+
+def _side(roster: Roster, typed: str) -> str:
+    side, sides = side_called(typed), sides_in(roster)
+    if side == "town" or (sides and side not in sides):
+        raise InputError(f'No group of this game is called "{typed}". {suggestion(typed, sides or ["mafia"])}')
+    return str(side)
+
+
+def _players(roster: Roster, typed: Sequence[str]) -> list[str]:
+    """A guess is not good enough, since a member's role message has the link."""
+    names, found = Names(roster.seats), []
+    for name in typed:
+        whole = names.whole(name)
+        if not (roster.named(name) or len(whole) == 1):
+            raise InputError(f'No player is called "{name}". {suggestion(name, [seat.name for seat in roster.seats])}')
+        found.append((roster.named(name) or whole[0]).name)
+    return list(dict.fromkeys(found))
+
+
+def remove_topic(path: Path, number: int) -> None:
+    """By its place among all of them, from 1. Its stored posts stay."""
+    load_with_store(path)
+    with amending(path) as amendment:
+        file = amendment.file
+        topics = private_topics(file, Roster(file))
+        if not 1 <= number <= len(topics):
+            raise InputError(f"There is no private topic {number}. The game has {len(topics)}.")
+        topic = topics[number - 1]
+        if topic.table in file.private_topics:
+            amendment.remove("private_topics", file.private_topics.index(topic.table))
+        if topic.url == file.mafia_thread:
+            amendment.set("", "mafia_thread", None)
+
+
+def read_now(path: Path, file: GameFile, clock: Clock, *, ask: bool) -> None:
+    if file.private_topics or file.mafia_thread:
+        with closing(client_for(path, file, clock, ask=ask)) as client:
+            read_topics(path, file, clock, client, thoroughly=True)

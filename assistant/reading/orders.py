@@ -1,0 +1,176 @@
+"""Night actions as players write them in private: `Kill: Pike`, `Ann blocks Bob`, `no action`, `cancel that`."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from assistant.model.seat import Seat
+from assistant.reading.html.markup import TooLarge, styled_lines, text_of
+from assistant.reading.html.tags import BOLD, BROKEN, SILENT, SPOILER, VOTE_TAG
+from assistant.reading.seats.names import Names
+from assistant.reading.seats.words import COMMON
+
+KILL, ANY = "kill", ""
+"""`ANY` is the verb of an order that does not say which part it means: `Target: Pike`."""
+MAX_LINE = 2000
+MAX_ORDERS = 20
+"""In one post."""
+
+Kind = Literal["act", "pass", "cancel"]
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys(["pass", "idle", "skip", "holster", "no"], "pass"),
+    **dict.fromkeys(["cancel", "retract", "withdraw", "unkill", "unvote", "scratch", "nevermind", "nvm"], "cancel"),
+}
+_SYNONYMS = {
+    **dict.fromkeys(["target", "action", "ability", "role", "power", "shot", "visit", "activate"], ANY),
+    **dict.fromkeys(["kill", "nightkill", "nk", "murder", "vote"], KILL),
+}
+_SELF = frozenset(["i", "i'll", "i'm", "i'd", "im", "ill", "my", "me"])
+_PADDING = _SELF | frozenset(
+    "we we'll we're we'd our let's lets let us will shall am is are be going gonna to would like want wanna choose "  # noqa: SIM905
+    "ok okay alright fine yes yeah sure hi hello hey mod please pls thanks actually just also now instead final "
+    "official officially tonight tonight's for this night the a his her their it that them mafia scum factional use "
+    "uses using perform performs performing do does doing make makes making carry carries out submit submitting send "
+    "sending change changing changed edit sorry wait oh again on with".split()
+)
+_NEGATION = re.compile(r"n't\b|\b(?:not|never|dont|wont|cant|unless|without)\b", re.IGNORECASE)
+_CONDITION = re.compile(r"\b(?:if|unless|otherwise|else)\b", re.IGNORECASE)
+_NIGHT = re.compile(r"\b(?:n|night ?)([0-9]{1,2})\b", re.IGNORECASE)
+
+# A name that is spelt in full is held as one character, so that no verb or full stop in it is read.
+_FIRST_TOKEN = 0xF0000
+_TOKEN = "[\U000f0000-\U000f0fff]"
+_WORD = re.compile(rf"{_TOKEN}|[^\W_]+(?:'[a-z]{{1,2}})?", re.IGNORECASE)
+_PAUSE = re.compile(r"[.!?;,(|]|\s[-–—]\s|\b(?:and|then|but|so|while)\b", re.IGNORECASE)
+_FULL_STOP = re.compile(r"[.!?;|](?:\s|$)|$")
+_PERFORMER = re.compile(
+    rf"\b(?:(?:performed |done |carried out |made )?by|performer:?|killer:|performing:)\s+({_TOKEN}|me\b)"
+    rf"|({_TOKEN}|\bI)(?:'ll| will| to| is| am|'m)? "
+    r"(?:(?:perform|carr[yi])\w*(?! (?:out )?the)|(?:do|does|doing) it\b)",
+    re.IGNORECASE,
+)
+_BEFORE_NAME = re.compile(r"^(?:[\s:=>→–—-]|(?:is|will be|on|at|to|behind|upon)\s)+", re.IGNORECASE)
+_NOBODY = re.compile(r"(?:no ?one|no-one|nobody|none|nothing|no kill)\b", re.IGNORECASE)
+_TYPED_TAG = re.compile(r"\[/?(?:[biu]|color|size|vote|v)(?:=[^\]]{0,30})?\]|\*\*", re.IGNORECASE)
+
+
+class Order(NamedTuple):
+    kind: Kind
+    verb: str
+    who: str
+    """The actor as typed. Empty where the order does not say."""
+    own: bool
+    """The writer speaks of themselves: "I'll kill Pike"."""
+    whom: str
+    """What follows the verb, to the end of its sentence."""
+    line: str
+    firm: bool
+    """In bold, or with a colon, as orders are meant to be. Any other may be mere talk."""
+
+    @property
+    def night(self) -> int | None:
+        """The one night that its line names."""
+        named = set(_NIGHT.findall(self.line))
+        return int(named.pop()) if len(named) == 1 else None
+
+    @property
+    def is_conditional(self) -> bool:
+        return bool(_CONDITION.search(self.line))
+
+
+def own_lines(html: str) -> list[tuple[str, str]]:
+    """Each line of the writer's own words, with the part of it that is bold. A private topic needs no spoilers."""
+    try:
+        lines = styled_lines(html, SILENT & ~SPOILER)
+    except TooLarge:
+        return []
+    own = [[run for run in line if not run[1] & BROKEN] for line in lines]
+    both = ((text_of(line), text_of([run for run in line if run[1] & (BOLD | VOTE_TAG)])) for line in own)
+    return [(_TYPED_TAG.sub("", text)[:MAX_LINE], bold) for text, bold in both if text and not text.startswith(">")]
+
+
+class OrderReader:
+    """For one game. `verbs` are those of its roles, with the names of their parts."""
+
+    def __init__(self, names: Names, seats: Collection[Seat], verbs: Iterable[str]) -> None:
+        self._names, self._seats = names, list(seats)
+        meanings = {word: word for word in _KINDS} | _SYNONYMS | {verb.lower(): verb.lower() for verb in verbs}
+        self._meanings = {form: meaning for word, meaning in meanings.items() for form in _forms(word)} | meanings
+        verb = "|".join(map(re.escape, sorted(self._meanings, key=len, reverse=True)))
+        self._verb = re.compile(rf"(?<![^\W_])(?:{verb})(?![^\W_]|')", re.IGNORECASE)
+        between = r":? ?(?:(?:to|the|my|our|that) )?"
+        self._verbs = re.compile(rf"{self._verb.pattern}(?:{between}{self._verb.pattern}){{0,3}}", re.IGNORECASE)
+
+    def read(self, html: str) -> list[Order]:
+        return [order for line, bold in own_lines(html) for order in self._in_line(line, bold)][:MAX_ORDERS]
+
+    def _in_line(self, line: str, bold: str) -> Iterator[Order]:
+        text = self._with_tokens(line)
+        if any(self._meaning(word) == KILL for word in self._verb.findall(text)) or _PERFORMER.match(text):
+            text = _PERFORMER.sub(lambda found: f". {found[1] or found[2]} kills. ", text)
+        starts = [start for found in self._verbs.finditer(text) if (start := self._start(text, found, bold))]
+        for index, (_, found, who, own, firm) in enumerate(starts):
+            stop = _FULL_STOP.search(text, found.end())
+            assert stop
+            following = starts[index + 1][0] if index + 1 < len(starts) else len(text)
+            if stop[0].startswith("?") and not firm:
+                continue
+            whom = _BEFORE_NAME.sub("", text[found.end() : min(stop.start(), following)]).strip(" ,(")
+            kind, verb = self._kind(found[0], whom)
+            if kind:
+                yield Order(kind, verb, self._spelt(who), own, self._spelt(whom) if kind == "act" else "", line, firm)
+
+    def _start(self, text: str, verbs: re.Match[str], bold: str) -> tuple[int, re.Match[str], str, bool, bool] | None:
+        """Where its clause begins, the verbs, its subject, and whether it is own and firm. None if this is talk."""
+        begin = max((pause.end() for pause in _PAUSE.finditer(text, 0, verbs.start())), default=0)
+        lead = text[begin : verbs.start()]
+        if _NEGATION.search(lead):
+            return None
+        has_colon = ":" in verbs[0] or text[verbs.end() :].lstrip().startswith(":")
+        firm = has_colon or verbs[0].lower() in bold.lower() or lead.endswith(("/", "##"))
+        words = _WORD.findall(_NIGHT.sub("", lead))
+        rest = [word for word in words if word.lower() not in _PADDING and word != "s"]
+        own = any(word.lower() in _SELF for word in words)
+        end = max((pause.start() for pause in _PAUSE.finditer(text, 0, verbs.start())), default=0)
+        if len(rest) == 1 and self._is_name(rest[0]):
+            return end, verbs, rest[0], False, firm
+        if not rest:
+            return end, verbs, "", own, firm
+        return (verbs.start(), verbs, "", False, True) if firm else None
+
+    def _kind(self, verbs: str, whom: str) -> tuple[Kind | None, str]:
+        meanings = [self._meaning(word) for word in self._verb.findall(verbs)]
+        verb = next((meaning for meaning in meanings if meaning and meaning not in _KINDS), ANY)
+        kind = next((_KINDS[meaning] for meaning in meanings if meaning in _KINDS), None)
+        if kind == "cancel":
+            return kind if len(meanings) > 1 or self._is_padding(whom) else None, verb
+        if kind:
+            return kind if meanings != ["no"] and self._is_padding(whom.partition(",")[0]) else None, verb
+        return "pass" if _NOBODY.match(whom) else "act", verb
+
+    def _meaning(self, word: str) -> str:
+        return self._meanings.get(word.lower(), ANY)
+
+    def _is_padding(self, text: str) -> bool:
+        return all(word.lower() in _PADDING for word in _WORD.findall(_NIGHT.sub("", text)))
+
+    def _is_name(self, word: str) -> bool:
+        if re.fullmatch(_TOKEN, word):
+            return True
+        match = self._names.match(word, self._seats, loosely=False)
+        return word.lower() not in COMMON and bool(match.seat) and not match.guess
+
+    def _with_tokens(self, line: str) -> str:
+        pieces = self._names.split(re.sub(_TOKEN, "", line), self._seats)
+        return "".join(
+            piece.replace("’", "'") if isinstance(piece, str) else chr(_FIRST_TOKEN + self._seats.index(piece))
+            for piece in pieces
+        )
+
+    def _spelt(self, text: str) -> str:
+        return re.sub(_TOKEN, lambda token: self._seats[ord(token[0]) - _FIRST_TOKEN].name, text)
+
+
+def _forms(verb: str) -> list[str]:
+    """More than English has, which does no harm."""
+    return [] if verb == "no" else [f"{verb}s", f"{verb}es", f"{verb.removesuffix('e')}ing", f"{verb}{verb[-1]}ing"]
