@@ -95,7 +95,10 @@ def rows(values: Mapping[str, Any]) -> str:
             return "[" + ", ".join(map(written, value)) + "]"
         return tomli_w.dumps({"v": value}).removeprefix("v = ").removesuffix("\n")
 
-    return "".join(f"{key} = {written(value)}\n" for key, value in values.items())
+    def name(key: str) -> str:
+        return tomli_w.dumps({key: 0}).removesuffix(" = 0\n")
+
+    return "".join(f"{name(key)} = {written(value)}\n" for key, value in values.items())
 
 
 def append_table(text: str, name: str, values: Mapping[str, Any]) -> str:

@@ -32,12 +32,14 @@ def event_values(event: Event) -> dict[str, Any]:
 def dumps(file: GameFile, comments: Mapping[str, str] | None = None) -> str:
     """The file as TOML. A comment goes above its key: `""` (the file), `"setup"`, `"rules"`, `"players.0"`..."""
     notes = comments or {}
-    top = _values(file, exclude={"rules", "colours", *ARRAYS})
+    top = _values(file, exclude={"rules", "colours", "sections", *ARRAYS})
     top = {"format": FORMAT, **{key: getattr(file, key) for key in _ALWAYS}, **top}
     blocks = [comment(notes.get("", "")), "".join(comment(notes.get(k, "")) + rows({k: v}) for k, v in top.items())]
     for name in ("rules", "colours"):
         if (values := _values(getattr(file, name))) or name in notes:
             blocks.append(f"[{name}]\n{rows(values)}{comment(notes.get(name, ''))}")
+    if file.sections:
+        blocks.append(f"[sections]\n{rows(file.sections)}")
     for name in ARRAYS:
         for index, table in enumerate(getattr(file, name)):
             values = event_values(table) if name == "events" else _values(table)

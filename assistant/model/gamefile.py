@@ -11,6 +11,8 @@ from assistant.model.fields import Name, Names, PostNumber, Table, loose, one_of
 from assistant.model.forums import FORUMS
 from assistant.model.house_rules import RULES
 from assistant.model.house_rules import Rules as Rules
+from assistant.model.sections import MAX_OWN_TEXT as MAX_OWN_TEXT
+from assistant.model.sections import Sections
 from assistant.model.setting import MAIN, MORE, setting, settings_of
 from assistant.model.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
 
@@ -18,8 +20,6 @@ FORMAT = 1
 MAX_PLAYERS = 200
 MAX_EVENTS = 20_000
 MAX_PRIVATE_TOPICS = 50
-MAX_OWN_TEXT = 20_000
-"""Characters of a draft's flavour, or of a section of the opening post."""
 
 DIALECTS = (*FORUMS, "plain")
 DIALECT_MENU = {
@@ -108,6 +108,7 @@ class GameFile(Table):
     replacements: Names = setting((), "Waiting to replace in", fold=MAIN)
     rules: Rules = Field(default_factory=Rules)
     colours: Colours = Field(default_factory=Colours)
+    sections: Sections = Field(default_factory=dict)
     alerts: tuple[Alert, ...] = ()
     private_topics: tuple[PrivateTopic, ...] = Field(default=(), max_length=MAX_PRIVATE_TOPICS)
     players: tuple[Player, ...] = Field(min_length=2, max_length=MAX_PLAYERS)

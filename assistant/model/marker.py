@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 _FORMS = {
-    "opening": "opening post",
+    "opening": "opening post{detail}",
     "confirmations": "confirmations",
     "dawn": "start of Day {day}{detail}",
     "signups": "signup list {day}.{number}",
@@ -46,7 +46,10 @@ class Marker:
     """A player's name."""
     as_of: int | None = None
     detail: str = ""
-    """What a dawn tells, so that one drafted before the night was changed is noticed: `Pike dead`."""
+    """What a dawn tells, so that one drafted before the night was changed is noticed: `Pike dead`.
+
+    Of an opening post, its edition.
+    """
 
     @property
     def label(self) -> str:

@@ -4,6 +4,7 @@ from assistant.cli.common import copy_option, flavour_option, pick, takes_game
 from assistant.cli.printing import command_line, flag_lines, print_draft, warn_of_doubts
 from assistant.cli.terminal import say, show
 from assistant.game.drafts import agenda as agendas
+from assistant.game.drafts.first_post import outdated
 from assistant.game.game import Game
 from assistant.model.text import counted
 
@@ -37,5 +38,7 @@ def due(game: Game, number: int | None, flavour: str, copy: bool) -> None:
         say(f"{counted(len(agenda.unsent), 'private message')} to send: {command_line(game, 'messages')}")
     if not (drafts or agenda.waiting or agenda.unsent or agenda.withheld):
         say("Nothing is due.")
+    if stale := outdated(game):
+        say(f"{stale} To paste over it: {command_line(game, 'opening')}")
     if not agenda.holds:
         warn_of_doubts(game)

@@ -5,6 +5,7 @@ from assistant.cli.printing import command_line, flag_lines, suggestion_lines
 from assistant.cli.terminal import show
 from assistant.game.drafts.agenda import deadline_passed, due
 from assistant.game.drafts.audit import audits
+from assistant.game.drafts.first_post import outdated
 from assistant.game.game import Game
 from assistant.game.reports.activity import activity, open_questions
 from assistant.game.rulings.flags import open_flags
@@ -32,6 +33,8 @@ def status(game: Game) -> None:
     _section("To check", flags + suggestion_lines(game) + _differing_counts(game))
     _section("Skipped", [describe(entry) for entry in state.refusals])
     _section("Next", _next(game) or ["Nothing is due."])
+    if stale := outdated(game):
+        show(f"\n{stale} To paste over it: {command_line(game, 'opening')}")
 
 
 def _section(heading: str, lines: list[str]) -> None:

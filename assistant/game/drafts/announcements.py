@@ -1,15 +1,14 @@
 """The public drafts other than counts: what tells each piece of news, the opening post, and the confirmations."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from assistant.game.drafts.draft import Draft, public_draft
+from assistant.game.drafts.first_post import opening as opening
 from assistant.game.game import Game
-from assistant.gamefile.setups import shipped
 from assistant.model.events import Ready
 from assistant.model.marker import Marker
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
-from assistant.reading.roles.book import RoleBook
 from assistant.reading.talk import is_confirmation
 from assistant.render.public import game_view, post_view
 from assistant.render.secret import reveal_view
@@ -19,12 +18,6 @@ from assistant.rules.modes import mode_of
 from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News
 from assistant.rules.state import State
-
-
-@dataclass(frozen=True)
-class WheelView:
-    name: str
-    side: str
 
 
 def marker_of(state: State, news: News) -> Marker:
@@ -76,18 +69,6 @@ def holding(game: Game, news: News) -> Draft:
     title = f"Holding post: {marker.label}"
     draft = public_draft(game, "majority", title, marker, game=view, ballot=ballot, post=post_view(news.place))
     return replace(draft, optional=True)
-
-
-def opening(game: Game) -> Draft:
-    """The opening post as the game stands now."""
-    return public_draft(game, "opening", "Opening post", Marker("opening"), game=game_view(game.state), wheel=_wheel())
-
-
-def _wheel() -> list[WheelView]:
-    """Each roll's own role, which stands between its two neighbours."""
-    setup = shipped("wheel")
-    roles = [RoleBook(setup.roles).role(deal.roles[-2]) for deal in setup.deals]
-    return [WheelView(role.text, str(role.side)) for role in roles]
 
 
 def has_confirmed(game: Game, seat: Seat) -> bool:

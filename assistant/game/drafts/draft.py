@@ -7,7 +7,7 @@ from typing import Any
 
 from assistant.game.game import Game
 from assistant.model.errors import InputError
-from assistant.model.gamefile import MAX_OWN_TEXT
+from assistant.model.gamefile import MAX_OWN_TEXT, GameFile
 from assistant.model.house_rules import RULES
 from assistant.model.marker import Marker
 from assistant.model.setting import NIGHT
@@ -46,6 +46,11 @@ class Draft:
         return f"PRIVATE, for {self.to} only: {self.title}" if self.to else f"PUBLIC: {self.title}"
 
 
+def rule_lines(file: GameFile) -> dict[str, str]:
+    """What the opening post says of each setting."""
+    return {key: each.line(each.value_in(file)) for key, each in RULES.items() if each.says and each.fold != NIGHT}
+
+
 def writer(
     game: Game, template: str, marker: Marker | None, variables: Mapping[str, Any]
 ) -> Callable[[str, str | None], str]:
@@ -53,8 +58,7 @@ def writer(
     file = game.file
     rules = {key: in_words(value) if isinstance(value, timedelta) else value for key, value in file.rules}
     rules["daytalk"] = has_daytalk(file)
-    lines = {key: each.line(each.value_in(file)) for key, each in RULES.items() if each.says and each.fold != NIGHT}
-    common = {"rules": rules, "rule_lines": lines, "thread": LinkView(safe_url(game.thread.url))}
+    common = {"rules": rules, "rule_lines": rule_lines(file), "thread": LinkView(safe_url(game.thread.url))}
 
     def write(flavour: str, dialect: str | None) -> str:
         from assistant.render.posts import render

@@ -75,7 +75,8 @@ def _worth_reading(game: Game) -> list[Post]:
     dawns = [news.place.number for news in state.dawns]
     since = dawns[-2] if len(dawns) > 1 else 0
     posts = state.moderator_posts[-MAX_POSTS:] if opening is not None else []
-    return [post for post in posts if post.number > max(opening or 0, since) and not post.deleted]
+    ours = {pasted.place.number for pasted in state.pasted if pasted.marker.kind == "opening"}
+    return [p for p in posts if p.number > max(opening or 0, since) and p.number not in ours and not p.deleted]
 
 
 def _told(game: Game, notice: ModeratorPost) -> Iterator[_Told]:

@@ -1,0 +1,131 @@
+"""The opening post: its sections, and whether the copy in the thread is still current."""
+
+import hashlib
+import json
+from dataclasses import asdict, dataclass, replace
+from typing import Any, NamedTuple
+
+from assistant.game.drafts.audit import audits
+from assistant.game.drafts.draft import Draft, public_draft, rule_lines, writer
+from assistant.game.game import Game
+from assistant.gamefile.setups import shipped
+from assistant.model.marker import Marker
+from assistant.model.post import Post
+from assistant.model.sections import OURS
+from assistant.model.text import listed
+from assistant.reading.roles.book import RoleBook
+from assistant.render.first_post import HistoryView, history_view, told_view
+from assistant.render.own_markup import Own
+from assistant.render.tally import public_state
+from assistant.render.views import GameView
+
+_PARTS = ("the players", "the links to the days", "the rules")
+"""An edition has a digest of each, so that what has changed can be said."""
+
+
+@dataclass(frozen=True)
+class WheelView:
+    name: str
+    side: str
+
+
+@dataclass(frozen=True)
+class SectionView:
+    title: str
+    text: str
+
+
+class Outdated(NamedTuple):
+    post: Post | None
+    """Where the opening post stands, if it was found in the thread."""
+    parts: list[str]
+
+    def __str__(self) -> str:
+        where = f" (post {self.post.number})" if self.post else ""
+        return f"The opening post{where} is out of date: {listed(self.parts)} have changed."
+
+
+def opening(game: Game) -> Draft:
+    """The opening post as the game stands now."""
+    view, history = _views(game)
+    marker = Marker("opening", detail=f"edition {'-'.join(_edition(game, view, history))}")
+    draft = public_draft(game, "opening", "Opening post", marker, **_variables(game, view, history))
+    return replace(draft, key="opening post")
+
+
+def our_wording(game: Game, key: str) -> str:
+    """What one of our sections says under its heading, for a moderator to start from."""
+    variables = _variables(game, *_views(game)) | {"section": key}
+    return writer(game, "opening/wording", None, variables)("", None).partition("\n")[2].strip()
+
+
+def outdated(game: Game) -> Outdated | None:
+    """None while a copy in the thread is current, or if ours was never posted."""
+    copies = [pasted for pasted in game.state.pasted if pasted.marker.kind == "opening"]
+    if not copies:
+        return None
+    view, history = _views(game)
+    present = _edition(game, view, history)
+
+    def changed(marker: Marker) -> list[str]:
+        digests = marker.detail.removeprefix("edition ").split("-")
+        if len(digests) != len(_PARTS):  # A last line with no edition is taken to be from before the game.
+            digests = _edition(game, view, HistoryView([], [], []))
+            digests[0] = digests[0] if all(player.alive for player in view.players) else ""
+        return [part for part, was, now in zip(_PARTS, digests, present, strict=True) if was != now]
+
+    parts = min((changed(pasted.marker) for pasted in copies), key=len)
+    posts = (pasted.place.post for pasted in copies if pasted.place.post in game.state.moderator_posts)
+    return Outdated(next(posts, None), parts) if parts else None
+
+
+def _views(game: Game) -> tuple[GameView, HistoryView]:
+    state = public_state(game.state, game.thread.posts)
+    return told_view(state), history_view(state, ((each.day, each.number, each.post) for each in audits(state)))
+
+
+def _variables(game: Game, view: GameView, history: HistoryView) -> dict[str, Any]:
+    sections = game.file.sections
+    return {
+        "game": view,
+        "history": history,
+        "wheel": _wheel(),
+        "titles": OURS,
+        "replaced": {key: Own(text) for key, text in sections.items() if key in OURS},
+        "added": [SectionView(title, Own(text)) for title, text in sections.items() if title not in OURS],
+    }
+
+
+def _wheel() -> list[WheelView]:
+    """Each roll's own role, which stands between its two neighbours."""
+    setup = shipped("wheel")
+    roles = [RoleBook(setup.roles).role(deal.roles[-2]) for deal in setup.deals]
+    return [WheelView(role.text, str(role.side)) for role in roles]
+
+
+def _edition(game: Game, view: GameView, history: HistoryView) -> list[str]:
+    """It rests on facts that the post shows: a new dialect changes nothing, and no secret can be worked out from it."""
+    file = game.file
+    is_open = bool(file.deals) or file.setup == "guardians"
+    days = [(d.start.number, d.end and d.end.number, [c.post.number for c in d.counts]) for d in history.days]
+    facts: list[dict[str, object]] = [
+        {
+            "players": [asdict(player) for player in view.players],
+            "replacements": [[(r.old, r.new) for r in history.replacements], list(map(asdict, history.prods))],
+        },
+        {"days": days},
+        {
+            "title": [file.title, file.moderators],
+            "own": file.sections,
+            "setup": [file.setup, file.rules.model_dump(exclude_defaults=True) if is_open else None],
+            "voting": list(filter(None, rule_lines(file).values())),
+        },
+    ]
+    shown = [[each for key, each in part.items() if key not in OURS or key not in file.sections] for part in facts]
+    return list(map(_digest, shown))
+
+
+def _digest(facts: object) -> str:
+    """Four letters that can be taken for no word and no number."""
+    digest = hashlib.sha256(json.dumps(facts, default=str).encode()).digest()
+    return "".join("bcdfghjklmnpqrst"[byte % 16] for byte in digest[:4])
