@@ -100,8 +100,8 @@ def test_names_and_posts_full_of_markup_stay_text(tmp_path, dialect):
 def test_the_preview_makes_only_its_own_tags():
     text = '[url=javascript:x]a[/url][color=red" onload="x]b[/color][img]c[/img]<u>[b]d[/b][url=http://e.example/<x>]e[/url]'
     page = lxml.html.fromstring(f"<div>{preview(text, 'phpbb')}</div>")
-    assert [each.tag for each in page] == ["b", "a"]
-    assert set(page[1].attrib) == {"href", "target", "rel"}
+    assert [each.tag for each in page] == ["i", "b", "a"]  # A picture is only named.
+    assert set(page[2].attrib) == {"href", "target", "rel"}
     assert "<img" not in preview("![x](http://e.example/x.png) <img src=x>", "discourse")
 
 

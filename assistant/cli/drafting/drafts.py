@@ -26,9 +26,7 @@ from assistant.render.posts import BUNDLED, template_names
 @click.option("--confirmations", is_flag=True, help="Only who has confirmed, as a post of its own.")
 @click.option("--sections", "listing", is_flag=True, help="List its sections.")
 @click.option("--section", metavar="NAME", help="Print this section's text, or change it with one of the next four.")
-@click.option(
-    "--text", metavar="TEXT", help="Your own text, in your forum's markup. A new name adds a section."
-)
+@click.option("--text", metavar="TEXT", help="Your own text, in your forum's markup. A new name adds a section.")
 @click.option("--file", type=click.Path(path_type=Path), help="The same, from a text file.")
 @click.option("--drop", is_flag=True, help="Leave it out.")
 @click.option("--default", is_flag=True, help="Go back to the built-in text.")

@@ -12,7 +12,7 @@ from assistant.model.gamefile import SETTINGS, USUAL_TOPICS, GameFile
 from assistant.model.setting import FOLDS, as_typed
 from assistant.render.secret import has_daytalk
 from assistant.watch.sending import try_destinations
-from assistant.web.desk import losses, publishing, putting_away, taking_over
+from assistant.web.desk import losses, publishing, putting_away, sections, taking_over
 from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Stale, desk_context
 from assistant.web.served_games import ServedGame
 
@@ -35,6 +35,7 @@ def variables(file: GameFile) -> dict[str, Any]:
     values = {name: each.value_in(file) for name, each in SETTINGS.items()} | {"daytalk": has_daytalk(file)}
     return {
         "settings": settings_for(file),
+        **sections.variables(file),
         "folds": FOLDS,
         "fields": {name: as_typed(value) for name, value in values.items()},
         "zones": sorted(available_timezones()),
@@ -123,6 +124,7 @@ def _remove_alert(served_game: ServedGame, form: Form) -> Feedback:
 CHANGES: dict[str, Callable[[ServedGame, Form], Feedback]] = {
     "settings": _settings,
     "roles": _roles,
+    "section": sections.save,
     "read": _read,
     "log-in": _log_in,
     "log-out": _log_out,

@@ -146,7 +146,7 @@ def test_putting_back_what_changes_a_posted_outcome_needs_an_override(tmp_path, 
 
 
 def test_putting_back_a_setting_rewrites_no_finished_day_without_an_override(tmp_path):
-    table = Table().dawn()
+    table = Table().dawn().post("Pike", "One.").post("Pike", "Two.").post("Pike", "Three.")
     path = table.save(tmp_path)
     in_editor = path.read_text()
     run("set", path, "start", "3", "--override")
