@@ -19,7 +19,7 @@ NEEDS: dict[str, dict[str, str]] = {
 }
 """An option, and those of which it needs one."""
 EXCLUDES: dict[str, dict[str, str]] = {
-    "messages": {"--sent": "--flavour --copy"},
+    "messages": {"--sent": "--flavour --copy", "--remind": "--sent --draft"},
     "new": {"--signups": "--players"},
     "prod": {"--sent": "--flavour --copy"},
     "set": {"--default": "value"},

@@ -202,6 +202,11 @@ class Ability:
         return bool(self.part.verbs) or self.by_hand or self.is_switch
 
     @property
+    def is_on_request(self) -> bool:
+        """Of a passive part that works by day: whether the player must ask for it."""
+        return Modifier.ACTIVATED in self.limits or self.limits.shots is not None
+
+    @property
     def by_day(self) -> bool:
         return Modifier.DAY in self.limits
 

@@ -1,11 +1,10 @@
 """A role as `templates/posts/rules/roles.j2` words it. These views hold nothing of any other player."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from assistant.model.house_rules import Rules
 from assistant.model.parts import HOME_MADE, PARTS
-from assistant.model.roles import Ability, Effect, Modifier, Role, Side
-from assistant.reading.roles.reader import side_in
+from assistant.model.roles import Ability, Effect, Modifier, Role
 from assistant.render.own_markup import Own
 from assistant.rules.nights.findings import sought_by
 from assistant.rules.nights.lineup import Kit
@@ -44,8 +43,6 @@ class AbilityView:
 class RoleView:
     role: str
     side: str | None
-    names_side: bool
-    """Whether the role's name says its side."""
     kind: str
     """`town`, `group`, `traitor`, `serial killer` or `own`; empty with no side."""
     abilities: list[AbilityView]
@@ -65,7 +62,6 @@ def role_view(role: Role, rules: Rules, kit: Kit | None = None) -> RoleView:
     return RoleView(
         role=role.text,
         side=role.side,
-        names_side=names_side(role.text, role.side),
         kind=_kind(role),
         abilities=[
             ability_view(_as_shown(ability, role), rules, shots_known(kit, ability)) for ability in role.abilities
@@ -84,10 +80,6 @@ def _terms(ability: Ability) -> list[str]:
     return [] if ability.by_hand else [ability.part.name, *sorted(map(str, modifiers))]
 
 
-def names_side(role: str | None, side: str | None) -> bool:
-    return side_in(role or "") == side
-
-
 def shots_known(kit: Kit | None, ability: Ability) -> int | None:
     """A Bulletproof's are not: they would tell of a kill that failed."""
     return kit.shots_left(ability) if kit and ability.acts else None
@@ -96,9 +88,13 @@ def shots_known(kit: Kit | None, ability: Ability) -> int | None:
 def _as_shown(ability: Ability, role: Role) -> Ability:
     """A word that the setup keeps out of the role's name is kept from its holder: an Insane Cop dealt as a Cop."""
     hidden = ability.part is not HOME_MADE and not any(word in role.text for word in ability.unknown)
-    return (
-        Ability(ability.part, ability.limits, ability.called, (), ability.enables, ability.which) if hidden else ability
-    )
+    return replace(ability, unknown=(), called="") if hidden and ability.by_hand else ability
+
+
+def gained_view(ability: Ability, rules: Rules, kit: Kit) -> AbilityView:
+    """What a Backup has woken to. It waits no more."""
+    view = ability_view(_as_shown(ability, kit.role), rules, shots_known(kit, ability))
+    return replace(view, modifiers=[name for name in view.modifiers if name != Modifier.BACKUP])
 
 
 def _kind(role: Role) -> str:
@@ -130,10 +126,3 @@ def ability_view(ability: Ability, rules: Rules, shots_left: int | None = None) 
         sought=sought_by(ability, rules) or "town",
         guns=[name for name, each in PARTS.items() if each.gun] if Effect.SEE_GUN in part.effect else [],
     )
-
-
-def side_name(side: str) -> str:
-    """As a sentence names it: "the town", "the werewolves", "Mafia B"."""
-    if Side(side).is_group and " " in side:
-        return side.title()
-    return {"werewolf": "the werewolves", "serial killer": "the Serial Killer"}.get(side, f"the {side}")

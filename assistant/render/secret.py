@@ -1,12 +1,17 @@
 """What one player may know, and what everyone may once the game has ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from assistant.model.gamefile import GameFile
+from assistant.model.results import Notice, Tidings
 from assistant.model.seat import Seat
+from assistant.model.text import listed
+from assistant.render.circles import TopicView, topics_of
 from assistant.render.night_story import action_words, story
-from assistant.render.public import safe_url
-from assistant.rules.nights.played import PlayedNight
+from assistant.render.roles import AbilityView, RoleView, gained_view, role_view, shots_known
+from assistant.rules.nights.actions import Action
+from assistant.rules.nights.resolution import Resolution
+from assistant.rules.records import Told
 from assistant.rules.state import State
 
 
@@ -19,8 +24,20 @@ class PartnerView:
 @dataclass(frozen=True)
 class ResultView:
     night: int
+    """Or the day's number."""
     target: str
     text: str
+    phase: str = ""
+    is_free: bool = False
+
+
+@dataclass(frozen=True)
+class NoticeView:
+    phase: str
+    about: str
+    name: str
+    text: str
+    abilities: list[AbilityView]
 
 
 @dataclass(frozen=True)
@@ -37,11 +54,22 @@ class SeatView:
     daytalk: bool
     in_group: bool
     traitor: bool
+    card: RoleView | None
+    """The role from its parts, where the setup has no wording of its own."""
+    topics: list[TopicView]
+    notices: list[NoticeView]
 
 
 @dataclass(frozen=True)
 class NightView:
     number: int
+    actions: list[str]
+    story: list[str]
+
+
+@dataclass(frozen=True)
+class PhaseView:
+    name: str
     actions: list[str]
     story: list[str]
 
@@ -53,29 +81,41 @@ class RevealView:
     nights: list[NightView]
     swap: list[str]
     confirmed: str | None
+    phases: list[PhaseView] = field(default_factory=list)
+    """The nights, and the days on which a power was used."""
 
 
 def seat_view(state: State, seat: Seat) -> SeatView:
     kit = state.lineup[seat]
-    counted = [left for ability in kit.abilities if (left := kit.shots_left(ability)) is not None]
+    counted = [left for ability in kit.abilities if (left := shots_known(kit, ability)) is not None]
     shots = sum(counted) if counted and state.resolves_nights else None
     traitor, in_group = kit.role.traitor and seat.side is not None, kit.role.in_group
+    topics = topics_of(state, seat)
+    group = next((topic for topic in topics if topic.kind == "group"), None)
     return SeatView(
         name=seat.name,
         role=seat.role,
         side=seat.side,
         replaces=seat.former[-1] if seat.former else None,
         shots_left=shots,
-        results=[result for result in results_of(state, seat) if not unheard_in(state, result.night)],
+        results=[
+            result for result in results_of(state, seat) if is_by_day(result) or not unheard_in(state, result.night)
+        ],
         partners=[PartnerView(partner.name, partner.role or "") for partner in partners_of(state, seat)],
         power_roles=_power_roles(state) if in_group and state.rules.group_knows_deal else [],
-        mafia_thread=safe_url(state.file.mafia_thread)
-        if in_group and seat.side == _side_with_the_thread(state)
-        else None,
-        daytalk=in_group and has_daytalk(state.file),
+        mafia_thread=group.url if group else None,
+        daytalk=bool(group and group.daytalk),
         in_group=in_group,
         traitor=traitor,
+        card=role_view(kit.role, state.rules, kit) if is_composed(state.file) else None,
+        topics=topics,
+        notices=[notice_view(state, told) for told in notices_of(state, seat) if not why_withheld(state, told)],
     )
+
+
+def is_composed(file: GameFile) -> bool:
+    """Whether its roles are worded from their parts."""
+    return file.setup not in ("standard", "wheel", "guardians")
 
 
 def partners_of(state: State, seat: Seat) -> list[Seat]:
@@ -83,12 +123,6 @@ def partners_of(state: State, seat: Seat) -> list[Seat]:
     group = [other for other in state.seats if other.side == seat.side] if seat.side and seat.side.is_group else []
     known = [other for other in group if state.rules.group_knows_traitor or not state.roster.roles[other].traitor]
     return [other for other in known if other is not seat]
-
-
-def _side_with_the_thread(state: State) -> str | None:
-    """A game has one `mafia_thread`, which two groups must not share."""
-    groups = {seat.side for seat in state.seats if seat.side and seat.side.is_group}
-    return groups.pop() if len(groups) == 1 else "mafia"
 
 
 def has_daytalk(file: GameFile) -> bool:
@@ -101,12 +135,60 @@ def unheard_in(state: State, night: int) -> list[str]:
 
 
 def results_of(state: State, seat: Seat) -> list[ResultView]:
+    """In the order in which they came."""
     return [
-        ResultView(number, result.target.name if result.target else "", result.text)
-        for number, night in state.nights.items()
-        for result in night.resolution.results
+        ResultView(number, result.target.name if result.target else "", result.text, name, _is_free(state, name))
+        for number, name, resolution, _ in _phases(state)
+        for result in resolution.results
         if result.seat is seat
     ]
+
+
+def is_by_day(result: ResultView) -> bool:
+    return result.phase.startswith("Day")
+
+
+def _is_free(state: State, phase: str) -> bool:
+    return phase == "Night 0" and state.rules.night_zero == "free result"
+
+
+def _phases(state: State) -> list[tuple[int, str, Resolution, list[Action]]]:
+    """Each night, and each use of a power by day."""
+    days = [(use.day, f"Day {use.day}", use.resolution, [use.action]) for use in state.day_uses]
+    nights = [(n, f"Night {n}", night.resolution, night.sheet.actions) for n, night in state.nights.items()]
+    return sorted([*days, *nights], key=lambda phase: phase[0])
+
+
+def notices_of(state: State, seat: Seat) -> list[Told]:
+    return [told for told in state.told if isinstance(told.what, Notice) and told.what.seat is seat]
+
+
+def notice_view(state: State, told: Told) -> NoticeView:
+    notice = told.what
+    assert isinstance(notice, Notice)
+    abilities = [gained_view(ability, state.rules, state.lineup[notice.seat]) for ability in notice.abilities]
+    phase = f"{'Day' if told.by_day else 'Night'} {told.number}"
+    return NoticeView(phase, str(notice.tidings), notice.name, notice.text, abilities)
+
+
+def why_withheld(state: State, told: Told) -> str:
+    """A message cannot be taken back, so it waits for whatever could still change it."""
+    wakes = isinstance(told.what, Notice) and told.what.tidings is Tidings.AWAKENING
+    if wakes and not told.by_day:
+        untold = any(
+            not news.told and news.day == told.number and news.flips and news.kind != "dawn" for news in state.news
+        )
+        return "A Backup is told once the death has been posted." * untold
+    if wakes:
+        return missing_from_night(state, told.number - 1)
+    return "" if told.by_day else missing_from_night(state, told.number)
+
+
+def missing_from_night(state: State, night: int) -> str:
+    if unheard := unheard_in(state, night):
+        cure = f"Enter an action or a pass for {listed(unheard)}."
+        return f"Night {night}'s results are not drafted until its actions are all in. {cure}"
+    return ""
 
 
 def _power_roles(state: State) -> list[str]:
@@ -114,14 +196,16 @@ def _power_roles(state: State) -> list[str]:
     return [text for text in dealt if not state.roster.book.meaning(text).is_vanilla]
 
 
-def _night_view(number: int, night: PlayedNight) -> NightView:
-    actions = sorted(night.sheet.actions, key=lambda action: (action.actor.name, not action.is_side_kill))
-    return NightView(number, list(map(action_words, actions)), story(night.resolution))
+def _in_words(actions: list[Action]) -> list[str]:
+    return [action_words(each) for each in sorted(actions, key=lambda each: (each.actor.name, not each.is_side_kill))]
 
 
 def reveal_view(state: State) -> RevealView:
-    nights = [_night_view(number, night) for number, night in state.nights.items()]
+    nights = [
+        NightView(n, _in_words(night.sheet.actions), story(night.resolution)) for n, night in state.nights.items()
+    ]
+    phases = [PhaseView(name, _in_words(actions), story(resolution)) for _, name, resolution, actions in _phases(state)]
     fortress = state.fortress
     if fortress and fortress.swap and fortress.confirmed:
         return RevealView(None, [], [], [seat.name for seat in fortress.swap], fortress.confirmed.name)
-    return RevealView(state.roll, _power_roles(state), nights, [], None)
+    return RevealView(state.roll, _power_roles(state), nights, [], None, phases)

@@ -4,11 +4,13 @@ from assistant.cli.common import copy_option, flavour_option, pick, takes_game
 from assistant.cli.printing import command_line, print_draft
 from assistant.cli.terminal import say, show
 from assistant.game.drafts.agenda import due
+from assistant.game.drafts.reminders import reminders
 from assistant.game.game import Game
 from assistant.game.references import find_player
 from assistant.game.rulings.amending import rule
 from assistant.game.rulings.build import mark_posted
 from assistant.model.errors import InputError
+from assistant.model.text import listed
 
 
 @click.command()
@@ -16,12 +18,15 @@ from assistant.model.errors import InputError
 @click.argument("player", required=False)
 @click.option("--draft", "number", type=int, metavar="N", help="That player's Nth message, as the list numbers them.")
 @click.option("--sent", is_flag=True, help="Tick the message off instead of printing it.")
+@click.option("--remind", is_flag=True, help="The reminders to those whom the night still waits for.")
 @flavour_option
 @copy_option
-def messages(game: Game, player: str | None, number: int | None, sent: bool, flavour: str, copy: bool) -> None:
+def messages(
+    game: Game, player: str | None, number: int | None, sent: bool, remind: bool, flavour: str, copy: bool
+) -> None:
     """List the private messages, or print one player's.
 
-    Role messages, a replacement's message and night results. Only one is printed at a time, so that none can be
+    Role messages, results and what a target is told. Only one is printed at a time, so that none can be
     pasted to the wrong person along with another.
 
     \b
@@ -29,6 +34,9 @@ def messages(game: Game, player: str | None, number: int | None, sent: bool, fla
       mafiamod messages game.toml Marigold --copy
       mafiamod messages game.toml Marigold --sent
     """
+    if remind:
+        _remind(game, player, flavour, copy)
+        return
     everything = due(game).messages
     if not everything:
         raise InputError(f'{game.path}: No player has a role, so there is no message. Add role = "..." to each.')
@@ -60,3 +68,17 @@ def messages(game: Game, player: str | None, number: int | None, sent: bool, fla
     if draft in unsent:
         which = () if draft is unsent[0] else ("--draft", str(number))
         say(f"Once it is sent: {command_line(game, 'messages', name, *which, '--sent')}")
+
+
+def _remind(game: Game, player: str | None, flavour: str, copy: bool) -> None:
+    drafts = {draft.to or "": draft for draft in reminders(game)}
+    if not drafts:
+        raise InputError("There is nobody to remind: no posted night is waiting for an answer.")
+    name = find_player(game, player).name if player else None
+    if name in drafts:
+        say(f"--- {drafts[name].heading}")
+        print_draft(drafts[name], copy, flavour)
+    elif name or copy:
+        raise InputError(f"Name one of those whom the night waits for: {listed(drafts, 'or')}.")
+    else:
+        show("\n".join(command_line(game, "messages", each, "--remind") for each in drafts))

@@ -7,6 +7,7 @@ from assistant.game.drafts.first_post import opening as opening
 from assistant.game.game import Game
 from assistant.model.events import Ready
 from assistant.model.marker import Marker
+from assistant.model.roles import TOWN, Ability, Effect
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
 from assistant.reading.talk import is_confirmation
@@ -15,6 +16,7 @@ from assistant.render.secret import reveal_view
 from assistant.rules.day.moderators import dawn_detail
 from assistant.rules.day.twilight import deaths_after
 from assistant.rules.modes import mode_of
+from assistant.rules.nights.lineup import Kit
 from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News
 from assistant.rules.state import State
@@ -44,6 +46,8 @@ def tell(game: Game, news: News) -> Draft:
         "deaths": [players[seat] for death in deaths for seat in death.flips],
         "death_lines": [str(marker_of(state, death)) for death in deaths],
     }
+    if news.kind == "dawn":
+        variables["innocent"] = [seat.name for seat in _innocent_children(state, news.day)]
     if news.kind == "replacement":
         variables |= dict(zip(("old", "new"), news.names, strict=True))
     if news.kind == "end":
@@ -54,6 +58,19 @@ def tell(game: Game, news: News) -> Draft:
     label = replace(marker, detail="").label  # A title may be seen where the draft is kept out of sight.
     title = label[0].upper() + label[1:]
     return public_draft(game, "minigame" if news.kind == "award" else news.kind, title, marker, **variables)
+
+
+def _innocent_children(state: State, day: int) -> list[Seat]:
+    """Those who are confirmed as that day starts. One who must ask for it is left to the moderator."""
+
+    def is_due(ability: Ability, kit: Kit) -> bool:
+        is_first = ability in kit.woken or not any(map(ability.limits.allow, range(1, day)))
+        return (
+            Effect.CONFIRMED in ability.effect and not ability.is_on_request and ability.limits.allow(day) and is_first
+        )
+
+    kits = state.lineup.living.items() if state.resolves_nights else ()
+    return [seat for seat, kit in kits if seat.side == TOWN and any(is_due(each, kit) for each in kit.abilities)]
 
 
 def ends_the_game(state: State, news: News) -> bool:

@@ -1,5 +1,6 @@
 """Private messages: each has one recipient, and is built from that seat's view alone."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -9,11 +10,26 @@ from assistant.game.drafts.ticks import Ticks, tick_key
 from assistant.game.game import Game
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
+from assistant.model.roles import Effect
 from assistant.model.seat import Seat
 from assistant.model.text import listed, same_key
+from assistant.render.circles import dealt_companions
 from assistant.render.public import game_view
-from assistant.render.secret import ResultView, SeatView, partners_of, results_of, seat_view, unheard_in
+from assistant.render.secret import (
+    NoticeView,
+    SeatView,
+    has_daytalk,
+    is_by_day,
+    missing_from_night,
+    notice_view,
+    notices_of,
+    partners_of,
+    results_of,
+    seat_view,
+    why_withheld,
+)
 from assistant.render.views import GameView
+from assistant.rules.records import Told
 from assistant.rules.state import State
 
 
@@ -29,7 +45,7 @@ class Message(NamedTuple):
 
 
 def messages_of(game: Game) -> list[Message]:
-    """Each seat's role message as it stands now, and every result so far."""
+    """Each seat's role message as it stands now, and every result and notice so far."""
     state, view, ticks = game.state, game_view(game.state), Ticks(game.file.events)
     seats = [seat for seat in state.seats if seat.role and not _has_moved_on(state, seat)]
     return [message for seat in seats for message in _messages_for(game, view, ticks, seat)]
@@ -43,12 +59,28 @@ def _has_moved_on(state: State, seat: Seat) -> bool:
     return any(other in state.living or other is state.roster.held_by(seat.name) for other in namesakes)
 
 
+class _News(NamedTuple):
+    """A message that play has given rise to."""
+
+    subject: str
+    """For its tick, with `{}` for the recipient."""
+    title: str
+    template: str
+    variables: dict[str, object]
+    facts: list[object]
+    number: int
+    """Of its night or its day."""
+    missing: str
+    bare_key: str = ""
+
+
 def _messages_for(game: Game, view: GameView, ticks: Ticks, seat: Seat) -> Iterator[Message]:
     state, you = game.state, seat_view(game.state, seat)
     dead, place, recipient = seat not in state.living, state.seats.index(seat), _recipient(state, seat)
-    # A newcomer's role message tells the results from before they came.
+    # A newcomer's role message tells the results and notices from before they came.
     came = max((news.day for news in state.news if news.kind == "replacement" and news.subject is seat), default=0)
-    inherited = [result for result in you.results if result.night < came]
+    since = sorted([*_results(state, seat), *_notices(state, seat)], key=lambda news: news.number)
+    inherited = [news for news in since if news.number < came and not news.missing]
 
     missing = _missing_from_role(game, seat)
     key = tick_key(f"role of {recipient}", _role_facts(state, seat, you, inherited))
@@ -59,16 +91,44 @@ def _messages_for(game: Game, view: GameView, ticks: Ticks, seat: Seat) -> Itera
     done = role_sent or written_by_hand or dead or state.won is not None
     yield Message(Draft(key, title, write, to=seat.name), seat, place, done, missing)
 
+    for news in since:
+        key = tick_key(news.subject.format(recipient), news.facts)
+        variables = {"game": view, "you": you, **news.variables}
+        write = _refusing(news.missing) if news.missing else writer(game, news.template, None, variables)
+        sent = ticks.hold(seat, key, news.bare_key) or (role_sent and news in inherited)
+        out_of_use = state.over or (dead and news.number + 1 < state.day)
+        yield Message(Draft(key, news.title, write, to=seat.name), seat, place, sent or out_of_use, news.missing)
+
+
+def _results(state: State, seat: Seat) -> Iterator[_News]:
+    in_phase = Counter[str]()
     for result in results_of(state, seat):
-        missing = _missing_from_night(state, result.night)
-        key = tick_key(f"result of {recipient} from Night {result.night}", _result_facts(state, result))
-        bare_key = f"result of {_first_holder(seat)} from Night {result.night}: {result.text}"
-        variables = {"game": view, "you": you, "result": result}
-        write = _refusing(missing) if missing else writer(game, "private/result", None, variables)
-        sent = ticks.hold(seat, key, bare_key) or (role_sent and result in inherited)
-        out_of_use = state.over or (dead and result.night + 1 < state.day)
-        draft = Draft(key, f"Result from Night {result.night}", write, to=seat.name)
-        yield Message(draft, seat, place, sent or out_of_use, missing)
+        in_phase[result.phase] += 1
+        which = result.phase + f" ({in_phase[result.phase]})" * (in_phase[result.phase] > 1)
+        yield _News(
+            subject=f"result of {{}} from {which}",
+            title=f"Result from {which}",
+            template="private/result",
+            variables={"result": result},
+            facts=[result.target and _first_holder(state.roster[result.target]), result.text],
+            number=result.night,
+            missing="" if is_by_day(result) else missing_from_night(state, result.night),
+            bare_key=f"result of {_first_holder(seat)} from {which}: {result.text}",
+        )
+
+
+def _notices(state: State, seat: Seat) -> Iterator[_News]:
+    """Those of one night share a message."""
+    together: dict[str, list[tuple[Told, NoticeView]]] = {}
+    for told in notices_of(state, seat):
+        notice = notice_view(state, told)
+        title = f"New power from {notice.phase}" if notice.abilities else f"News from {notice.phase}"
+        together.setdefault(title, []).append((told, notice))
+    for title, pairs in together.items():
+        first, notices = pairs[0][0], [notice for _, notice in pairs]
+        facts: list[object] = [[n.about, n.name, n.text, [ability.name for ability in n.abilities]] for n in notices]
+        subject, missing = f"{title.lower()} for {{}}", why_withheld(state, first)
+        yield _News(subject, title, "private/notice", {"notices": notices}, facts, first.number, missing)
 
 
 def _first_holder(seat: Seat) -> str:
@@ -83,15 +143,14 @@ def _recipient(state: State, seat: Seat) -> str:
     return seat.name if is_first else f"{seat.name} in seat {state.seats.index(seat) + 1}"
 
 
-def _role_facts(state: State, seat: Seat, you: SeatView, inherited: list[ResultView]) -> list[object]:
+def _role_facts(state: State, seat: Seat, you: SeatView, inherited: list[_News]) -> list[object]:
     """Not what the player learns in play: their later results, their shots, or that a partner was replaced."""
     partners = sorted((_first_holder(partner), partner.role) for partner in partners_of(state, seat))
-    results = [_result_facts(state, result) for result in inherited]
-    return [you.role, you.side, partners, you.power_roles, you.mafia_thread, you.daytalk, results]
-
-
-def _result_facts(state: State, result: ResultView) -> list[object]:
-    return [result.target and _first_holder(state.roster[result.target]), result.text]
+    daytalk = you.in_group and has_daytalk(state.file)
+    facts = [you.role, you.side, partners, you.power_roles, you.mafia_thread, daytalk, [n.facts for n in inherited]]
+    if companions := sorted(map(_first_holder, dealt_companions(state, seat))):
+        return [*facts, companions, [topic.url for topic in you.topics if topic.kind in ("mason", "neighbor")]]
+    return [*facts]
 
 
 def _refusing(missing: str) -> Callable[[str, str | None], str]:
@@ -102,21 +161,15 @@ def _refusing(missing: str) -> Callable[[str, str | None], str]:
 
 
 def _missing_from_role(game: Game, seat: Seat) -> str:
-    """A group's message needs everybody's side, since anyone without one may be a partner."""
+    """A group's message needs everybody's side, and a Mason's every role: anyone without may be a partner."""
     seats = game.state.seats
-    needed = seats if seat.side and seat.side.is_group else [seat]
-    if roleless := [other.name for other in needed if not other.role and other.side in (None, seat.side)]:
+    in_topic = game.state.resolves_nights and Effect.TOPIC in game.state.lineup[seat].effects
+    needed = seats if in_topic or (seat.side and seat.side.is_group) else [seat]
+    if roleless := [other.name for other in needed if not other.role and (in_topic or other.side in (None, seat.side))]:
         return Advice(f"A role message waits for the role of {listed(roleless)}.", Cure.ROLES)
     if sideless := [other.name for other in needed if not other.side]:
         return Advice(f"A role message waits for the side of {listed(sideless)}, which is never guessed.", Cure.SIDES)
     if seat.side and not seat.side.is_usual and sum(s.side == seat.side for s in seats) > 1:
         cure = "Write their role messages yourself, and note their confirmations."
         return f'It is not known whether the players of the side "{seat.side}" know each other. {cure}'
-    return ""
-
-
-def _missing_from_night(state: State, night: int) -> str:
-    if unheard := unheard_in(state, night):
-        cure = f"Enter an action or a pass for {listed(unheard)}."
-        return f"Night {night}'s results are not drafted until its actions are all in. {cure}"
     return ""

@@ -93,12 +93,8 @@ def _notes(role: Role) -> Iterator[str]:
             yield "Add to the role message what this player is informed of."
         if ability.effect & (Effect.TRUST | Effect.CONFIRMED) and role.side not in (TOWN, None):
             yield f"A {ability.name} is said to be town, and this one is not."
-        if Effect.CONFIRMED in ability.effect and waits_to_be_asked(ability):
+        if Effect.CONFIRMED in ability.effect and ability.is_on_request:
             yield "When this player asks to be confirmed, post that yourself."
-
-
-def waits_to_be_asked(ability: Ability) -> bool:
-    return Modifier.ACTIVATED in ability.limits or ability.limits.shots is not None
 
 
 class TableRow(NamedTuple):

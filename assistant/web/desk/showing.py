@@ -11,6 +11,7 @@ from werkzeug.wrappers import Response
 from assistant.game.drafts import announcements, counts, flavours
 from assistant.game.drafts.agenda import due
 from assistant.game.drafts.draft import Draft
+from assistant.game.drafts.reminders import reminders
 from assistant.game.game import Game
 from assistant.game.loading.rereading import awaits_reread
 from assistant.game.loading.stored import NothingStored
@@ -21,6 +22,7 @@ from assistant.game.manage.putting_away import is_archived
 from assistant.game.references import find_post, reference
 from assistant.game.reports.activity import activity, prod
 from assistant.game.reports.explanation import explain
+from assistant.game.reports.roles import understood_in
 from assistant.game.rulings.flags import choices
 from assistant.game.rulings.given import rulings_given, rulings_on
 from assistant.gamefile.load import load
@@ -33,6 +35,7 @@ from assistant.reading.html.markup import text_lines
 from assistant.render.entries import describe
 from assistant.render.preview import preview
 from assistant.render.public import post_view
+from assistant.render.secret import is_composed
 from assistant.render.tally import public_state, tally_view
 from assistant.rules.day.support import HOLDING_POSTS
 from assistant.rules.fortress import confirmable, legal_swaps
@@ -238,10 +241,12 @@ def _rulings(game: Game, shown: bool) -> dict[str, Any]:
 
 
 def _private(game: Game, shown: bool) -> dict[str, Any]:
-    messages = due(game).messages if shown else []
+    messages, awaited = (due(game).messages, reminders(game)) if shown else ([], [])
     return {
         "messages": messages,
-        "asked": _asked_for([message.draft for message in messages]),
+        "reminders": awaited,
+        "understood": understood_in(game.file) if shown and is_composed(game.file) else [],
+        "asked": _asked_for([*(message.draft for message in messages), *awaited]),
         "log": game.state.log[::-1][:LOG_LINES] if shown else [],
         "known_roles": list(dict.fromkeys(role for deal in game.file.deals for role in deal.roles)),
         "usual_sides": USUAL_SIDES,

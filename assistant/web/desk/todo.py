@@ -7,6 +7,7 @@ from assistant.game.drafts.agenda import Agenda, cautions, deadline_passed, due
 from assistant.game.drafts.audit import Audit, audits
 from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message
+from assistant.game.drafts.reminders import reminders
 from assistant.game.game import Game
 from assistant.game.manage.assumptions import Assumptions, open_assumptions
 from assistant.game.reports.activity import Activity, Question, activity, open_questions, prod
@@ -111,4 +112,5 @@ def every_draft(game: Game) -> list[Draft]:
     """All that a page can offer, so that a form can name one by its key."""
     agenda = due(game)
     prods = [prod(game, row.seat) for row in activity(game)]
-    return [*agenda.drafts, *(message.draft for message in agenda.messages), *on_request(game), *prods]
+    private = [*(message.draft for message in agenda.messages), *reminders(game)]
+    return [*agenda.drafts, *private, *on_request(game), *prods]
