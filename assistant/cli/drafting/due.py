@@ -38,6 +38,10 @@ def due(game: Game, number: int | None, flavour: str, copy: bool) -> None:
         say(f"{counted(len(agenda.unsent), 'private message')} to send: {command_line(game, 'messages')}")
     if not (drafts or agenda.waiting or agenda.unsent or agenda.withheld):
         say("Nothing is due.")
+    if game.state.tonight and any(draft.acts for draft in drafts):
+        from assistant.cli.rulings.offers import warn_of_offers
+
+        warn_of_offers(game)
     if stale := outdated(game):
         say(f"{stale} To paste over it: {command_line(game, 'opening')}")
     if not agenda.holds:

@@ -4,8 +4,10 @@ import click
 
 from assistant.cli.common import override_option, ruling_command, takes_game
 from assistant.cli.printing import command_line
+from assistant.cli.rulings import offers
 from assistant.cli.terminal import show
 from assistant.game.game import Game
+from assistant.game.offers.finding import take
 from assistant.game.references import find_player
 from assistant.game.rulings import day_powers, nights
 from assistant.game.rulings.amending import rule
@@ -32,7 +34,10 @@ _text_option = click.option("--text", default="", metavar="TEXT", help="The word
 @click.option("--withdraw", metavar="WHO", help="Take back a player's answer, or with \"kill\" the mafia's.")
 @click.option("--random", "drawn", metavar="WHO", help="Draw a legal action for a player by lot.")
 @click.option("--rest-pass", is_flag=True, help="All who have not answered pass.")
-@click.option("--choices", "lists", is_flag=True, help="List the legal choices of those who have not answered.")
+@click.option("--choices", "lists", is_flag=True, help="List the legal choices, and every order sent in private.")
+@click.option("--take", "codes", multiple=True, metavar="CODE", help="Enter an action that is on offer.")
+@click.option("--paste", "pasted", metavar="FILE", help="Read a private message from a text file, or with - pasted.")
+@click.option("--from", "sender", metavar="PLAYER", help="Who sent that message, if its heading does not say.")
 @_message_option
 @_night_option
 @override_option
@@ -43,6 +48,9 @@ def action(
     drawn: str | None,
     rest_pass: bool,
     lists: bool,
+    codes: tuple[str, ...],
+    pasted: str | None,
+    sender: str | None,
     message: str,
     number: int | None,
     override: bool,
@@ -50,7 +58,7 @@ def action(
     """Enter a night action, and preview the night.
 
     A later action replaces the same player's earlier one. With no WORDS it only shows who has yet to act, and what
-    would happen.
+    would happen. It offers the actions that it finds in the private topics and in pasted messages.
 
     \b
     Example:
@@ -59,8 +67,13 @@ def action(
       mafiamod action game.toml Wren uses Cop on Pike
       mafiamod action game.toml Juniper swaps Pike and Quill
       mafiamod action game.toml Foxglove passes
+      mafiamod action game.toml --paste - --from Wren
     """
     number = nights.night_of(game, number)[0]
+    if pasted:
+        offers.read_message(game, pasted, sender)
+    for code in codes:
+        game = rule(game, take(game, code)).game
     if withdraw:
         slot = nights.find_slot(game, number, withdraw)
         game = rule(game, nights.withdraw(game, number, slot, override=override)).game
@@ -72,7 +85,10 @@ def action(
         game = rule(game, nights.at_random(game, number, slot, override=override)).game
     if rest_pass:
         game = rule(game, nights.pass_the_rest(game, number)).game
-    _preview(game, number, lists)
+    found = offers.fresh_inbox(game) if number == game.state.day else None
+    _preview(game, number, lists, is_all_in=not (found and found.waiting))
+    if found:
+        offers.show_offers(game, found, every=lists)
 
 
 @click.command()
@@ -126,7 +142,7 @@ def use(game: Game, words: tuple[str, ...], message: str, effect: str | None, te
     return day_powers.use(game, action, post, Decision(effect) if effect else None, text)
 
 
-def _preview(game: Game, number: int, lists: bool = False) -> None:
+def _preview(game: Game, number: int, lists: bool = False, is_all_in: bool = True) -> None:
     state, night = game.state, nights.night_of(game, number)[1]
     sheet, resolution = night.sheet, night.resolution
     unheard = sheet.unheard if state.roles_known else []
@@ -147,7 +163,7 @@ def _preview(game: Game, number: int, lists: bool = False) -> None:
     if state.avenger:
         shoots = command_line(game, "use", state.avenger.name, "shoots", "PLAYER")
         show(f"{state.avenger.name} has yet to shoot or pass: {shoots}")
-    elif is_open and not unheard and not resolution.questions:
+    elif is_open and is_all_in and not unheard and not resolution.questions:
         show(f"All is in. Dawn: {command_line(game, 'due')}")
 
 

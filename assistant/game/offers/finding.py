@@ -178,7 +178,7 @@ class _Conversation:
             return []
         lines = [line for line, _ in own_lines(html) if not _SENDER.match(line)]
         if not self._is_alone:
-            by_hand = any(ability.by_hand for ability in choices.powers(lineup, sender))
+            by_hand = any(ability.by_hand for ability in choices.own_powers(lineup, sender))
             lines = [line for line in lines if by_hand and len(line.split()) <= _SHORT_LINE]
         pieces = ((piece, line) for line in lines for piece in self._state.names.split(line, lineup.living))
         named = {piece: line for piece, line in pieces if isinstance(piece, Seat) and piece is not sender}

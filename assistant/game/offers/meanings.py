@@ -13,6 +13,7 @@ from assistant.model.text import listed
 from assistant.reading.orders import ANY, KILL, Order, OrderReader
 from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action
+from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.sheet import Option, Sheet, Slot
 from assistant.rules.state import State
 
@@ -35,6 +36,11 @@ class Meaning(NamedTuple):
     note: str = ""
 
 
+def powers_of(lineup: Lineup, seat: Seat) -> list[Ability]:
+    kill = lineup[seat].role.kill
+    return [*choices.own_powers(lineup, seat), *([kill] if kill else [])]
+
+
 def verbs_of(ability: Ability) -> set[str]:
     """A home-made part has no verb but what its name suggests: a Hexer hexes, and a Poisoner poisons."""
     own = [word.lower() for word in (ability.name, *ability.unknown)] if ability.by_hand else []
@@ -46,7 +52,7 @@ def verbs_of(ability: Ability) -> set[str]:
 class Interpreter:
     def __init__(self, state: State, sheet: Sheet) -> None:
         self._state, self._sheet, self._lineup = state, sheet, sheet.lineup
-        powers = (ability for seat in self._lineup.living for ability in choices.powers(self._lineup, seat))
+        powers = (ability for seat in self._lineup.living for ability in powers_of(self._lineup, seat))
         self.reader = OrderReader(state.names, state.seats, {verb for each in powers for verb in verbs_of(each)})
 
     def options(self, order: Order, sender: Seat) -> list[Option]:
@@ -65,7 +71,7 @@ class Interpreter:
 
     def _fitting(self, seat: Seat | None, order: Order) -> list[Option]:
         assert seat
-        powers = [ability for ability in choices.powers(self._lineup, seat) if not ability.by_day]
+        powers = [ability for ability in powers_of(self._lineup, seat) if not ability.by_day]
         if order.verb == ANY:
             aimed = [each for each in powers if order.kind != "act" or bool(order.whom) == bool(each.part.targets)]
             fitting = [each for each in aimed if each.part is not SIDE_KILL] or aimed

@@ -106,9 +106,11 @@ class DeskContext:
 
     def read(self, path: Path) -> bool:
         """Have the thread read now, and say whether that is finished. An archived game's is left alone."""
-        if is_archived(path):
-            return True
-        reading = threading.Thread(target=self.watcher.poll, args=[path], daemon=True)
+        return is_archived(path) or self.patiently(lambda: self.watcher.poll(path))
+
+    def patiently(self, read: Callable[[], object]) -> bool:
+        """Whether it has finished. If not, it goes on behind the page."""
+        reading = threading.Thread(target=read, daemon=True)
         reading.start()
         reading.join(PATIENCE_SECONDS)
         return not reading.is_alive()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from assistant.game.game import Game
+from assistant.game.offers.finding import take
 from assistant.game.references import find_player
 from assistant.game.rulings import day_powers, nights
 from assistant.model.errors import InputError
@@ -17,6 +18,7 @@ from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.sheet import Option, Sheet, Slot
+from assistant.web.desk import topics
 from assistant.web.desk.context import Stale, desk_context
 
 Form = Mapping[str, str]
@@ -82,7 +84,10 @@ def night_ruling(game: Game, form: Form, override: bool) -> Ruling:
     number, night = nights.night_of(game, int(form["night"]))
     slots = {slot_fields(night.sheet, slot).key: slot for slot in night.sheet.slots}
     verb, _, key = form.get("answer", "all").partition(" ")
+    verb, _, code = verb.partition(":")
     match verb, slots.get(key):
+        case "take", _:
+            return take(game, code)
         case "all", _:
             if chosen := _chosen(game, night.sheet, form):
                 return _entered(game, number, chosen, override)
@@ -154,6 +159,7 @@ def day_ruling(game: Game, form: Form, post: Post | None) -> Ruling:
 
 
 HELPERS = {
+    **topics.HELPERS,
     "slot_fields": slot_fields,
     "power_fields": power_fields,
     "open_powers": day_powers.open_powers,

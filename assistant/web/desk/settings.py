@@ -12,7 +12,7 @@ from assistant.model.gamefile import SETTINGS, USUAL_TOPICS, GameFile
 from assistant.model.setting import FOLDS, as_typed
 from assistant.render.secret import has_daytalk
 from assistant.watch.sending import try_destinations
-from assistant.web.desk import losses, publishing, putting_away, sections, taking_over
+from assistant.web.desk import losses, publishing, putting_away, sections, taking_over, topics
 from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Stale, desk_context
 from assistant.web.served_games import ServedGame
 
@@ -79,7 +79,9 @@ def _log_in(served_game: ServedGame, form: Form) -> Feedback:
     clock = desk_context().served.clock
     outcome = logins.log_in(served_game.path, load(served_game.path), form["login"].strip(), form["password"], clock)
     if not outcome.needed:
-        return Feedback("Guests can read this thread, so no login is needed. Nothing was changed.")
+        return Feedback(
+            "Guests can read this thread and any private topic of the game, so no login is needed. Nothing was changed."
+        )
     clock.sleep(LOGIN_GAP_SECONDS)
     desk_context().read(served_game.path)
     where = "in your system’s keyring" if outcome.kept else "until mafiamod stops, since no keyring was found"
@@ -94,10 +96,10 @@ def _log_out(served_game: ServedGame, form: Form) -> Feedback:
 
 
 def _add_alert(served_game: ServedGame, form: Form) -> Feedback:
-    topics = [topic for topic in TOPICS if f"on {topic}" in form]
-    if not topics:
+    ticked = [topic for topic in TOPICS if f"on {topic}" in form]
+    if not ticked:
         raise InputError("Tick at least one thing to be told of.")
-    alerts.add_destination(served_game.path, form["url"], topics)
+    alerts.add_destination(served_game.path, form["url"], ticked)
     return Feedback("The destination is added. Send it a test.")
 
 
@@ -126,6 +128,7 @@ CHANGES: dict[str, Callable[[ServedGame, Form], Feedback]] = {
     "roles": _roles,
     "section": sections.save,
     "read": _read,
+    **topics.CHANGES,
     "log-in": _log_in,
     "log-out": _log_out,
     "add-alert": _add_alert,

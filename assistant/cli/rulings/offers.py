@@ -1,0 +1,67 @@
+"""The actions that players have sent in private, each with the command that enters it."""
+
+import click
+
+from assistant.cli.printing import command_line
+from assistant.cli.terminal import can_ask, say, show
+from assistant.game.game import Game
+from assistant.game.loading.topics import MAX_MESSAGE
+from assistant.game.manage.topics import read_now
+from assistant.game.offers.finding import Inbox, Offer, inbox, paste
+from assistant.model.errors import InputError
+from assistant.model.text import counted, decode
+
+
+def fresh_inbox(game: Game) -> Inbox | None:
+    """A topic that cannot be read is said so."""
+    if game.state.tonight and not click.get_current_context().params["offline"]:
+        read_now(game.path, game.file, game.clock, ask=True)
+    found = inbox(game)
+    for record in found.topics if found else ():
+        if record.trouble:
+            say(f"{record.topic.name} could not be read, so actions in it may be missing. {record.trouble}")
+    return found
+
+
+def read_message(game: Game, file: str, sender: str | None) -> None:
+    if file == "-" and can_ask():
+        say("Paste the message. End with Ctrl+D on a new line, or on Windows with Ctrl+Z and Enter.")
+    try:
+        with click.open_file(file, "rb") as source:
+            text = decode(source.read(5 * MAX_MESSAGE))
+    except OSError as error:
+        raise InputError(f"{file} cannot be read ({error.strerror}). Give a text file, or - to paste it.") from None
+    if not paste(game, text, sender):
+        say("No action was found in that message. If it holds one, enter that in words.")
+
+
+def show_offers(game: Game, found: Inbox, every: bool) -> None:
+    offers = found.offers if every else found.waiting
+    if offers:
+        show("Sent to you:")
+    for offer in offers:
+        _show_offer(game, offer)
+    if not every and (changed := [offer for offer in found.others if not offer.entered]):
+        show(f"{counted(len(changed), 'order')} changed or taken back: {command_line(game, 'action', '--choices')}")
+
+
+def _show_offer(game: Game, offer: Offer) -> None:
+    show(f'  {offer.post.author}: "{offer.order.line}"')
+    show(f"      {offer.where} {offer.post.url or ''}".rstrip())
+    standing = {
+        "It was changed later.": offer.overtaken and not offer.taken_back,
+        "It is entered.": offer.entered,
+        "Something else is entered.": offer.differs and offer.wants_a_look,
+    }
+    if notes := [*offer.notes, *(words for words, applies in standing.items() if applies)]:
+        show(f"      {' '.join(notes)}")
+    for choice in () if offer.entered else offer.choices:
+        show(f"      {choice.words}: {command_line(game, 'action', '--take', choice.code)}")
+
+
+def warn_of_offers(game: Game) -> None:
+    """Before a dawn is posted, since a player may have changed their mind."""
+    found = fresh_inbox(game)
+    if found and found.waiting:
+        orders = counted(len(found.waiting), "order")
+        say(f"Before you post the dawn, look at {orders} sent in private: {command_line(game, 'action')}")
