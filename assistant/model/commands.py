@@ -4,7 +4,9 @@ from typing import Literal, NamedTuple
 
 from assistant.model.seat import Seat
 
-Doubt = Literal["plain", "broken-quote", "hidden", "unclear-vote", "two-locations", "unclear-signup", "too-large"]
+Doubt = Literal[
+    "plain", "other-style", "broken-quote", "hidden", "unclear-vote", "two-locations", "unclear-signup", "too-large"
+]
 Style = Literal["prefix", "mention", "bracket", "colour", "emphasis", "plain", "prose"]
 """`/vote A`; `@bot vote A`; `[v]A[/v]` shown as typed; coloured; bold, italic or the like; `Vote: A`; `I vote A`."""
 
@@ -25,6 +27,8 @@ class Command(NamedTuple):
     """Its closing tag is mistyped. It counts, with a flag, since some moderators refuse such a vote."""
     style: Style | None = None
     """How it was written, where that is not a way that counts."""
+    ways: tuple[str, ...] = ()
+    """The vote styles in which it would count. Filled in only where the post is read with a style."""
 
 
 class Match(NamedTuple):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 from assistant.model.fields import AnyLength, Name, Table, one_of
 from assistant.model.length import Length
 from assistant.model.setting import MAIN, NIGHT, setting, settings_of
+from assistant.model.vote_style import VoteStyle
 
 NightZero = Literal["none", "free result", "no kills", "full"]
 LastWinner = Literal["draw", "town", "mafia"]
@@ -12,11 +13,15 @@ LastWinner = Literal["draw", "town", "mafia"]
 
 class Rules(Table):
     no_elimination_at_half: bool = setting(
-        False, "Half the votes are enough for No Elimination", says={True: "half of the living are enough for that"}
+        False,
+        "Half the votes are enough for No Elimination",
+        says={True: "half of the living are enough for that"},
+        learnt={True: "half the votes were enough for No Elimination", False: "No Elimination needed a majority"},
     )
     hammer: bool = setting(
         True,
         "A majority ends the day at once",
+        learnt={True: "a majority ended the day at once", False: "the day had no hammer"},
         says={
             True: "A majority is more than half of those who can vote, and is final.",
             False: "There is no hammer. Whoever has the most votes at the deadline is chosen; "
@@ -26,10 +31,18 @@ class Rules(Table):
     hammer_can_be_taken_back: bool = setting(
         True,
         "A hammer can be taken back in the same post",
+        learnt={True: "a post could take its hammer back", False: "a post could not take its hammer back"},
         says={
             True: "A post is read to its end: a hammer that the same post takes back ends nothing.",
             False: "A hammer stands even if the same post takes it back.",
         },
+    )
+    vote_style: VoteStyle = setting(
+        (),
+        "Only votes in this style count",
+        example="tag, bold, colour, plain, brackets, ##vote, /vote or @votebot",
+        wide=True,
+        says="The vote style is: {}. A vote in any other style does not count.",
     )
     count_plain_votes: bool = setting(
         False,
@@ -39,6 +52,7 @@ class Rules(Table):
     count_late_votes: bool = setting(
         False,
         "Votes after the deadline count",
+        learnt={True: "votes after the deadline counted", False: "votes after the deadline did not count"},
         says={
             True: "The day ends when the moderator says so. Votes after the deadline count until then.",
             False: "The day ends when the moderator says so. Votes after the deadline do not count.",

@@ -25,6 +25,8 @@ class Setting:
     """Its menu: each value with its words. A switch and a `Literal` get one by themselves."""
     says: Mapping[Any, str] | str = ""
     """Its line in the opening post: by value, or one line with `{}` for any value that is set."""
+    learnt: Mapping[Any, str] | None = None
+    """For a rule that shows in posted counts: the values that are tried against them, with words to follow "if"."""
     holds: Holds | None = None
     """What a new value is checked to be, before it is saved."""
     secret: bool = False

@@ -18,6 +18,7 @@ from assistant.model.errors import InputError
 from assistant.model.gamefile import Colours
 from assistant.model.marker import Marker
 from assistant.model.text import decode, listed
+from assistant.model.vote_style import unvote_in, vote_in
 from assistant.render.bounds import Bounded
 from assistant.render.escaping import escaped, escaper, finished
 from assistant.render.meter import bounded
@@ -92,6 +93,8 @@ def render(
 ) -> str:
     """One post. The marker is added here, outside the template, so that no game's own template can lose it."""
     environment, escape = sandbox(folder), escaper(dialect)
+    styles = variables.get("rules", {}).get("vote_style", ())
+    variables = {**variables, "vote_ways": [(style, vote_in(style), unvote_in(style)) for style in styles]}
     with guarded(folder, name, MAX_LENGTH, MAX_SECONDS):
         # Every side but the town has the mafia's colour.
         shared = {"colours": defaultdict(lambda: colours.mafia, colours.model_dump()), "dialect": dialect}

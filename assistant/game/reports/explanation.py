@@ -7,10 +7,12 @@ from assistant.game.rulings.flags import open_flags
 from assistant.model.commands import Command
 from assistant.model.log import Entry
 from assistant.model.post import Post
-from assistant.reading.voting.commands import read_commands
-from assistant.rules.day.intent import in_earnest
+from assistant.model.vote_style import in_words
+from assistant.rules.day.intent import commands_in, in_earnest
 from assistant.rules.records import Flag, Step
 from assistant.rules.timeline import place_events
+
+_WHERE = "and outside quotes, spoilers and code"
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,10 @@ def explain(game: Game, post: Post) -> Explanation:
     elif post.id in state.steps:
         reading = [_step(step) for step in state.steps[post.id]]
     else:
-        commands = in_earnest(before, read_commands(post.html, signups=before.takes_signups), before.living)
+        commands = in_earnest(before, commands_in(before, post.html), before.living)
         reading = [f"{_quoted(command)} It was not acted on." for command in commands]
     if not reading and not moderator:
-        reading = ["It holds no command. A vote is bold or in a vote tag, and outside quotes, spoilers and code."]
+        reading = [f"It holds no command. A vote is written {in_words(game.file.rules.vote_style)}, {_WHERE}."]
     rulings = [
         f"Event {placed.position} rules on it: {placed.event.type}."
         for placed in place_events(game.file.events, game.thread.posts)

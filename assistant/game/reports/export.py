@@ -14,6 +14,7 @@ from assistant.model import events
 from assistant.model.errors import InputError, StorageError
 from assistant.model.gamefile import GameFile
 from assistant.model.post import Post
+from assistant.model.vote_style import Styles
 from assistant.reading.moderators.announcements import read_markers
 from assistant.reading.moderators.planted import Planted
 from assistant.reading.voting.commands import read_commands
@@ -103,7 +104,7 @@ def _as_shown(post: Post, state: State, planted: Planted, to_check: list[int]) -
         return post._replace(html=markers if post.deleted else post.last_html, edits=())
     versions = [post.html, *post.edits]
     for index in range(len(versions) - (not post.deleted)):
-        kept = _commands_alone(versions[index])
+        kept = _commands_alone(versions[index], state.rules.vote_style)
         if kept is None:
             to_check.append(post.number)
         else:
@@ -111,13 +112,13 @@ def _as_shown(post: Post, state: State, planted: Planted, to_check: list[int]) -
     return post._replace(html=versions[0], edits=tuple(versions[1:]))
 
 
-def _commands_alone(body: str) -> str | None:
+def _commands_alone(body: str, style: Styles) -> str | None:
     """None if they would be read differently on their own."""
-    meant = [read_commands(body, signups=signups) for signups in (True, False)]
+    meant = [read_commands(body, signups=signups, style=style) for signups in (True, False)]
     for tag in ("b", "span"):
         for commands in meant:
             bare = "<br>".join(f"<{tag}>{html.escape(command.text)}</{tag}>" for command in commands)
-            if [read_commands(bare, signups=signups) for signups in (True, False)] == meant:
+            if [read_commands(bare, signups=signups, style=style) for signups in (True, False)] == meant:
                 return bare
     return None
 

@@ -15,7 +15,7 @@ from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
-from assistant.reading.voting.commands import read_commands
+from assistant.rules.day.intent import commands_in
 
 
 def _day_before(game: Game, post: Post | None) -> int:
@@ -91,7 +91,7 @@ def vote(game: Game, post: Post, target: str | None, voter: str | None = None, a
 
 def typed_name(game: Game, post: Post) -> str | None:
     """The name in a post's last vote, as it was typed."""
-    commands = [step.command for step in game.state.steps.get(post.id, [])] or read_commands(post.html)
+    commands = [step.command for step in game.state.steps.get(post.id, [])] or commands_in(game.state, post.html)
     votes = [command.name for command in commands if command.kind == "vote"]
     return votes[-1].strip(" .,!?") if votes and 0 < len(votes[-1]) <= MAX_NAME else None
 

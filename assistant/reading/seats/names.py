@@ -35,6 +35,14 @@ _SECOND_THOUGHT = (
     r"\W+(?:vote\W+)?| ?(?:-+>|=>|→) ?"
 )
 _CHOICE = re.compile(rf"(?P<instead>{_SECOND_THOUGHT})| (?:or|and|&|\+) |[/,]", re.IGNORECASE)
+_OWNED = re.compile(r"(?P<owner>[^,;:!?()]{1,40}?)(?:['’]s|(?<=s)['’]) (?P<thing>\w.*)", re.IGNORECASE)
+_OF_ONESELF = re.compile(
+    r"^(?:\w+ ){0,2}(?:slot|spot|seat|role|replace\w*|successor|wagon|self|ass|arse|butt|face|head|hide|corpse"
+    r"|lynch\w*|elim\w*|exe\w*|death|demise|hanging)\b"
+    r"|^(?:scum|mafia|lying|the|a|so|not|got|gotta|been|\w+ing)(?:$| (?!buddy|partner|mate))",
+    re.IGNORECASE,
+)
+"""After "Pike's", these still mean Pike: "Pike's slot", "Pike's lying"."""
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\bthe|whatever\w*|something\w*", re.IGNORECASE)
 
 _Test = Callable[[str, Spelling], bool]
@@ -96,7 +104,32 @@ class Names:
         if whole := self.whole(typed):
             return _choose(whole, votable, WHOLE)
         found = self._two_names(typed, votable) or self._one_name(typed, votable, loosely)
+        if found.seat and (others := self._meant_instead(typed, found.seat, votable)) is not None:
+            return Match(candidates=(found.seat, *others) if others else (), how="two names")
         return found._replace(guess=True) if found.seat and self._ends_in_another(typed, found.seat) else found
+
+    def _meant_instead(self, typed: str, seat: Seat, votable: Collection[Seat]) -> list[Seat] | None:
+        """The others who are named, where a name only describes somebody else: "A's buddy B", "A defender B"."""
+        words = words_of(typed)
+        if len(words) < 2:
+            return None
+        first, used = self._leading(words, votable)
+        if owned := _OWNED.match(typed):
+            owner = words_of(owned["owner"])
+            is_owner = used <= len(owner) and self._one_name(owned["owner"], votable, loosely=True).seat is seat
+            if not is_owner or _OF_ONESELF.search(clause_of(owned["thing"])) or self._spans(typed, owned["owner"]):
+                return None
+            if not any(word in COMMON for word in owner[max(used, 1) :]):
+                among = self._among(words, votable, first=len(owner))
+                named = ([among.seat] if among.seat else among.candidates) if among else []
+                return [other for other in named if other is not seat]
+        clause = words_of(clause_of(typed))
+        for start in range(used + 1, min(used + 3, len(clause)) if first.seat is seat else 0):
+            last, length = self._leading(clause[start:], votable, strictly=True)
+            is_other = last.seat is not seat and start + length == len(clause) and not last.guess
+            if last.seat and is_other and not COMMON.intersection(clause[used:start]):
+                return [last.seat]
+        return None
 
     def _ends_in_another(self, typed: str, seat: Seat) -> bool:
         """Such as "A, on reflection B": whatever the words between, the writer may have changed their mind."""

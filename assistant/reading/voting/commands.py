@@ -7,6 +7,7 @@ from operator import or_
 
 from assistant.model.commands import Command
 from assistant.model.marker import Marker
+from assistant.model.vote_style import Styles
 from assistant.reading.html.letters import as_latin, unmarked
 from assistant.reading.html.markup import (
     Line,
@@ -26,7 +27,8 @@ from assistant.reading.seats.spelling import key_of
 from assistant.reading.voting.cues import WORD
 from assistant.reading.voting.hints import has_hint, may_vote
 from assistant.reading.voting.net import coloured_name, finds_in
-from assistant.reading.voting.signups import SIGNUP_HINT, as_signup, one_location, signups_in
+from assistant.reading.voting.signups import SIGNUP_HINT, one_location, with_signups
+from assistant.reading.voting.styles import coloured_names, in_style, may_have_prefix
 from assistant.reading.voting.votes import votes_in
 
 MAX_COMMANDS = 200
@@ -40,12 +42,15 @@ _COUNT_HEADING = re.compile(
 )
 
 
-def read_commands(html: str, *, signups: bool = False) -> tuple[Command, ...]:
-    """A post's commands, in its order. With `signups`, also Guardians' signups, which a vote on a location is too."""
+def read_commands(html: str, *, signups: bool = False, style: Styles = ()) -> tuple[Command, ...]:
+    """A post's commands, in its order. With `signups`, also Guardians' signups, which a vote on a location is too.
+
+    With a `style`, those that are written in it are clear, and all others are in doubt.
+    """
     try:
         check_size(html)
         own = without_quotes(html)
-        return _read(own, signups) + (() if own is html else _swallowed(html, own, signups))
+        return _read(own, signups, style) + (() if own is html else _swallowed(html, own, signups, style))
     except TooLarge:
         return (Command("vote", "", "", "too-large"),)
 
@@ -54,28 +59,29 @@ def silenced_votes(html: str, style: int) -> list[Command]:
     """The votes that a post would hold if text in this style acted, as text in a spoiler does not. 0 is none."""
     try:
         check_size(html)
-        commands = _read(without_quotes(html), False, SILENT & ~style)
+        commands = _read(without_quotes(html), False, (), SILENT & ~style)
     except TooLarge:
         return []
     return [command for command in commands if command.kind == "vote" and command.firm]
 
 
-def _read(html: str, signups: bool, without: int = SILENT) -> tuple[Command, ...]:
-    if not (may_vote(html) or (signups and SIGNUP_HINT.search(without_tags(html, " ")))):
+def _read(html: str, signups: bool, style: Styles, without: int = SILENT) -> tuple[Command, ...]:
+    may_sign_up = signups and SIGNUP_HINT.search(without_tags(html, " "))
+    if not (may_sign_up or may_vote(html) or (style and may_have_prefix(html, style))):
         return ()
     lines = styled_lines(html, without)
-    commands = _commands(_without_our_drafts(lines) if "(mafiamod:" in html else lines, signups)
+    commands = _commands(_without_our_drafts(lines) if "(mafiamod:" in html else lines, signups, style)
     return tuple(one_location(commands) if signups else commands)
 
 
-def _swallowed(html: str, own: str, signups: bool) -> tuple[Command, ...]:
+def _swallowed(html: str, own: str, signups: bool, style: Styles) -> tuple[Command, ...]:
     """A quote that was left open takes in the reply and its vote. Most forums close it at the post's end."""
     may_be_open = html.count("<blockquote") > html.count("</blockquote")
     if not may_be_open and ("</blockquote>" not in html[-100:] or plain_lines(own)):
         return ()
     quote, closed = last_quote(html)
     quote = without_quotes(quote).rpartition("</cite>")[2]
-    commands = _read(quote, signups)
+    commands = _read(quote, signups, style)
     if not closed:
         return tuple(command._replace(doubt="broken-quote") for command in commands[-1:])
     votes = [command for command in commands if command.kind == "vote" and not command.doubt]
@@ -84,7 +90,7 @@ def _swallowed(html: str, own: str, signups: bool) -> tuple[Command, ...]:
     return (votes[-1]._replace(doubt="broken-quote", firm=False, quoted=True),)
 
 
-def _commands(lines: list[Line], signups: bool) -> list[Command]:
+def _commands(lines: list[Line], signups: bool, style: Styles) -> list[Command]:
     worded = [(line, text) for line in lines if (text := visible("".join([run[0] for run in line])).strip())]
     _check_words([text for _, text in worded])
     found: list[Command] = []
@@ -98,16 +104,19 @@ def _commands(lines: list[Line], signups: bool) -> list[Command]:
             if 1 < number <= len(worded) - _CLOSING_LINES:  # Inside a long post, plain sentences retell the thread.
                 finds = [find for find in finds if find.style != "prose" or find.text == text]
             here = _merged(strict, finds)
+        if style:
+            here = in_style(here, line, text, style)
         if signups and SIGNUP_HINT.search(text):
-            here = [as_signup(command) for command in here]
-            if all(command.kind == "unvote" or (command.style and not command.firm) for command in here):
-                here += signups_in(phrases_of(line), number == len(worded))
+            here = with_signups(here, phrases_of(line), number == len(worded))
         for command in here:
             if not found or command != found[-1]:
                 found.append(command)
         if len(found) > MAX_COMMANDS:
             raise TooLarge
-    return found or ([] if signups else coloured_name([line for line, _ in worded]))
+    if signups or any(command.firm for command in found):
+        return found
+    lines = [line for line, _ in worded]
+    return found + coloured_names(lines) if "colour" in style else found or coloured_name(lines)
 
 
 def _check_words(lines: list[str]) -> None:

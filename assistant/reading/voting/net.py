@@ -52,11 +52,11 @@ class _Around(NamedTuple):
 
 def finds_in(line: Line, below: str, after_vote: bool) -> list[Command]:
     """The line's votes and unvotes in any style. `below` is the next line, which may hold a vote's name."""
-    seen = _seen(line, without=HIDDEN)
+    seen = as_seen(line, without=HIDDEN)
     found = list(_finds(seen, below, after_vote)) or _name_first(seen)
     if found or not any(style & HIDDEN for _, style in line):
         return found
-    return [find._replace(doubt="hidden") for find in _finds(_seen(line), below, after_vote)]
+    return [find._replace(doubt="hidden") for find in _finds(as_seen(line), below, after_vote)]
 
 
 def coloured_name(lines: list[Line]) -> list[Command]:
@@ -64,7 +64,7 @@ def coloured_name(lines: list[Line]) -> list[Command]:
     coloured = [line for line in lines if any(style & COLOURED and text.strip() for text, style in line)]
     if len(coloured) != 1:
         return []
-    seen = _seen(coloured[0], without=HIDDEN)
+    seen = as_seen(coloured[0], without=HIDDEN)
     places = [place for place, style in enumerate(seen.styles) if style & COLOURED and seen.typed[place] != " "]
     if not places:
         return []
@@ -84,7 +84,7 @@ def _name_first(seen: Seen) -> list[Command]:
     return [Command("vote", whole["name"] or whole["signed"], seen.typed, "unclear-vote", firm=False, style=style)]
 
 
-def _seen(line: Line, without: int = 0) -> Seen:
+def as_seen(line: Line, without: int = 0) -> Seen:
     typed: list[str] = []
     styles: list[int] = []
     for text, style in line:

@@ -36,8 +36,19 @@ _HEDGE = re.compile(r"\?|\b(?:if|unless|maybe|perhaps|probably|later|tomorrow)\b
 _SENTENCE_END = re.compile(r"(?<=[.!]) |(?<=unvote)\W{1,2}", re.IGNORECASE)
 
 
-def signups_in(phrases: list[Phrase], is_last_line: bool) -> list[Command]:
-    """The signups of a line that holds no vote."""
+def with_signups(votes: list[Command], phrases: list[Phrase], is_last_line: bool) -> list[Command]:
+    """A line's votes and unvotes, with its signups. A vote on a location is one."""
+    commands = [_as_signup(vote) for vote in votes]
+    signups = _signups_in(phrases, is_last_line)
+    if not all(command.kind == "unvote" or (command.style and not command.firm) for command in commands):
+        read = {command.name for command in commands if command.kind == "signup" and not command.doubt}
+        worded = [command.text for command in commands]
+        signups = [each for each in signups if each.name and each.name not in read and each.text not in worded]
+    line = " ".join([phrase.text for phrase in phrases])
+    return sorted(commands + signups, key=lambda command: line.find(command.text))
+
+
+def _signups_in(phrases: list[Phrase], is_last_line: bool) -> list[Command]:
     found = []
     stands_alone = is_last_line and sum(bool(phrase.text.strip(".! ")) for phrase in phrases[:4]) == 1
     for index, phrase in enumerate(phrases):
@@ -53,7 +64,11 @@ def signups_in(phrases: list[Phrase], is_last_line: bool) -> list[Command]:
             found.append(_signup(bare, command if stands_alone else command._replace(doubt="unclear-signup")))
         elif _NO_PLACE.fullmatch(text):
             found.append(command._replace(doubt="unclear-signup"))
-    return found or _unmarked(phrases)
+    if not found and (whole := _unmarked(phrases)):
+        return whole
+    plain = (phrase for phrase in phrases if not phrase.emphasis)
+    sentences = (phrase._replace(text=text) for phrase in plain for text in _SENTENCE_END.split(phrase.text))
+    return found + [signup for sentence in sentences for signup in _unmarked([sentence])]
 
 
 def _is_advice(said: re.Match[str]) -> bool:
@@ -73,12 +88,13 @@ def _unmarked(phrases: list[Phrase]) -> list[Command]:
     return [_signup(said, Command("signup", "", text, doubt))]
 
 
-def as_signup(vote: Command) -> Command:
+def _as_signup(vote: Command) -> Command:
     """A vote on a location as the signup that it is; any other command as it was."""
     named = _NAMED.fullmatch(vote.name) if vote.kind == "vote" else None
     if not named or not (_ENDS_THERE.match(named["rest"]) or _OTHER.search(named["rest"]) or "?" in named["rest"]):
         return vote  # Such as a vote on a player called "Wall Flower".
-    return _signup(named, vote._replace(kind="signup", firm=True))
+    doubt = None if vote.doubt == "other-style" else vote.doubt  # Bold makes a signup in any game.
+    return _signup(named, vote._replace(kind="signup", firm=True, doubt=doubt))
 
 
 def _signup(said: re.Match[str], command: Command) -> Command:
@@ -92,13 +108,22 @@ def _signup(said: re.Match[str], command: Command) -> Command:
 
 
 def one_location(commands: list[Command]) -> list[Command]:
-    """A post's commands with at most one signup: the clearest, in doubt if the post signs up for two places."""
+    """A post's commands with at most one signup: the clearest, in doubt if the post has second thoughts."""
     signups = [command for command in commands if command.kind == "signup"]
-    if len(signups) < 2:
+    if not signups:
         return commands
-    clear = [signup for signup in signups if signup.doubt is None] or signups
-    kept = clear[0]
-    if len({signup.name for signup in clear}) > 1:
-        text = " / ".join(signup.text for signup in clear)[:MAX_SHOWN_CHARACTERS]
+    kept = next((signup for signup in signups if signup.doubt is None), signups[0])
+    later = commands[commands.index(kept) + 1 :]
+    # A bold word before a clear signup is talk that leads up to it.
+    rivals = [
+        signup
+        for signup in signups
+        if signup.name != kept.name and (signup in later or kept.doubt or not _BARE.fullmatch(signup.text))
+    ]
+    if rivals:
+        text = " / ".join(each.text for each in signups if each is kept or each in rivals)[:MAX_SHOWN_CHARACTERS]
         kept = kept._replace(text=text, doubt="two-locations")
+    elif later and later[-1].kind == "unvote" and later[-1].firm:
+        text = f"{kept.text} / {later[-1].text}"[:MAX_SHOWN_CHARACTERS]
+        kept = kept._replace(text=text, doubt=kept.doubt or "unclear-signup")
     return [*(command for command in commands if command.kind != "signup"), kept]

@@ -5,10 +5,12 @@ from collections.abc import Collection, Sequence
 from assistant.model.commands import Command, Match
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed
+from assistant.model.vote_style import in_words
 from assistant.reading.html.markup import has_vote_tag
 from assistant.reading.seats.names import NEAR, WHOLE, Names
 from assistant.reading.seats.nicknames import calls_self, two_names
 from assistant.reading.seats.spelling import key_of
+from assistant.reading.voting.commands import read_commands
 from assistant.rules.ballot import Ballot
 from assistant.rules.records import Step
 from assistant.rules.state import State
@@ -23,10 +25,16 @@ DOUBTS = {
     "too-large": "the post is too large to read",
 }
 
-_MAY_NOT_MATTER = ("plain", "broken-quote", "unclear-vote")
+_MAY_NOT_MATTER = ("plain", "other-style", "broken-quote", "unclear-vote")
+_OF_STYLE = ("plain", "other-style")
 _SELF = frozenset(["me", "myself", "self"])
 NICKNAME_POSTS = 200
 """How many of each player's latest posts are searched for a name that they gave themselves."""
+
+
+def commands_in(state: State, html: str) -> tuple[Command, ...]:
+    """A post's commands, as this game reads them now."""
+    return read_commands(html, signups=state.takes_signups, style=state.rules.vote_style)
 
 
 def in_earnest(state: State, commands: Sequence[Command], votable: Collection[Seat]) -> list[Command]:
@@ -47,6 +55,8 @@ def _is_meant(state: State, command: Command, votable: Collection[Seat]) -> bool
 def doubt_about(state: State, command: Command) -> str:
     if command.doubt is None or (command.doubt == "plain" and state.rules.count_plain_votes):
         return ""
+    if state.rules.vote_style and command.kind != "signup" and (command.ways or command.doubt in _OF_STYLE):
+        return f"not written {in_words(state.rules.vote_style)}"
     return DOUBTS[command.doubt]
 
 

@@ -7,8 +7,7 @@ from assistant.model.post import WITHHELD, Post
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
 from assistant.reading.html.markup import plain_lines
-from assistant.reading.voting.commands import read_commands
-from assistant.rules.day.intent import in_earnest
+from assistant.rules.day.intent import commands_in, in_earnest
 from assistant.rules.mode import Mode
 from assistant.rules.state import State
 
@@ -19,11 +18,10 @@ def read_player(state: State, mode: Mode, post: Post, seat: Seat | None, version
     """Act on one version of a post: the first seen, unless the moderator has taken a later one."""
     if state.twilight:
         return
-    signups = state.takes_signups
     html = post.versions[version] if version else post.html
-    commands = read_commands(html, signups=signups)
+    commands = commands_in(state, html)
     if post.edits or post.deleted:
-        _flag_change(state, post, seat, commands, read_commands(post.versions[-1], signups=signups))
+        _flag_change(state, post, seat, commands, commands_in(state, post.versions[-1]))
     if seat is not None and seat not in state.living:
         _dead(state, seat, html, in_earnest(state, commands, state.seats))
     elif post.last_html == WITHHELD and seat is not None and state.is_day:

@@ -1,6 +1,7 @@
 import pytest
 
 from assistant.reading.voting.commands import read_commands
+from tests.games import NINE, Table
 
 
 def read(html):
@@ -77,3 +78,19 @@ def test_a_vote_on_a_player_named_like_a_location(name):
 def test_signups_are_read_only_when_asked_for():
     assert read_commands("<b>Guard: Gate</b>") == ()
     assert read_commands("<b>Vote: Gate</b>")[0].kind == "vote"
+
+
+@pytest.mark.parametrize("joint", ["<br>", " ", ". No, wait. "])
+@pytest.mark.parametrize(
+    "second",
+    ["[vote]Wall[/vote]", '<span class="bbvote">VOTE: Wall</span>', "/vote Wall", "<i>Vote: Wall</i>", "Guard: Wall"],
+)
+def test_a_second_location_is_flagged_however_it_is_written(second, joint):
+    for body in (f"<b>Guard: Keep</b>{joint}{second}", f"{second}{joint}<b>Guard: Keep</b>"):
+        table = Table("guardians", NINE).dawn().post("Pike", body)
+        assert table.brief("flag", "counted") == [(bool(table.log("signup")),)], body
+
+
+def test_a_signup_that_its_post_takes_back_is_flagged():
+    table = Table("guardians", NINE).dawn().post("Pike", "<b>Guard: Keep</b><br>No.<br><b>Unvote</b>")
+    assert (table.log("signup"), table.brief("flag", "counted")) == ([], [(False,)])
