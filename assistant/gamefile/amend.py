@@ -9,6 +9,7 @@ from w3lib.encoding import read_bom
 from assistant.gamefile import statements
 from assistant.gamefile.load import loads, read_bytes
 from assistant.gamefile.write import event_values
+from assistant.model.advice import Advice
 from assistant.model.atomic_write import ChangedMeanwhile, cure_for, replace_file
 from assistant.model.errors import InputError, StorageError
 from assistant.model.events import Event
@@ -67,10 +68,12 @@ def amending(path: Path, on_written: Callable[[GameFile, GameFile], None] | None
                 with suppress(InputError):  # This change may have mended a file that did not load.
                     on_written(loads(text, str(path)), after)
     except ChangedMeanwhile:
-        raise StorageError(f"{path}: An editor saved the file just now. Nothing was changed; try again.") from None
+        fact = "An editor saved the game just now. Nothing was changed; try again."
+        raise StorageError(Advice(fact, where=path)) from None
     except OSError as error:
         cure = f"{cure_for(error)}, and give the ruling again."
-        raise StorageError(f"{path}: It could not be written ({error.strerror}), and is unchanged. {cure}") from None
+        fact = f"The game could not be written ({error.strerror}), and is unchanged. {cure}"
+        raise StorageError(Advice(fact, where=path)) from None
 
 
 @contextmanager
@@ -83,7 +86,8 @@ def locked(path: Path, *, wait: bool = True) -> Iterator[None]:
         with FileLock(real.with_name(f".{real.name}.lock"), timeout=LOCK_SECONDS if wait else 0):
             yield
     except Timeout:
-        raise StorageError(f"{path}: Another mafiamod is changing the file. Nothing was changed; try again.") from None
+        fact = "Another mafiamod is changing the game. Nothing was changed; try again."
+        raise StorageError(Advice(fact, where=path)) from None
 
 
 def _encoded_like(old: bytes, text: str) -> bytes:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from assistant.gamefile.problems import Problem, Where, suggestion
 from assistant.gamefile.role_checks import with_checked_roles
 from assistant.gamefile.setups import SETUPS, defined, shipped_name
+from assistant.model.advice import Advice, Cure
 from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile
 from assistant.model.text import same_key
@@ -35,7 +36,7 @@ def _check_names(file: GameFile) -> None:
 
 def cautions(file: GameFile) -> list[str]:
     """Clashes of names that real games have, and that the moderator should know of."""
-    return [str(problem) for problem, _ in _clashes(file)]
+    return [Advice.of(problem) for problem, _ in _clashes(file)]
 
 
 def _clashes(file: GameFile) -> Iterator[tuple[Problem, bool]]:
@@ -54,7 +55,10 @@ def _clashes(file: GameFile) -> Iterator[tuple[Problem, bool]]:
                     yield Problem(where, f"{words} Remove one of the two."), told_apart
                 if key != "aliases" and same_key(name) in moderators:
                     words = f'"{name}" is a player and also a moderator, whose posts hold no votes.'
-                    yield Problem(where, f"{words} Remove one of the two."), len(moderators) > 1
+                    yield (
+                        Problem(where, Advice(f"{words} Remove one of the two.", Cure.MODERATORS)),
+                        len(moderators) > 1,
+                    )
 
 
 def _check_events(file: GameFile) -> None:

@@ -51,7 +51,7 @@ def parsed(text: str, name: str, check: Callable[[dict[str, Any]], Model], noun:
         line, words = of_syntax(str(error), text)
         raise InputError(Advice(words, where=f"{name}, line {line}")) from None
     except Problem as problem:
-        raise InputError(Advice(str(problem), where=f"{name}{_place(text, problem)}")) from None
+        raise InputError(Advice.of(problem).reworded(where=f"{name}{_place(text, problem)}")) from None
     except (RecursionError, ValueError):
         raise InputError(f"{name}: A value is too long or nested too deeply. Check that this is the {noun}.") from None
 

@@ -168,17 +168,21 @@ def test_a_broken_template_withdraws_the_drafts_but_not_the_alerts(tmp_path):
 
 @pytest.mark.parametrize("writable", [True, False])
 def test_a_saved_thread_is_read_again_when_it_changes(tmp_path, writable, monkeypatch):
-    if not writable:
-        monkeypatch.setattr(database, "beside", lambda game, ending: tmp_path / "no such folder" / ending)
+    monkeypatch.setattr(database, "beside", lambda game, ending: tmp_path / "stores" / f"game{ending}")
+    if writable:
+        (tmp_path / "stores").mkdir()
     table, said = Table().dawn(), []
     path = table.save(tmp_path)
     watcher = Watcher([path], clock=table.clock, say=said.append)
     watcher.poll(path)
     table.vote(*HAMMER).save(tmp_path)
+    if not writable:
+        assert "The store cannot be written" in watcher.poll(path).error
+        (tmp_path / "stores").mkdir()
     assert [watcher.poll(path).error for _ in range(2)] == [None] * 2
     assert sum("Majority for Pike" in line for line in said) == 1
     Watcher([path], clock=table.clock, say=said.append).poll(path)
-    assert sum("Majority for Pike" in line for line in said) == (1 if writable else 2)
+    assert sum("Majority for Pike" in line for line in said) == 1
 
 
 def test_on_schedule_one_game_that_hangs_or_fails_stops_no_other(tmp_path):

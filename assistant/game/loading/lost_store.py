@@ -5,6 +5,7 @@ from pathlib import Path
 
 from assistant.gamefile.amend import amending, locked
 from assistant.model import events
+from assistant.model.advice import Advice
 from assistant.model.atomic_write import cure_for
 from assistant.model.errors import MafiamodError, StorageError
 from assistant.model.gamefile import GameFile
@@ -29,7 +30,7 @@ def fetch_store(path: Path, file: GameFile, link: str) -> None:
                     identity.fetch(store, found)
         except OSError as error:
             words = f"Its store could not be brought to {store.path} ({error.strerror})."
-            raise StorageError(f"{path}: {words} {cure_for(error)}.") from None
+            raise StorageError(Advice(f"{words} {cure_for(error)}.", where=path)) from None
     elif not file.store_id and _rules_on_an_edit(file):
         with suppress(StorageError):
             store.set_mark(_BEGUN_ANEW, True)

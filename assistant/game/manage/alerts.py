@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from assistant.game.journal import amending
 from assistant.gamefile.problems import suggestion
+from assistant.model.advice import Advice
 from assistant.model.errors import InputError
 from assistant.model.fields import loose
 from assistant.model.gamefile import TOPICS, USUAL_TOPICS, GameFile, Topic
@@ -69,6 +70,6 @@ def remove_destination(path: Path, number: int) -> Destination:
         known = destinations(amendment.file)
         if not 1 <= number <= len(known):
             there = f"They are numbered from 1 to {len(known)}." if known else "This game has none."
-            raise InputError(f"{path}: There is no destination {number}. {there}")
+            raise InputError(Advice(f"There is no destination {number}. {there}", where=path))
         amendment.remove("alerts", number - 1)
     return known[number - 1]

@@ -191,5 +191,5 @@ def _verdicts(event: events.Use, action: Action) -> list[Verdict]:
     if event.effect is None:
         return []
     if event.effect in (Decision.RESULT, Decision.MESSAGE) and not event.text.strip():
-        raise IllegalRuling(f"A {event.effect} needs its `text`: what the player is told.")
+        raise IllegalRuling(f"A {event.effect} needs its text: what the player is told.")
     return [Verdict(event.effect, action.befalls(event.effect), action.actor, event.text)]

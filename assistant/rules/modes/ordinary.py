@@ -35,7 +35,7 @@ class Ordinary:
 
     def apply(self, state: State, event: events.PostEvent) -> None:
         if isinstance(event, events.Use):
-            raise IllegalRuling(f"A {state.file.setup} game has no `use` events.")
+            raise IllegalRuling(f"A {state.file.setup} game has no roles that act by day.")
         if not isinstance(event, events.Kill):
             raise IllegalRuling("Only Guardians of the Fortress has locations.")
         phases.kill(state, state.living_seat(event.player))

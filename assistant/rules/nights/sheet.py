@@ -166,7 +166,7 @@ class Sheet:
         for seat in (verdict.seat, verdict.by or verdict.seat):
             self.check_alive(seat)
         if verdict.decision in (Decision.RESULT, Decision.MESSAGE) and not verdict.text.strip():
-            raise IllegalRuling(f"A {verdict.decision} needs its `text`: what {verdict.seat.name} is told.")
+            raise IllegalRuling(f"A {verdict.decision} needs its text: what {verdict.seat.name} is told.")
         if verdict.by:
             self._check_by_hand(verdict.by, verdict.decision)
         self.verdicts = [earlier for earlier in self.verdicts if not _replaces(verdict, earlier)]

@@ -1,0 +1,144 @@
+"""The desk's user has no terminal and never opens the game file. Each warning leads to the form that settles it."""
+
+import ast
+import re
+from pathlib import Path
+
+import lxml.html
+import pytest
+
+import assistant
+from assistant.model.advice import Cure
+from assistant.web.desk.cures import CURES
+from assistant.web.desk.showing import PAGES
+from tests.games import FIVE, MOD, NINE, Table, guardians_roles, wheel_roles
+from tests.web.desks import SHOWN, Desk, text_of
+
+TERMINAL_TALK = re.compile(
+    r"game file|\.toml|`|(?<![\w-])--[a-z]|\[\[|\b[a-z_]+ = |\bterminal\b|^<(?:game\.)?path>"
+    r"|mafiamod (?!can|has|is|stops|knows|runs|to|printed)[a-z]"
+)
+SOURCE = Path(assistant.__file__).parent
+NOT_AT_THE_DESK = {
+    "cli/": "the terminal's own",
+    "demo/": "started from a terminal",
+    "watch/publishing.py": "the upload command of `watch`",
+    "game/rulings/build.py _told_by_default": "the desk always names its draft",
+    "game/rulings/given.py numbered": "the desk has no numbers",
+    "rules/rulings.py _posted": "an event typed by hand",
+    "rules/modes/ordinary.py finish": "an event typed by hand",
+    "infer/own_drafts/fortress.py": "its commands are the data of a cure",
+    **dict.fromkeys(
+        ["gamefile/load.py", "gamefile/parsing.py", "gamefile/problems.py", "gamefile/setups.py"],
+        "a mistake in a file that the user wrote by hand",
+    ),
+}
+
+
+def words_of(node):
+    if isinstance(node, ast.JoinedStr):
+        parts = (
+            each.value if isinstance(each, ast.Constant) else f"<{ast.unparse(each.value)}>" for each in node.values
+        )
+        yield "".join(parts)
+    elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+        yield node.value
+    elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+        for child in ast.iter_child_nodes(node):
+            yield from words_of(child)
+
+
+def complains(function):
+    return re.search(
+        r"\b(raise \w|\w+Error\(|IllegalRuling\(|Problem\(|Advice\(|Feedback\(|refuse\()", ast.unparse(function)
+    )
+
+
+def test_no_error_in_the_source_speaks_of_the_game_file_or_a_command():
+    """Such a cure belongs in `Cure`, and the file in `where`, so that each shell can word it."""
+    sentences = [
+        (f"{path.relative_to(SOURCE).as_posix()} {node.name}", words)
+        for path in SOURCE.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.FunctionDef) and complains(node)
+        for words in words_of(node)
+        if words.count(" ") > 2
+    ]
+    assert len(sentences) > 300
+    reachable = [(where, words) for where, words in sentences if not where.startswith(tuple(NOT_AT_THE_DESK))]
+    assert [(where, words) for where, words in reachable if TERMINAL_TALK.search(words)] == []
+
+
+def test_every_cure_has_words_for_the_desk():
+    assert set(CURES) == set(Cure)
+    assert [cure for cure in CURES.values() if TERMINAL_TALK.search(cure.words)] == []
+
+
+def late(table):
+    table.clock.sleep(30 * 86400)
+    return table
+
+
+def night():
+    return Table("wheel", wheel_roles(6)).dawn().vote("Pike", *NINE[4:]).now("posted")
+
+
+GAMES = {
+    "no moderator": lambda: Table(moderators=["Nobody"]).dawn(),
+    "a playing moderator": lambda: Table(moderators=[MOD, "Pike"]).dawn(),
+    "a held hammer": lambda: Table().dawn().vote("Pike", *FIVE[:2]).vote("the gardener", FIVE[2]).vote("Pik", FIVE[4]),
+    "a night": night,
+    "a past night": lambda: night().dawn(2),
+    "a skipped ruling": lambda: Table().dawn().now("kill", player="Pike").now("kill", player="Pike"),
+    "the swap": lambda: Table("guardians", guardians_roles()).dawn().sign_up(NINE).now("posted"),
+}
+
+
+def ids_on(desk, page):
+    return set(desk.page(page).xpath("//@id"))
+
+
+def test_every_cure_leads_to_a_form_that_some_game_has(tmp_path):
+    desks = [Desk(tmp_path / str(number), make()) for number, make in enumerate(GAMES.values())]
+    there = {
+        f"{page}#{each}" for desk in desks for page in PAGES for each in ids_on(desk, page.removesuffix("now") + SHOWN)
+    }
+    there |= {f"adopt#{each}" for each in ids_on(desks[0], "/adopt")}
+    assert {cure.form for cure in CURES.values() if cure.form} - there == set()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_banner_leads_to_a_form_that_this_game_has(tmp_path, game):
+    desk = Desk(tmp_path, GAMES[game]())
+    banners = desk.page(SHOWN).xpath("//*[contains(@class, 'tasks')]/p[@class='banner warn']")
+    assert banners
+    for banner in banners:
+        (link,) = banner.xpath(".//a/@href")
+        page, _, anchor = link.partition("#")
+        assert anchor in ids_on(desk, page or SHOWN), text_of(banner)
+        assert not TERMINAL_TALK.search(text_of(banner))
+
+
+@pytest.mark.parametrize("game", ["a playing moderator", "a past night", "the swap"])
+def test_no_form_answers_a_slip_with_the_game_file_or_a_command(tmp_path, game):
+    desk, refusals = Desk(tmp_path, GAMES[game]()), set()
+    before = desk.path.read_bytes()
+    pages = [page.removesuffix("now") + SHOWN for page in PAGES] + [f"rulings{SHOWN}&post=1", "/new", "/adopt"]
+    forms = {
+        form.get("action") or page: form for page in pages for form in desk.page(page).xpath("//form[@method='post']")
+    }
+    for address, form in forms.items():
+        chosen = {each.name: each.value_options[-1] for each in form.xpath(".//select")}
+        chosen |= {each.name: each.get("value") for each in form.xpath(".//input[@type='radio']")}
+        typed = [each.name for each in form.xpath(".//input[not(@type)] | .//textarea[@name]")]
+        for key, slip in ((key, slip) for key in typed for slip in ("", "-7", "Pike, Pike")):
+            fields = dict.fromkeys(typed, "1") | chosen if "settings" not in address else {}
+            sent = {each.name: "" for each in form.inputs if each.get("type") == "password"}
+            sent |= {**fields, **{name: value for name, value in form.form_values() if value}, key: slip}
+            reply = desk.client.post(address, data=sent, follow_redirects=True)
+            refusals.update(map(text_of, lxml.html.fromstring(reply.text).xpath("//*[@role='alert']")))
+            assert reply.status_code < 500
+            desk.path.write_bytes(before)
+            (tmp_path / "game.sqlite").unlink(missing_ok=True)
+    assert len(refusals) > 15
+    assert [words for words in refusals if TERMINAL_TALK.search(words)] == []
