@@ -32,8 +32,8 @@ def _fitted(file: GameFile, book: RoleBook) -> GameFile:
     size = len(file.deals[0].roles)
     check_deals(file.deals, book, size)
     if len(file.players) != size:
-        words = f"This setup takes {size} players, and the file has {len(file.players)}."
-        raise Problem(["players", 0], f'{words} Add or remove players, or use setup = "standard".')
+        words = f"This setup takes {size} players, and the game has {len(file.players)}."
+        raise Problem(["players", 0], f"{words} Add or remove players, or choose the standard setup.")
     known = {book.essence(text): text for deal in file.deals for text in deal.roles}
     players, held = list(file.players), Counter[str]()
     for index, player in enumerate(players):

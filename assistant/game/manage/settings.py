@@ -66,9 +66,8 @@ def change_settings(path: Path, typed: dict[str, str], override: bool = False) -
         try:
             file = amendment.file
         except InputError as error:  # It would name a line that the user never saw.
-            raise InputError(
-                f"{path} is unchanged: {str(error).partition(': ')[2].replace(', in quotes,', ',')}"
-            ) from None
+            fact = Advice.of(error).fact.replace(", in quotes,", ",")
+            raise InputError(Advice(f"Nothing was saved. {fact}", where=path)) from None
         check_settings(path, file, map(setting_called, typed))
         if not override:
             guard_settings(path, file)
@@ -130,7 +129,7 @@ def set_roles(
         wanted = [_role_keys(*each) for each in zip(before.players, roles, sides, strict=False)]
         parts = split(amendment.text.rstrip("\n") + "\n")
         if sum(part.table[0] == "players" and part.key == "name" for part in parts) != len(roles):
-            raise InputError(f"{path}: Give one role for each [[players]] table, or write the roles into the file.")
+            raise InputError(Advice("Give one role for each player. They must be listed one by one.", where=path))
         amendment.text = ""
         for part in parts:
             index = part.table[1] if part.table[0] == "players" else None

@@ -1,12 +1,17 @@
 """Each cure in the words of the desk, whose user has no terminal and never opens the game file."""
 
+import re
 from typing import NamedTuple
 
 from flask import request, url_for
 from markupsafe import Markup, escape
 
 from assistant.model.advice import Advice, Cure
+from assistant.model.gamefile import SETTINGS
 from assistant.web.desk.secrecy import SHOW, secrets_shown
+
+_KEY = re.compile(r"`([a-z_]+)`")
+_LABELS = {setting.key: setting.description for setting in SETTINGS.values()}
 
 
 class DeskCure(NamedTuple):
@@ -65,7 +70,7 @@ def in_desk_words(message: object) -> str:
     """An error or a warning as plain text."""
     advice = Advice.of(message)
     cure = CURES[advice.cure].words.format(**advice.data) if advice.cure else ""
-    return f"{advice.fact} {cure}".strip()
+    return f"{_labelled(advice.fact)} {cure}".strip()
 
 
 def advised(message: object, otherwise: str = "") -> Markup:
@@ -78,7 +83,12 @@ def advised(message: object, otherwise: str = "") -> Markup:
     words, form, secret = CURES[cure]
     warning = " (it shows secrets)" if secret and not secrets_shown() else ""
     link = Markup('<a href="{}">{}</a>').format(_address(name, form, secret), words.format(**advice.data))
-    return Markup("{} {}{}").format(advice.fact, link, warning)
+    return Markup("{} {}{}").format(_labelled(advice.fact), link, warning)
+
+
+def _labelled(fact: str) -> str:
+    """A key of the game file, in backticks, is called what the desk's form calls it."""
+    return _KEY.sub(lambda key: f"“{_LABELS.get(key[1], key[1].replace('_', ' '))}”", fact)
 
 
 def _address(name: str, form: str, secret: bool) -> str:

@@ -38,7 +38,7 @@ from tests.rules.nights.stage import Stage, dead, play
         ("A=Cop; B=Cop Enabler", "M kill>B | A>V", "no role to use"),
         ("M=Mafia Ninja", "M Ninja", "no role to use"),
         ("A=Oracle", "!death V by A", "no action tonight"),
-        ("A=Cop", "!result A", "needs its `text`"),
+        ("A=Cop", "!result A", "needs its text"),
     ],
 )
 def test_an_illegal_action_is_refused_with_the_reason(cast, actions, words):

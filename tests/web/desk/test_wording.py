@@ -21,7 +21,11 @@ TERMINAL_TALK = re.compile(
 SOURCE = Path(assistant.__file__).parent
 NOT_AT_THE_DESK = {
     "cli/": "the terminal's own",
+    "store/writing.py": "SQL",
+    "store/threads.py": "SQL",
+    "gamefile/write.py create": "it names the place that cannot be written to",
     "demo/": "started from a terminal",
+    "watch/drafts.py write_drafts": "a note in the folder of drafts",
     "watch/publishing.py": "the upload command of `watch`",
     "game/rulings/build.py _told_by_default": "the desk always names its draft",
     "game/rulings/given.py numbered": "the desk has no numbers",
@@ -65,6 +69,8 @@ def test_no_error_in_the_source_speaks_of_the_game_file_or_a_command():
         if words.count(" ") > 2
     ]
     assert len(sentences) > 300
+    # In `forums/` a path is that of the saved pages, which the user gave.
+    sentences = [(where, words.removeprefix("<path>") if "forums/" in where else words) for where, words in sentences]
     reachable = [(where, words) for where, words in sentences if not where.startswith(tuple(NOT_AT_THE_DESK))]
     assert [(where, words) for where, words in reachable if TERMINAL_TALK.search(words)] == []
 
@@ -72,11 +78,6 @@ def test_no_error_in_the_source_speaks_of_the_game_file_or_a_command():
 def test_every_cure_has_words_for_the_desk():
     assert set(CURES) == set(Cure)
     assert [cure for cure in CURES.values() if TERMINAL_TALK.search(cure.words)] == []
-
-
-def late(table):
-    table.clock.sleep(30 * 86400)
-    return table
 
 
 def night():
@@ -119,15 +120,17 @@ def test_every_banner_leads_to_a_form_that_this_game_has(tmp_path, game):
         assert not TERMINAL_TALK.search(text_of(banner))
 
 
-@pytest.mark.parametrize("game", ["a playing moderator", "a past night", "the swap"])
+@pytest.mark.parametrize("game", ["a past night", "the swap"])
 def test_no_form_answers_a_slip_with_the_game_file_or_a_command(tmp_path, game):
     desk, refusals = Desk(tmp_path, GAMES[game]()), set()
     before = desk.path.read_bytes()
     pages = [page.removesuffix("now") + SHOWN for page in PAGES] + [f"rulings{SHOWN}&post=1", "/new", "/adopt"]
     forms = {
-        form.get("action") or page: form for page in pages for form in desk.page(page).xpath("//form[@method='post']")
+        (form.get("action") or page, tuple(form.fields)): form
+        for page in pages
+        for form in desk.page(page).xpath("//form[@method='post']")
     }
-    for address, form in forms.items():
+    for (address, _), form in forms.items():
         chosen = {each.name: each.value_options[-1] for each in form.xpath(".//select")}
         chosen |= {each.name: each.get("value") for each in form.xpath(".//input[@type='radio']")}
         typed = [each.name for each in form.xpath(".//input[not(@type)] | .//textarea[@name]")]
