@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from pydantic_core import PydanticUndefined
+
 from assistant.forums import is_url
 from assistant.game.drafts.ticks import bare_ticks_outdated
 from assistant.game.finished_days import last_finished_post, rewritten
@@ -62,6 +64,8 @@ def change_settings(path: Path, typed: dict[str, str], override: bool = False) -
         for name, text in typed.items():
             setting = SETTINGS[setting_called(name)]
             value = thread_from(path, text) if setting.key == "thread" else _parsed(setting, text.strip())
+            if not value and setting.default is PydanticUndefined:
+                raise InputError(Advice(f"Nothing was saved. {setting.description}: give at least one.", where=path))
             amendment.set(setting.table, setting.key, value)
         try:
             file = amendment.file

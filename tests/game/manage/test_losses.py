@@ -179,7 +179,11 @@ def test_the_desk_offers_both_and_shows_what_only_with_secrets(tmp_path, button,
     desk.press("", "Save the notes", text="Secret")
     desk.path.write_text(in_editor)
     assert "Rulings gone" in desk.text("/")
-    assert ("went missing" in desk.text("players"), "“Secret”" in desk.text(), "“Secret”" in desk.text(SHOWN)) == (1, 0, 1)
+    assert ("went missing" in desk.text("players"), "“Secret”" in desk.text(), "“Secret”" in desk.text(SHOWN)) == (
+        1,
+        0,
+        1,
+    )
     assert "went missing" not in desk.press("", button)
     assert notes(desk.path) == left
 

@@ -1,5 +1,6 @@
 import pytest
 
+from assistant.game.manage.alerts import add_destination
 from tests.games import FIVE, Table
 from tests.web.desks import Desk
 
@@ -11,7 +12,7 @@ def test_a_failed_alert_is_shown_until_it_is_settled(tmp_path, monkeypatch, cure
     problem = ["It was refused."]
     monkeypatch.setattr("assistant.watch.sending.send", lambda url, title, body: problem[0])
     desk = Desk(tmp_path, table := Table().dawn())
-    desk.press("settings", "Add it", url="ntfy://hush")
+    add_destination(desk.path, "ntfy://hush")
     assert FAILED not in desk.press("", "Read the thread now")
     settings = desk.path.read_text()
     table.vote("Pike", *FIVE[:3]).save(tmp_path)

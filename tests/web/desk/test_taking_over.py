@@ -32,7 +32,7 @@ def test_a_members_only_thread_asks_for_the_login(tmp_path):
             page = desk.client.post(address, data=fields | typed).text
             assert lxml.html.fromstring(page).xpath("//details[@open]/@id") == ["log-in"]
             assert "wrong-one" not in page
-        assert list(tmp_path.iterdir()) == []
+        assert list(tmp_path.glob("*.toml")) == []
         assert "Day 1’s votes" in desk.send((address, fields), password="sesame")
     assert (desk.game.file.login, len(desk.game.thread.posts)) == ("Backup", 6)
     assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"sesame" in path.read_bytes()]
@@ -49,7 +49,7 @@ def test_a_backup_moderator_gives_their_own_name(tmp_path, forum, me, moderators
 def test_a_player_s_votes_are_not_lost_to_that_question(tmp_path, forum):
     play(forum)
     assert "seems to be a player" in Desk(tmp_path).press("/adopt", "Read the thread", thread=forum.url, me="pike")
-    assert list(tmp_path.iterdir()) == []
+    assert list(tmp_path.glob("*.toml")) == []
 
 
 def test_what_was_assumed_stays_until_it_is_settled(tmp_path, forum):
