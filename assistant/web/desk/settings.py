@@ -5,6 +5,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from assistant.game.manage import alerts, logins
+from assistant.game.manage.casting import give_roles
 from assistant.game.manage.settings import change_settings, set_roles, settings_for
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
@@ -58,6 +59,10 @@ def _settings(served_game: ServedGame, form: Form) -> Feedback:
 
 
 def _roles(served_game: ServedGame, form: Form) -> Feedback:
+    if "list" in form:
+        give_roles(served_game.path, form["list"], hosted="hosted" in form, override="override" in form)
+        hosted = " The nights are worked out from now on. Check how each role was read." * ("hosted" in form)
+        return Feedback(f"The roles are saved.{hosted}")
     players = load(served_game.path).players
     set_roles(
         served_game.path,
