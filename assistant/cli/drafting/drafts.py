@@ -12,6 +12,7 @@ from assistant.cli.terminal import say, show
 from assistant.game.drafts import announcements, counts, first_post
 from assistant.game.drafts.audit import audits
 from assistant.game.game import Game
+from assistant.game.loading.expected_edits import expect_edit
 from assistant.game.manage import sections
 from assistant.game.references import find_post
 from assistant.gamefile.parsing import read_bytes
@@ -70,6 +71,8 @@ def _change(game: Game, name: str, text: str | None, file: Path | None, drop: bo
 
 def _print_opening(game: Game, confirmations: bool, flavour: str, copy: bool) -> None:
     draft = announcements.confirmations(game) if confirmations else announcements.opening(game)
+    if not confirmations:
+        expect_edit(game)
     say(f"--- {draft.heading}")
     print_draft(draft, copy, flavour)
 

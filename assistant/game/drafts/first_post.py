@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from assistant.game.drafts.audit import audits
@@ -49,8 +49,7 @@ def opening(game: Game) -> Draft:
     """The opening post as the game stands now."""
     view, history = _views(game)
     marker = Marker("opening", detail=f"edition {'-'.join(_edition(game, view, history))}")
-    draft = public_draft(game, "opening", "Opening post", marker, **_variables(game, view, history))
-    return replace(draft, key="opening post")
+    return public_draft(game, "opening", "Opening post", marker, **_variables(game, view, history))
 
 
 def our_wording(game: Game, key: str) -> str:

@@ -11,6 +11,7 @@ from assistant.forums.errors import BoardClosed, TemporaryError
 from assistant.forums.http.client import Client
 from assistant.forums.http.hosts import MAX_RETRY_AFTER, MAX_WAIT
 from assistant.forums.sources.live import Reading, read_live, reread_page
+from assistant.game.loading.expected_edits import expected_at
 from assistant.game.loading.stored import stored_head
 from assistant.model.clock import Clock
 from assistant.model.errors import StorageError, ThreadError
@@ -55,6 +56,10 @@ class Recorder:
     def sweep(self) -> None:
         """Now and then reread one earlier page, since many edits leave no mark. It takes one request."""
         head, now = stored_head(self._store, self._link), self._client.clock.now()
+        if (expected := expected_at(self._store, now)) is not None:
+            with suppress(ThreadError), self._staying_away():
+                self._reread_page(head, min(expected, head.shown - 1))
+            return
         name = f"sweep {head.key}"
         mark = self._store.mark(name) or {"at": None, "turn": 0}
         if mark["at"] and abs(now - datetime.fromisoformat(mark["at"])) < SWEEP_EVERY:

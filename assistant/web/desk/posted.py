@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 
+from assistant.game.drafts.first_post import opening
 from assistant.game.game import Game
 from assistant.game.loading.changes import is_live
+from assistant.game.loading.expected_edits import expect_edit
 from assistant.model.events import Posted
 from assistant.model.text import listed
 from assistant.web.desk.context import Feedback, desk_context
@@ -25,6 +27,8 @@ def times_posted(game: Game, draft: str) -> int:
 def look_for(served_game: ServedGame, form: Mapping[str, str]) -> Feedback | None:
     """None: it is to be marked. A mark puts its flips on the tally, so where the forum can be asked, we ask first."""
     context = desk_context()
+    if (before := served_game.look().game) and form["draft"] == context.digest(f"draft {opening(before).key}"):
+        expect_edit(before)
     finished = ON_MY_WORD in form or context.read(served_game.path)
     game = served_game.look().game
     if game is None:

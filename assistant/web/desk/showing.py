@@ -8,7 +8,7 @@ from flask import Blueprint, abort, redirect, request, send_file, url_for
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
-from assistant.game.drafts import announcements, counts, flavours
+from assistant.game.drafts import announcements, counts, first_post, flavours
 from assistant.game.drafts.agenda import due
 from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.reminders import reminders
@@ -191,6 +191,8 @@ _HELPERS = {
     "words_of": _words_of,
     "in_desk_words": in_desk_words,
     "prod": prod,
+    "opening_post": first_post.opening,
+    "outdated": first_post.outdated,
     "times_posted": times_posted,
     "flavour_name": flavours.name_of,
     "longest_text": MAX_OWN_TEXT,
