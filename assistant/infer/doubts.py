@@ -62,7 +62,7 @@ def _is_bare_list(seating: Seating) -> bool:
     people, size = seating.people, len(seating.chairs)
     if people.given or not people.list or people.list.ours or any(n.alive == size for n in people.notices):
         return False
-    is_numbered = any(re.match(rf"0?{size}\b", line) for line in lines_of(people.list.post))
+    is_numbered = any(re.match(rf"\W*0?{size}\b", line) for line in lines_of(people.list.post))
     return not is_numbered and "<ol" not in people.list.post.last_html and not any(n.is_full for n in people.counts)
 
 

@@ -29,6 +29,11 @@ _DAY = re.compile(
     rf"|\b({'|'.join(_ORDINALS)}) day",
     re.IGNORECASE,
 )
+_HEADED = re.compile(
+    rf"\W*(?:(?:(?:the )?(?:start|dawn|beginning) of |welcome to |it is now )?day(?: phase)?|sod|d) ?{_NUMBER}"
+    r"(?:\W*(?:start|thread|begins|has (?:begun|started)))?\W*",
+    re.IGNORECASE,
+)
 _ALIVE = re.compile(
     rf"\b{_NUMBER} (?:(?:players?|people|of you) )?(?:still |left )?(?:alive|living|remaining|votes in play)\b"
     rf"|\bwith {_NUMBER} (?:players|people|left)\b|^\W*(?:alive|living(?: players)?) ?[(:] ?(\d{{1,3}})\b",
@@ -55,6 +60,8 @@ class ModeratorPost:
     """How many it says are alive."""
     day: int | None = None
     """The day that it announces, or heads a count for."""
+    headed: int | None = None
+    """The day whose name or start is all that one of its first lines says."""
     mentions: set[int] = field(default_factory=set)
     """Every day that it names."""
 
@@ -117,6 +124,7 @@ def read_notice(post: Post, names: Names, present: Collection[Seat], counts: boo
         own = lines_of(post, spoilers=False)
         notice.said = read_statements(own, names, present)
         notice.mentions = {_value(found) for line in own for found in _DAY.finditer(line)}
+        notice.headed = next((_value(found) for line in own[:2] if (found := _HEADED.fullmatch(line))), None)
         notice.day = next((n for n in sorted(notice.mentions)[-3:] if n and announces_day(post.last_html, n)), None)
     if counts and (not notice.drafts or notice.draft("dawn", "count")):
         count = read_count(post.last_html, names, present)

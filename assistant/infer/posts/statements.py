@@ -43,17 +43,21 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _ROW = re.compile(rf"\W*(?:\d+\W+)?{_N}\W*(?:[LE]-)?\d(?![\d]*[- ]shot)|{_OTHER}*{_N}\W*:\W*{_N}", re.IGNORECASE)
-_VOTED_OUT = r"lynched|eliminated|executed|voted (?:out|off)|hanged|condemned|exiled|hammered"
+_VOTED_OUT = (
+    r"lynched|eliminated|executed|voted (?:out|off)|hanged|condemned|exiled|hammered"
+    r"|(?:(?<=was )|(?<=been )|(?<=is ))(?:chopped|yeeted|launched|booted|banished|ejected)"
+)
 _KILLED = (
     r"(?:mod|night|day|vig)?[- ]?killed|die[sd]|dead|murdered|slain|(?<![-\w])(?<!\d )(?<!one )(?<!two )shot|nk['’]?e?d"
-    r"|perished|stabbed|poisoned|assassinated"
+    r"|perished|stabbed|poisoned|assassinated|(?:(?<=was )|(?<=been ))(?:mauled|eaten|devoured)"
 )
 _DEATH = re.compile(
     rf"(?P<who>{_N}(?:(?:,? (?:and|&) |, ){_N})*)(?P<gap>{_OTHER}{{0,90}}?)\b(?:(?P<out>{_VOTED_OUT})|{_KILLED})\b",
     re.IGNORECASE,
 )
 _DEATH_FIRST = re.compile(
-    rf"\b(?:(?P<out>{_VOTED_OUT})|killed|dead|died|(?:body|corpse|death) of)(?: (?:in the |last )?night(?: \w+)?)?"
+    rf"\b(?:(?P<out>{_VOTED_OUT}|(?:decided|chosen?) to (?:lynch|eliminate|execute))"
+    r"|killed|dead|died|rip|(?:body|corpse|death) of)(?: (?:in the |last )?night(?: \w+)?)?"
     rf"(?: is| was|:| -)? (?P<who>{_N})(?P<gap>)",
     re.IGNORECASE,
 )
@@ -69,13 +73,19 @@ _BY_NIGHT = re.compile(r"night|\bn ?\d|\bnk|morning|\bfound\b", re.IGNORECASE)
 _ALIVE = re.compile(r"surviv|\bwins?\b|\bwon\b|endgame", re.IGNORECASE)
 
 _TAKES_OVER = re.compile(
-    r"\b(?:(?P<passive>(?:replaced|subbed(?: out)?|substituted) (?:by|with))"
+    r"\b(?:(?P<passive>(?:replaced|subbed(?: out)?|substituted) (?:by|with)|(?:sub|swap)\w* out for)"
     r"|(?:replac(?:es|ing)|(?<!being )(?<!be )(?<!been )(?<!was )replaced"
     r"|(?<=will )replace|(?<=to )replace|sub(?:s|bed|bing)|substitutes)(?: in)?(?: for| into)?"
     r"|(?:takes|taking|took|taken|will take) (?:over(?: for| from)?|the (?:place|seat|slot|spot) of)"
-    r"|(?:is|comes|steps) in for|is the new)(?!\w):?",
+    r"|(?:is|comes|steps|(?:swap|fill)\w*) in for|is the new)(?!\w):?",
     re.IGNORECASE,
 )
+_SWAPS = [
+    re.compile(r"\W*(?:sub|substitution|replacement)\W*: ?(?P<old>.+?) ?(?:[-=]+>|→) ?(?P<new>.+)", re.IGNORECASE),
+    re.compile(r"(?:.*: )?(?P<new>.+?) (?:is |has subbed )?in[,;] (?P<old>.+?) (?:is |has subbed )?out\W*", re.I),
+    re.compile(r"(?:.*: )?(?P<old>.+?) (?:is |has subbed )?out[,;] (?P<new>.+?) (?:is |has subbed )?in\W*", re.I),
+]
+"""Replacements that are told with no verb between the two names."""
 _AUXILIARY = re.compile(
     r"(?:[\s,(\[:–—-]+(?:who|is|has|have|was|will|be|been|being|now|hereby|also|officially|just|here|to|\w+ly))*"
     r"[\s,(\[:–—-]*$",
@@ -83,32 +93,42 @@ _AUXILIARY = re.compile(
 )
 _AFTER_NAME = re.compile(r"[,;:!?()\[\]]|\.(?: |$)| [-–—] | (?:effective|as of|and|who|on|in|at|immed\w+|now)\b", re.I)
 
-_NUMBER = r"(?: ?(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten))?"
+_NUMBER = r"(?: phase)?(?: ?(?:\d+|one|two|three|four|five|six|seven|eight|nine|ten))?"
 _NOBODY = r"(?:nobody|no[- ]?one)"
+_TOWN = r"town(?:ies)?|villagers?|village|innocents"
+_SIDE = rf"(?:the )?(?:(?:{_TOWN})|mafia|scum|(?:were)?wol(?:f|ves))(?: ?team| faction)?"
+_WINS = (
+    r"(?:(?:ha(?:s|ve) \w+ parity and )?(?:wins?|won)|ha(?:s|ve) (?:won|triumphed|prevailed)"
+    r"|(?:is|are|emerges?) (?:victorious|triumphant|the winners?))"
+)
+_VICTORY = rf"(?:victory (?:for|to|goes to)|winners?(?::| is| are)) {_SIDE}\W*$|{_SIDE} victory\b"
 _PHRASES: dict[Kind, str] = {
     "no-elimination": rf"{_NOBODY} (?:is|was|has been|gets|got) (?:{_VOTED_OUT})"
     r"|\bno[- ]?(?:lynch|elim\w*) (?:has |was |is )?(?:been )?(?:occur|achiev|reach|happen|took|today)"
-    r"|(?:there (?:is|was)|end(?:s|ed)? (?:in|with)|result\w* in|decided (?:on|to)) (?:an? )?no[- ]?(?:lynch|elim)",
+    r"|(?:there (?:is|was)|end(?:s|ed)? (?:in|with)|result\w* in|decided (?:on|to)) (?:an? )?no[- ]?(?:lynch|elim)"
+    r"|\b(?:decided|voted|chosen) to (?:sleep|skip)\W*$|^no[- ]?(?:lynch|elim\w*)!+$",
     "majority": r"(?:that(?:['’]s| is)|we have) (?:an?|the) (?:majority|hammer|lynch|elimination)\b"
     r"|\b(?<!no )(?<!no-)(?:majority|lynch|hammer|elimination) (?:has been |was |is )?(?:reached|achieved)",
     "dusk": rf"\b(?:night|n(?=\d)){_NUMBER},? (?:has |now |is )*(?:falls|fallen|begins?|begun|starts?|started)\b"
     rf"|\bit(?: is|['’]s) (?:now )?night\b|\b(?:day|d(?=\d)){_NUMBER} (?:has ended|is (?:now )?over)"
-    r"|\b(?:send|submit|pm|get)\b.{0,25}\bactions\b|\bnight actions? (?:are )?due|\btime is up\b",
+    r"|\b(?:send|submit|pm|get)\b.{0,25}\bactions\b|\bnight actions? (?:are )?due|\btime is up\b"
+    rf"|^\W*(?:end of day{_NUMBER}|day{_NUMBER} end|eod ?\d+)[^\w:]*$",
     "still-night": rf"\b(?:day{_NUMBER} (?:will (?:begin|start|open)|(?:begins|starts|opens) (?:in|on|at|when)\b)"
     rf"|night{_NUMBER} (?:will (?:end|last)|ends (?:in|on|at|when)\b|(?:is|has been) extended))",
     "no-death": rf"{_NOBODY} (?:has |was |is )?(?:been )?(?:died|dead|killed)|\bno (?:night ?)?(?:deaths?|kills?)\b"
     r"|every(?:one|body) (?:is (?:still )?alive|survived)",
     "dawn": r"\b(?:thread|game|day) is (?:now |re-?)?(?:open|unlocked)|\bit(?: is|['’]s) (?:now )?(?:day(?:time)?)\W*$"
-    rf"|\b(?:night|n(?=\d)){_NUMBER} (?:has ended|is (?:now )?over)|\bday (?:has )?(?:begins|begun|breaks|dawns)\W*$",
+    rf"|\b(?:night|n(?=\d)){_NUMBER} (?:has ended|is (?:now )?over)|\bday (?:has )?(?:begins|begun|breaks|dawns)\W*$"
+    rf"|^\W*(?:end of night{_NUMBER}|night{_NUMBER} end)[^\w:]*$",
     "morning": r"\bmorning\b|\bdawn|\bsun (?:rises|is up|rose)|\bw[ao]kes? up|\bawake",
     "reset": r"\bvote(?:s| ?counts?)? (?:are |is |ha(?:ve|s) been |were |now |all )*reset\b"
     r"|\bresetting (?:the |all )?votes",
-    "win": r"\bgame(?: is)?(?: now)? over\b|\bthe game has ended"
-    r"|\b(?:town|village|mafia|scum|werewolves)(?: team)? (?:wins?|ha(?:s|ve) won)\s*(?:[.!]|$|the game)"
-    r"|\b(?:town|mafia|scum) victory\b|\bwin condition (?:has been|was) (?:achieved|met|reached)",
+    "win": r"\bgame(?: is)?(?: now)? over\b|\bthe game has (?:ended|concluded)"
+    rf"|\b(?:{_SIDE}|serial killer|cult) {_WINS}\s*(?:[.!]|$|the game|[-–—] |(?:on|in) (?:day|night) \w+\W*$)"
+    rf"|\b(?:{_VICTORY})|\bwin condition (?:has been|was) (?:achieved|met|reached)",
 }
 _PATTERNS = {kind: re.compile(pattern, re.IGNORECASE) for kind, pattern in _PHRASES.items()}
-_WINNER = re.compile(r"\b(?:(town|village)|mafia|scum|werewolves)(?: team)? (?:wins?|ha\w+ won|victory)", re.IGNORECASE)
+_WINNER = re.compile(rf"\b(?:{_SIDE} {_WINS}|{_VICTORY})", re.IGNORECASE)
 
 
 class _Sentence(NamedTuple):
@@ -146,8 +166,12 @@ def read_statements(lines: list[str], names: Names, present: Collection[Seat]) -
 def _phrases(sentence: _Sentence) -> Iterator[Statement]:
     for kind, pattern in _PATTERNS.items():
         if (found := pattern.search(sentence.masked)) and not _is_hedged(sentence.masked, found, kind):
-            winner = _WINNER.search(sentence.masked)
-            yield Statement(kind, sentence.text, side=None if not winner else "town" if winner[1] else "mafia")
+            yield Statement(kind, sentence.text, side=_winner(sentence.masked))
+
+
+def _winner(text: str) -> TownOrMafia | None:
+    found = _WINNER.search(text)
+    return None if not found else "town" if re.search(_TOWN, found[0], re.IGNORECASE) else "mafia"
 
 
 def _is_hedged(text: str, found: re.Match[str], kind: Kind) -> bool:
@@ -180,6 +204,8 @@ def _deaths(sentence: _Sentence, names: Names, present: Collection[Seat]) -> Ite
 
 def _replacements(sentence: _Sentence, names: Names, present: Collection[Seat]) -> Iterator[Statement]:
     text = sentence.masked
+    if swap := next(filter(None, (pattern.fullmatch(text) for pattern in _SWAPS if len(text) < 100)), None):
+        text = f"{swap['new']} replaces {swap['old']}"
     for verb in _TAKES_OVER.finditer(text):
         before, after = text[max(verb.start() - 120, 0) : verb.start()], text[verb.end() :].strip()
         if re.search(

@@ -11,12 +11,6 @@ from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.reading.seats.names import Names
 
-_BULLET = re.compile(r"(?:(?P<number>\d{1,3}) ?(?:[.):]+|-)|[ivx]{1,5}\)|[-*•·]|\[\*\]) ?")
-_REMARK = re.compile(r" ?[(\[*]|,| [-–—:]|: | (?:replac|rep\.|repl\b)", re.IGNORECASE)
-_ROLE_LIST = re.compile(r"\b(?:townie|goon|vanilla)\b", re.IGNORECASE)
-_HEADING = re.compile(
-    r"\b(?:players?|playerlist|alive|living|dead|spoiler|roster|confirmed|rules|deadline|mod)\b|vote|:$", re.IGNORECASE
-)
 _OUR_HEADING = re.compile(r"(?:(?P<living>Living players|Players)|Out of the game) \((?P<size>\d{1,3})\)|The players")
 _OURS = re.compile(r"(?P<name>.+?)(?: \(replacing (?P<former>.+)\))?")
 _OUR_FATE = re.compile(r"(?:: (?P<role>.+?))?(?:, (?:eliminated on|died on|died in|played at|out before) [^,]+)?$")
@@ -79,48 +73,6 @@ def names_in(text: str, names: Names) -> list[str]:
         found.append("".join(parts[start:end]))
         start = end + 1
     return list(filter(None, found))
-
-
-def hand_made_list(lines: list[str], names: Names) -> list[ListedName]:
-    """The longest run of lines that each name one player; among equals the first."""
-    runs: list[list[tuple[str, bool]]] = [[]]
-    last = 0
-    for line in lines:
-        bullet = _BULLET.match(line)
-        number = int(bullet["number"]) if bullet and bullet["number"] else 0
-        name, is_known = _entry(line, bullet, names)
-        if not name or number < last or (number == 1 and runs[-1]):
-            runs.append([])
-        if name and (is_known or number or not _HEADING.search(line)):
-            runs[-1].append((name, is_known or bool(number and _follows_heading(lines, line, number))))
-        elif runs[-1]:
-            runs.append([])
-        last = number
-    trimmed = [_trimmed(run) for run in runs]
-    return [ListedName(name) for name in max(trimmed, key=len)]
-
-
-def _entry(line: str, bullet: re.Match[str] | None, names: Names) -> tuple[str, bool]:
-    for text in (line, line[bullet.end() :]) if bullet else (line,):
-        pieces = names.split(text, ())
-        if len(pieces) > 1 and isinstance(pieces[1], Seat) and not str(pieces[0]).strip(" *@"):
-            rest = str(pieces[2])
-            if not rest.strip(" .") or _REMARK.match(rest) or (len(pieces) > 3 and not rest.strip()):
-                return pieces[1].name, True
-    name = _REMARK.split(text)[0].strip()
-    fits = is_name(name) and len(text) < 100 and (bullet or name == text.rstrip(" *")) and not _ROLE_LIST.search(name)
-    return name if fits and not name.endswith((".", "!", "?")) else "", False
-
-
-def _follows_heading(lines: list[str], line: str, number: int) -> bool:
-    """Before anybody has posted, only its heading tells the list of players from any other."""
-    above = lines.index(line) - number
-    return above >= 0 and len(lines[above]) < 40 and bool(re.search(r"(?i)player|living|alive|roster", lines[above]))
-
-
-def _trimmed(run: list[tuple[str, bool]]) -> list[str]:
-    known = sum(is_known for _, is_known in run)
-    return list(dict.fromkeys(name for name, _ in run)) if known > 1 and known * 3 >= len(run) else []
 
 
 def unknown_names(lines: list[str], names: Names) -> Iterator[tuple[str, set[Seat]]]:

@@ -10,7 +10,8 @@ from assistant.infer.posts.moderator_posts import ModeratorPost, lines_of, read_
 from assistant.infer.posts.participation import Participation
 from assistant.infer.posts.pasted_drafts import replaced_in
 from assistant.infer.posts.statements import is_name
-from assistant.infer.roster.lists import ListedName, PlayerList, hand_made_list, our_list, unknown_names
+from assistant.infer.roster.hand_made_lists import hand_made_list
+from assistant.infer.roster.lists import ListedName, PlayerList, our_list, unknown_names
 from assistant.model.fields import MAX_NAME
 from assistant.model.gamefile import MAX_PLAYERS
 from assistant.model.post import Post
@@ -99,6 +100,15 @@ class People:
         ]
         return sorted(empty + later, key=lambda count: count.number)
 
+    def late_dawn(self) -> ModeratorPost | None:
+        """The post that opens a thread with a later day than the first. An edited opening post names one too."""
+        before = [notice for notice in self.notices if notice.number <= self.first_vote]
+        dawn = next((notice for notice in reversed(before) if notice.headed), None)
+        if not dawn or not dawn.headed or any(1 in (notice.day, notice.headed) for notice in before):
+            return None
+        named = next((notice.day for notice in self.notices[len(before) :] if notice.day), dawn.headed)
+        return dawn if named - dawn.headed in (0, 1) else None
+
     def counts_with(self, person: Seat) -> list[ModeratorPost]:
         return self._counts_with.get(person, [])
 
@@ -142,7 +152,7 @@ class People:
         return next((each for each in lists if len(each.entries) >= max(longest - 2, 2)), None)
 
     def _players_in(self, lines: list[str]) -> list[ListedName]:
-        return [entry for entry in hand_made_list(lines, self.names) if not self.is_moderator(entry.name)]
+        return [ListedName(name) for name in hand_made_list(lines, self.names) if not self.is_moderator(name)]
 
     def _add_counted(self, lines: dict[Post, list[str]]) -> None:
         """Those in the counts who never posted, or whose accounts have been renamed since."""

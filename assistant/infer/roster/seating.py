@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from assistant.infer.findings import NEVER
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.posts.statements import DEATHS
+from assistant.infer.roster.early_exits import meet_the_voted_out
 from assistant.infer.roster.people import People
 from assistant.infer.roster.replacements import Handover, told_handovers
 from assistant.infer.roster.starters import find_starters
@@ -42,6 +43,7 @@ class Seating:
     def __init__(self, people: People, size: int | None) -> None:
         """`size` is the number of seats, where the setup fixes it."""
         self.people = people
+        meet_the_voted_out(people)
         self._told = told_handovers(people)
         starters, self.source = find_starters(people, self._told, size)
         self.chairs = [Chair(person) for person in starters]

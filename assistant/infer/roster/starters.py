@@ -5,6 +5,7 @@ from itertools import takewhile
 from assistant.infer.findings import GIVEN, NEVER
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.posts.statements import DEATHS, ENDINGS
+from assistant.infer.roster.early_exits import early_exits
 from assistant.infer.roster.lists import our_list
 from assistant.infer.roster.people import People
 from assistant.infer.roster.replacements import Handover, first_holders
@@ -15,7 +16,7 @@ def find_starters(people: People, told: list[Handover], size: int | None) -> tup
     """With the evidence, which is empty if they are merely those who take part. `size` is the setup's, if any."""
     if people.given:
         return first_holders(people.given, told), GIVEN
-    early, listed = people.counts[:3], first_holders(people.listed, told)
+    early, listed = people.counts[:3], first_holders(_listed_alive(people), told)
     most = max((len(count.votes) for count in early), default=0)
     first = next((count for count in early if count.is_full and len(count.votes) >= most - 1), None)
     # A list is edited as the game goes on, so a count is the better witness, unless the list is ours.
@@ -24,11 +25,20 @@ def find_starters(people: People, told: list[Handover], size: int | None) -> tup
         players, why = listed, f"In the list of players in post {people.list.post.number}."
     elif first:
         players, why = _in_count(people, first, told), f"In the count in post {first.number}, or one near it."
+        players += [who for who in first_holders(early_exits(people, first), told, first.number) if who not in players]
         players += _early_voters(people, players, first, told)
     else:
         players, why = _taking_part(people, told), ""
     order = {person: place for place, person in enumerate(_our_order(people, told) or listed)}
     return sorted(players, key=lambda person: order.get(person, len(order))), why
+
+
+def _listed_alive(people: People) -> list[Seat]:
+    """A thread that opens with a later day may list those too who died before it."""
+    dawn = people.late_dawn()
+    before = [notice for notice in people.notices if dawn and notice.number <= dawn.number]
+    dead = {said.who for notice in before for said in notice.said if said.kind in DEATHS}
+    return [who for who in people.listed if who not in dead or people.votes_of(who)]
 
 
 def _our_order(people: People, told: list[Handover]) -> list[Seat]:

@@ -54,6 +54,8 @@ def _first_day(lives: Lives) -> DayStart | None:
     # Our drafts may have been taken up only after some days were run by hand.
     if drafted and drafted.day and (drafted.day == 1 or drafted.number <= voted):
         return DayStart(drafted.day, drafted.post, quoting(drafted.post, drafted.said[0].text), is_named=True)
+    if (late := people.late_dawn()) and late.headed:
+        return DayStart(late.headed, late.post, f"Post {late.number} announces it.", is_named=True)
     counted = next((n for n in notices if n.number > voted and (n.has_votes or n.says(*ENDINGS))), None)
     early = [n for n in notices if counted is None or n.number < counted.number]
     told = [n for n in early if n.day == 1 or (n.says("dawn") and not n.day)]
@@ -104,6 +106,7 @@ def _signs(lives: Lives, day: DayStart, notice: ModeratorPost) -> list[str]:
     signs = {
         f"it names Day {notice.day}": is_named * (3 if notice.votes else 5),
         f"it mentions Day {day.number + 1}": not is_named and day.number + 1 in notice.mentions and is_quiet,
+        f"it is headed Day {day.number + 1}": 2 * (not is_named and notice.headed == day.number + 1),
         "the day before has ended": 2 * bool(dusk),
         f"it follows {silence // timedelta(hours=1)} quiet hours": 2 * is_quiet,
         "it tells of the night's deaths": 3 if by_night else 2 * bool(deaths and dusk),

@@ -22,14 +22,20 @@ _CELL_TAG = re.compile(r"\[/?t[dh]\]", re.IGNORECASE)
 _LINK = re.compile(r"\[([^\]\n]{1,100})\]\(https?://[^)\s]{1,300}\)")
 _RULE = re.compile(r"[-=_|:+~*\s]{3,}|sep=.")
 _UNDER_A_TITLE = re.compile(r"\A(?P<title>[^\n,]+)\n\n+(?=(?:.+\n){2}.)")
-_PLAYERS = r"(the )?((living|current) )?(players?|names?|usernames?|roster|sign-?ups?|playerlist)( ?(list|names?))?"
+_PLAYERS = (
+    r"(the )?((living|alive|current|remaining|final) )?"
+    r"(players?|names?|usernames?|roster|sign[- ]?ups?|playerlist|participants|entrants|contestants|cast)"
+    r"( ?(list|names?|alive|remaining))?"
+)
 _COLUMNS = {
     "name": re.compile(rf"(?i){_PLAYERS}( ?\(.*\))?:?"),
     "role": re.compile(r"(?i)(roles?( ?name)?|flip):?"),
     "side": re.compile(r"(?i)(side|alignment|faction|team):?"),
 }
 TITLE = re.compile(rf"(?i)({_PLAYERS}( (and|&) roles)?|roles?( list)?|(the )?setup|alive|living|dead)( ?\(.*\))?:?")
-_RESERVES = re.compile(r"(?i)(replacements?|reserves?|backups?|subs|substitutes?)( ?\(.*\))?(?::(?P<names>.*))?")
+PLAYERS_TITLE = re.compile(rf"(?i)({_PLAYERS}|signed up|(still )?alive|(the )?living|in(?=:))( ?[(\[]?[\d/]+[)\]]?)?:?")
+ONLOOKERS = re.compile(r"(?i)(spectators?|specs|observers?|coach(es)?|(co-?)?hosts)( ?\(.*\))?:?")
+RESERVES = re.compile(r"(?i)(replacements?|reserves?|backups?|subs|substitutes?)( ?\(.*\))?(?::(?P<names>.*))?")
 
 
 class Pasted(NamedTuple):
@@ -48,12 +54,23 @@ def pasted_lines(text: str) -> Pasted:
     trimmed = (raw[:LONGEST_ROW].strip(" \t\ufeff\u200b,;|") for raw in text.splitlines())
     kept = [re.sub(r"^#{1,4} (?=\D)", "", line) for line in trimmed if not _RULE.fullmatch(line)]
     apart = _UNDER_A_TITLE.match("\n".join(kept).strip())
-    lines = list(filter(None, kept))
+    lines = _without_onlookers(list(filter(None, kept)))
     title = apart["title"] if apart and not BULLET.match(apart["title"]) else ""
     for index, line in enumerate(lines):
-        if heading := _RESERVES.fullmatch(line):
+        if heading := RESERVES.fullmatch(line):
             return Pasted(lines[:index], list(filter(None, [heading["names"], *lines[index + 1 :]])), title)
     return Pasted(lines, [], title)
+
+
+def _without_onlookers(lines: list[str]) -> list[str]:
+    """Their part of the list runs to the next heading."""
+    kept, is_theirs = lines[:1], False
+    for line in lines[1:]:
+        is_theirs = bool(ONLOOKERS.fullmatch(line)) or (
+            is_theirs and not (TITLE.fullmatch(line) or RESERVES.fullmatch(line))
+        )
+        kept += [] if is_theirs else [line]
+    return kept
 
 
 def table_in(lines: list[str]) -> list[dict[str, str]] | None:
@@ -86,6 +103,8 @@ def one_a_line(line: str) -> list[str]:
     """The entries of a list that is all in one line."""
     entries = re.sub(r"(?i)^players?:", "", line)
     numbered = split_outside_brackets(entries, r"[,;]?\s(?=\d{1,3}[.)]\s)")
+    if re.match(r"\s*@[^,;]+ @", entries):
+        return split_outside_brackets(entries.strip(), r"[,;]?\s+(?=@)")
     return numbered if numbered[1:] else split_outside_brackets(entries, ";" if ";" in line else r"[,\t]")
 
 

@@ -5,7 +5,12 @@ from typing import NamedTuple
 
 from assistant.reading.lists.lines import BULLET, HEADER_LINES, TITLE, is_numbered, one_a_line, pasted_lines, table_in
 
-_NOTE = re.compile(r"(?<=\S)(?:\s+(?:[(\[]|(?:[-–—|]|//|<-+|-+>)\s|[✓✔✅☑†])|\t|\s*\*+$).*")
+_PRONOUNS = r"(?i:(?:he|she|they|it|any|xe|ze)/\w{2,5}|any pronouns)\b"
+_ZONE = r"(?:GMT|UTC|[ECMP][SD]T|[CEW]ES?T|A[ECW][SD]T|NZ[SD]T|[BIJK]ST)\b"
+_NOTE = re.compile(
+    rf"(?<=\S)(?:\s+(?:[(\[]|(?:[-–—|/~]|//|<-+|-+>)\s|[✓✔✅☑†])|,?\s+(?:{_PRONOUNS}|{_ZONE})|\t|\s*\*+$).*"
+)
+_OPEN_PLACE = re.compile(r"(?i)\d{1,3}[.)]|\W*(?:(?:open|empty|vacant)(?: s[lp]ot)?|tb[ad]|\?+|_+)\W*")
 _QUOTED = re.compile(r'["“](?P<name>.+?)["”](?P<note>(?:\W.*)?)')
 
 
@@ -30,6 +35,10 @@ def name_in(entry: str) -> Named:
     return Named(name.removeprefix("@"), note[0].strip(" \t-–—|/") if note else "")
 
 
+def is_open_place(name: str) -> bool:
+    return bool(_OPEN_PLACE.fullmatch(name))
+
+
 def read_list(text: str) -> Signups:
     """Names as people paste them: one a line or with commas, numbered or bulleted, perhaps under a title."""
     pasted = pasted_lines(text)
@@ -47,4 +56,4 @@ def names_in(lines: list[str]) -> list[Named]:
     if is_numbered(lines):  # What stands above the list is its title.
         lines = lines[next(index for index, line in enumerate(lines) if BULLET.match(line)) :]
     named = map(name_in, one_a_line(lines[0]) if len(lines) == 1 else lines)
-    return [each for each in named if each.name and not re.fullmatch(r"\d{1,3}[.)]", each.name)]
+    return [each for each in named if each.name and not is_open_place(each.name)]
