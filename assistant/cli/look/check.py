@@ -4,6 +4,7 @@ from assistant.cli.common import takes_game
 from assistant.cli.terminal import show
 from assistant.game.drafts.audit import Audit, audits
 from assistant.game.drafts.counts import change_view
+from assistant.game.drafts.seatless import counted_without_a_seat
 from assistant.game.game import Game
 from assistant.model.text import counted
 
@@ -21,6 +22,8 @@ def check(game: Game) -> None:
       mafiamod check game.toml
     """
     show("\n".join(disagreements(audits(game.state))))
+    for each in counted_without_a_seat(game.state):
+        show(each.advice())
 
 
 def disagreements(found: list[Audit]) -> list[str]:

@@ -6,6 +6,7 @@ from assistant.game.drafts import announcements, counts
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message, messages_of
+from assistant.game.drafts.seatless import counted_without_a_seat
 from assistant.game.game import Game
 from assistant.game.references import now
 from assistant.game.typed_times import NO_ZONE, lacks_zone
@@ -68,7 +69,10 @@ def cautions(game: Game) -> list[str]:
     """Why the count may be wrong although no post is flagged."""
     unheard = any(_unheard(game, dawn.day - 1) for dawn in game.state.dawns if not dawn.told)
     missing = "The last night's actions are not all in, so the count may still list a dead player. Enter them."
-    return _unseen_moderators(game) + [Advice(missing, Cure.PAST_NIGHT)] * unheard
+    dawn = game.state.dawn_of(game.state.day)
+    seatless = counted_without_a_seat(game.state, dawn.place.number) if dawn and not game.state.over else []
+    unseated = [each.advice() for each in seatless]
+    return [*_unseen_moderators(game), *unseated, *[Advice(missing, Cure.PAST_NIGHT)] * unheard]
 
 
 def _unseen_moderators(game: Game) -> list[str]:

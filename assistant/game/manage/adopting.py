@@ -7,6 +7,7 @@ from pathlib import Path
 from assistant.forums import is_url, read_source
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.counts import change_view
+from assistant.game.drafts.seatless import counted_without_a_seat
 from assistant.game.game import Game
 from assistant.game.journal import start_afresh
 from assistant.game.manage.settings import thread_from
@@ -91,6 +92,7 @@ def work_out(
         findings, state = guess(thread, _names([*state.file.moderators, backup]), _names(players), setup)
     findings.keys |= {"thread": _address(source, thread, out), **(settings or {})}
     doubts = [findings.missing] * bool(findings.missing) + findings.doubts + _against_last_count(state)
+    doubts += [each.advice(Cure.NAME_PLAYERS) for each in counted_without_a_seat(state)]
     file = findings.file()
     game = Game(out, file, thread).with_state(state)  # A long thread is not replayed once more for its address.
     state.file = file

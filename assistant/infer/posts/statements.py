@@ -82,8 +82,8 @@ _TAKES_OVER = re.compile(
 )
 _SWAPS = [
     re.compile(r"\W*(?:sub|substitution|replacement)\W*: ?(?P<old>.+?) ?(?:[-=]+>|→) ?(?P<new>.+)", re.IGNORECASE),
-    re.compile(r"(?:.*: )?(?P<new>.+?) (?:is |has subbed )?in[,;] (?P<old>.+?) (?:is |has subbed )?out\W*", re.I),
-    re.compile(r"(?:.*: )?(?P<old>.+?) (?:is |has subbed )?out[,;] (?P<new>.+?) (?:is |has subbed )?in\W*", re.I),
+    re.compile(r"(?:.*: )?(?P<new>\S+) (?:is |has subbed )?in[,;] (?P<old>\S+) (?:is |has subbed )?out\W*", re.I),
+    re.compile(r"(?:.*: )?(?P<old>\S+) (?:is |has subbed )?out[,;] (?P<new>\S+) (?:is |has subbed )?in\W*", re.I),
 ]
 """Replacements that are told with no verb between the two names."""
 _AUXILIARY = re.compile(
