@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from assistant.infer.findings import Findings, at, quoting
-from assistant.infer.own_drafts.vote_rulings import listed_in
+from assistant.infer.own_drafts.vote_rulings import Listed, listed_in
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.posts.pasted_drafts import side_in
 from assistant.model import events
@@ -52,7 +52,7 @@ def _place_players(findings: Findings, posts: Sequence[Post], notices: Sequence[
     )
     for _ in range(2 * len(state.seats) if last else 0):
         assert last
-        ruling = _first_difference(state, posts, last)
+        ruling = _first_difference(state, posts, last, notices)
         if ruling is None or any(ruling == found.event for found in findings.events):
             break
         findings.add(ruling, f"The locations in post {last.number} show that the moderator ruled so.")
@@ -60,18 +60,20 @@ def _place_players(findings: Findings, posts: Sequence[Post], notices: Sequence[
     return state
 
 
-def _first_difference(state: State, posts: Sequence[Post], notice: ModeratorPost) -> events.PostEvent | None:
+def _first_difference(
+    state: State, posts: Sequence[Post], notice: ModeratorPost, notices: Sequence[ModeratorPost]
+) -> events.PostEvent | None:
     setup = fortress_of(state)
     draft = notice.draft("signups", "locations", "correction")
     if draft:
-        rows = [each for each in listed_in(draft[1], state) if each.head in LOCATIONS]
+        rows = _rows(notice, state)
         layout = {each.voter: _location(each.head) for each in rows}
-        numbers = {each.voter: each.post for each in rows if not each.placed}
+        numbers = {each.voter: each.post for each in rows} | _placed_by(rows, notices, state)
     else:
         layout, numbers = _layout(notice.lines, state), {}
     as_of = draft[0].as_of if draft and draft[0].as_of is not None else notice.number
     steps: list[tuple[int, events.PostEvent]] = []
-    for seat in state.seats if layout else []:
+    for seat in dict.fromkeys([*layout, *state.seats]) if layout else []:
         place = setup.signed_at.get(seat)
         if setup.signups.get(seat) == layout.get(seat) or (seat in numbers and numbers[seat] is None):
             continue
@@ -81,6 +83,24 @@ def _first_difference(state: State, posts: Sequence[Post], notice: ModeratorPost
             post = next((post for post in posts if post.number == numbers.get(seat)), notice.post)
             steps.append((post.number, events.Signup(**at(post), player=seat.name, location=layout[seat])))
     return min(steps, key=lambda step: step[0])[1] if steps else None
+
+
+def _rows(notice: ModeratorPost, state: State) -> list[Listed]:
+    draft = notice.draft("signups", "locations", "correction")
+    return [each for each in listed_in(draft[1], state) if each.head in LOCATIONS] if draft else []
+
+
+def _placed_by(rows: list[Listed], notices: Sequence[ModeratorPost], state: State) -> dict[Seat, int]:
+    """The post by which each was placed: the first list with them, or the signup of the next at their location."""
+    placed: dict[Seat, int] = {}
+    following: dict[str, int] = {}
+    for row in reversed(rows):
+        if row.placed:
+            shown = next(n.number for n in notices if any(each.voter is row.voter for each in _rows(n, state)))
+            placed[row.voter] = following[row.head] = min(shown, following.get(row.head, shown))
+        elif row.post is not None:
+            following[row.head] = row.post
+    return placed
 
 
 def _location(word: str) -> Location:
