@@ -79,6 +79,27 @@ def suggestion_lines(game: Game) -> list[str]:
     return lines
 
 
+def seat_lines(game: Game) -> list[str]:
+    """Who asks for an absence or a replacement, and who is due one, each with the commands that settle it."""
+    from assistant.game.reports.activity import activity
+    from assistant.game.rulings.player_requests import open_requests
+
+    lines = []
+    for request in open_requests(game):
+        lines.append(f'{request.heading}, in post {request.post.number}: "{request.words}"')
+        if request.lacks_date:
+            lines.append(f"    Give the day: {command_line(game, 'away', request.seat.name, 'until', 'DAY')}")
+        lines += [f"    {choice.label}: {command_line(game, *choice.command)}" for choice in request.choices]
+    for row in activity(game):
+        if row.replacement_due:
+            lines += [
+                f"{row.seat.name} {row.why_replaced}.",
+                f"    Seek a replacement: {command_line(game, 'replace', row.seat.name)}",
+                f"    Let them stay: {command_line(game, 'replace', row.seat.name, '--stay')}",
+            ]
+    return lines
+
+
 def give(game: Game, ruling: Sequence[Event]) -> Game:
     change = rule(game, ruling)
     report(change, "Ruled")

@@ -117,6 +117,12 @@ class Alias(PublicEvent):
     name: Name
 
 
+class Account(PublicEvent):
+    words = "The account {name} also posts for {player}"
+    player: Name
+    name: Name
+
+
 class Accept(PublicEvent):
     words = "The reading stands"
     may_follow_win = reads_post = True
@@ -180,6 +186,17 @@ class Away(PublicEvent):
     words = "{player} is away until {until} | {player} is back"
     player: Name
     until: AwareDatetime | None = None
+
+
+class Seek(PublicEvent):
+    words = "A replacement is sought for {player}"
+    player: Name
+
+
+class Stay(PublicEvent):
+    words = "{player} keeps the seat"
+    player: Name
+    at: AwareDatetime | None = None
 
 
 class Answered(PublicEvent):

@@ -12,6 +12,7 @@ from assistant.model.length import Length, parse_length
 from assistant.model.seat import LOCATIONS, Location, TownOrMafia
 
 MAX_NAME = 100
+_DAYS = re.compile(r"(?i)(?:^|[,;]|\band)\s*d(?:ays?)? ?([1-9]\d?)(?: ?[-–] ?([1-9]\d?)(?= ?[:=]| \d))?\b ?[:=–-]?")
 
 
 class Table(BaseModel):
@@ -31,13 +32,32 @@ def one_of(choices: Iterable[str]) -> BeforeValidator:
     return BeforeValidator(lambda typed: proper.get(loose(typed), typed) if isinstance(typed, str) else typed)
 
 
-def _length(typed: object) -> timedelta:
+def _length(typed: object) -> Length:
     if isinstance(typed, timedelta):  # One that does not know its days is that many hours.
         typed = typed if isinstance(typed, Length) else Length(0, round(typed.total_seconds() / 60))
     length = parse_length(typed) if isinstance(typed, str) else typed
     if not isinstance(length, Length) or not timedelta() < length <= timedelta(days=366):
         raise ValueError('it must be a length of time up to a year, in quotes, such as "7 days" or "48 hours"')
     return length
+
+
+def lengths_by_day(typed: str) -> dict[int, Length]:
+    """Such as "Day 1: 14 days, Days 2-3: 10 days"."""
+    before, *parts = _DAYS.split(typed)
+    if before.strip() or not parts:
+        raise ValueError('it must name each day with its length, such as "Day 1: 14 days, Day 2: 10 days"')
+    lengths: dict[int, Length] = {}
+    for first, last, length in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        days = range(int(first), int(last or first) + 1)
+        if not days or lengths.keys() & days:
+            raise ValueError("it must name each day once, and a run of days from its first to its last")
+        lengths |= dict.fromkeys(days, _length(length.strip(" ,;.")))
+    return lengths
+
+
+def _day_lengths(typed: str) -> str:
+    lengths_by_day(typed)
+    return " ".join(typed.split())
 
 
 def _name(typed: str) -> str:
@@ -50,6 +70,7 @@ def _name(typed: str) -> str:
 Name = Annotated[str, AfterValidator(_name)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(lambda typed: [typed] if isinstance(typed, str) else typed)]
 AnyLength = Annotated[Length, PlainValidator(_length)]
+DayLengths = Annotated[str, AfterValidator(_day_lengths)]
 PostNumber = Annotated[int, Field(ge=0)]
 DayNumber = Annotated[int, Field(ge=1, le=999)]
 AnyLocation = Annotated[Location, one_of(LOCATIONS)]

@@ -2,12 +2,15 @@
 
 from typing import Annotated, Literal, get_args
 
-from assistant.model.fields import AnyLength, Name, Table, one_of
+from pydantic import Field
+
+from assistant.model.fields import AnyLength, DayLengths, Name, Table, lengths_by_day, one_of
 from assistant.model.length import Length
 from assistant.model.setting import MAIN, NIGHT, setting, settings_of
 from assistant.model.vote_style import VoteStyle
 
 NightZero = Literal["none", "free result", "no kills", "full"]
+Weekends = Literal["count", "count half", "do not count"]
 LastWinner = Literal["draw", "town", "mafia"]
 
 
@@ -70,11 +73,38 @@ class Rules(Table):
         },
     )
     day_length: AnyLength | None = setting(None, "A day lasts", fold=MAIN, example="7 days", says="A day lasts {}.")
+    day_lengths: DayLengths | None = setting(
+        None,
+        "Days of another length",
+        example="Day 1: 14 days, Days 2-3: 10 days",
+        says="Some days have a length of their own ({}).",
+    )
     night_length: AnyLength | None = setting(
         None, "A night lasts", fold=MAIN, example="2 days", says="A night lasts {}."
     )
     prod_after: AnyLength = setting(
         Length(minutes=48 * 60), "A prod is due after", fold=MAIN, says="After {} without a post you are prodded."
+    )
+    answer_prod_within: AnyLength | None = setting(
+        None,
+        "A prod must be answered within",
+        fold=MAIN,
+        example="24 hours",
+        says="If you do not post within {} of a prod, you are replaced.",
+    )
+    most_prods: Annotated[int, Field(ge=1, le=99)] | None = setting(
+        None,
+        "The most prods before a player is replaced",
+        example="3",
+        says="The limit on prods is {}: in place of one more, you are replaced.",
+    )
+    weekends: Annotated[Weekends, one_of(get_args(Weekends))] = setting(
+        "count",
+        "Towards a prod and its answer, weekends",
+        says={
+            "count half": "For prods, Saturday and Sunday together count as one day.",
+            "do not count": "For prods, Saturday and Sunday are not counted.",
+        },
     )
     farewell_post: bool = setting(
         True,
@@ -117,6 +147,13 @@ class Rules(Table):
         choices={"draw": "It is a draw", "town": "The town wins", "mafia": "The mafia win"},
     )
     show_vote_powers: bool = setting(False, "Counts show a Double Voter, Loved and Hated", fold=NIGHT)
+
+    def length_of_day(self, number: int) -> Length | None:
+        return lengths_by_day(self.day_lengths).get(number, self.day_length) if self.day_lengths else self.day_length
+
+    @property
+    def opens_at_night(self) -> bool:
+        return self.night_zero in ("no kills", "full")
 
 
 RULES = settings_of(Rules, "rules")

@@ -23,6 +23,9 @@ _FORMS = {
     "death": "death of {subject}",
     "replacement": "replacement by {subject}",
     "prod": "prod of {subject}",
+    "call": "call to replace {subject}",
+    "deadline": "deadline {subject}",
+    "night-zero": "start of Night 0",
     "end": "end of the game",
 }
 _FIELDS = {
@@ -43,7 +46,7 @@ class Marker:
     number: int = 0
     location: str = ""
     subject: str = ""
-    """A player's name."""
+    """A player's name, or a deadline's time."""
     as_of: int | None = None
     detail: str = ""
     """What a dawn tells, so that one drafted before the night was changed is noticed: `Pike dead`.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, Field
 
@@ -73,6 +73,8 @@ def settings_of(model: type[BaseModel], table: str = "") -> dict[str, Setting]:
         declared = next((each for each in field.metadata if isinstance(each, Setting)), Setting(field.description))
         kind = field.annotation
         if type(None) in get_args(kind):
+            kind = get_args(kind)[0]
+        if get_origin(kind) is Annotated:
             kind = get_args(kind)[0]
         choices = declared.choices or _menu(kind)
         found[key] = replace(

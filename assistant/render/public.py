@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection
-from datetime import datetime
+from datetime import UTC, datetime
 from urllib.parse import quote
 
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Seat
 from assistant.render.views import (
+    AwayView,
     BallotView,
     DayView,
     DeadlineView,
@@ -39,6 +40,7 @@ def game_view(state: State, telling: Collection[News] = ()) -> GameView:
     won = state.won if state.won in told else None
     players = {seat: _player(state, seat, told) for seat in state.seats}
     signups = state.fortress if state.takes_signups else None
+    playing = [] if won else [seat for seat, player in players.items() if player.alive]
     return GameView(
         title=state.file.title,
         setup=state.file.setup,
@@ -56,6 +58,8 @@ def game_view(state: State, telling: Collection[News] = ()) -> GameView:
         note=state.note,
         over=won is not None,
         winner=won.side if won else None,
+        away=_away(state, playing),
+        being_replaced=[seat.name for seat in playing if seat in state.sought],
     )
 
 
@@ -89,6 +93,18 @@ def deadline_view(state: State) -> DeadlineView | None:
         return DeadlineView(None, "paused") if state.deadline.paused else None
     at = at.astimezone(state.file.zone or at.tzinfo)
     return DeadlineView(at, moment_text(at))
+
+
+def _away(state: State, seats: list[Seat]) -> list[AwayView]:
+    """As of the last post, since a view has no clock."""
+    last = state.last_post.time if state.last_post else None
+    views = []
+    for seat in seats:
+        until = state.away.get(seat)
+        if until and not (last and until <= last.replace(tzinfo=last.tzinfo or state.file.zone or UTC)):
+            until = until.astimezone(state.file.zone or until.tzinfo)
+            views.append(AwayView(seat.name, until, f"{until:%A} {until.day} {until:%B}"))
+    return views
 
 
 def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:

@@ -3,7 +3,7 @@
 Templates get these as they are, so the fields are part of the public surface: see `docs/templates.md`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
 
@@ -109,6 +109,14 @@ class ChangeView:
 
 
 @dataclass(frozen=True)
+class AwayView:
+    name: str
+    until: datetime
+    text: str
+    """The day of their return, such as `Monday 9 March`."""
+
+
+@dataclass(frozen=True)
 class GameView:
     title: str
     setup: str
@@ -127,3 +135,5 @@ class GameView:
     note: str
     over: bool
     winner: str | None
+    away: list[AwayView] = field(default_factory=list)
+    being_replaced: list[str] = field(default_factory=list)

@@ -133,6 +133,15 @@ class Pasted(NamedTuple):
     place: Place
 
 
+class Reprieve(NamedTuple):
+    """The moderator's word that a player keeps the seat."""
+
+    place: Place
+    at: datetime | None
+    prods: int
+    """How many they had had, which need no answer any more."""
+
+
 @dataclass
 class Due:
     """A phase's deadline."""
@@ -144,5 +153,7 @@ class Due:
     """The post of the event that set it; None for a default."""
     set_for_now: bool = False
     """That post did not exist when it was set."""
+    moved: bool = False
+    """The phase had another before it."""
     default_pending: bool = False
     """The default length starts to run at the post that opens the phase, which has not been seen yet."""

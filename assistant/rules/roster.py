@@ -57,6 +57,10 @@ class Roster:
         seat = self[name]
         return seat if seat in living else next((each for each in living if each.name == seat.name), seat)
 
+    def add_account(self, seat: Seat, account: str) -> None:
+        seat.accounts.append(account)
+        self._holders[same_key(account)] = seat
+
     def replace(self, seat: Seat, by: str) -> None:
         if self.held_by(seat.name) is seat:
             del self._holders[same_key(seat.name)]

@@ -12,7 +12,7 @@ from assistant.rules.day import moderators, phases, voting
 from assistant.rules.day.intent import problem_with
 from assistant.rules.day.prods import count_prod
 from assistant.rules.mode import Mode
-from assistant.rules.records import Due, News
+from assistant.rules.records import Due, News, Reprieve
 from assistant.rules.state import Fix, State
 
 
@@ -52,6 +52,15 @@ def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
             count_prod(state, state.living_seat(event.player), event.at)
         case events.Away():
             state.away[state.roster[event.player]] = event.until
+            state.away_ruled_at[state.roster[event.player]] = state.here
+        case events.Seek():
+            state.sought.setdefault(state.living_seat(event.player), state.here)
+        case events.Stay():
+            seat = state.roster[event.player]
+            state.sought.pop(seat, None)
+            state.reprieves[seat] = Reprieve(state.here, event.at, len(state.prods[seat]))
+        case events.Account():
+            _add_account(state, event)
         case events.Answered() if post:
             state.answered.add(post.id)
         case events.Kill() | events.Use() | events.Signup() | events.Award():
@@ -115,8 +124,17 @@ def _replace(state: State, event: events.Replace) -> None:
     state.add_news(News("replacement", state.day, state.here, seat, names=(seat.name, event.by), ruled=True))
     state.roster.replace(seat, event.by)
     state.names.refresh()
-    state.away.pop(seat, None)
-    state.prods.pop(seat, None)
+    for of_the_last_holder in (state.away, state.prods, state.sought, state.reprieves):
+        of_the_last_holder.pop(seat, None)
+
+
+def _add_account(state: State, event: events.Account) -> None:
+    if state.roster.is_moderator(event.name):
+        raise IllegalRuling(f"{event.name} is a moderator, and cannot post for a seat.")
+    if holder := state.roster.held_by(event.name):
+        raise IllegalRuling(f"{event.name} already posts for {holder.name}. Name an account that has no seat.")
+    state.roster.add_account(state.roster[event.player], event.name)
+    state.names.refresh()
 
 
 def _reset(state: State) -> None:
@@ -132,6 +150,7 @@ def _deadline(state: State, event: events.Deadline) -> None:
     if event.day and event.day > state.day:
         state.deadlines_ahead[event.day] = due
     else:
+        due.moved = bool(state.deadline.at or state.deadline.paused)
         state.deadline = due
 
 

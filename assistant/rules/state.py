@@ -17,7 +17,20 @@ from assistant.rules.ballot import Ballot
 from assistant.rules.fortress import Fortress
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.played import NightWord, PlayedNight, play_night
-from assistant.rules.records import OUTCOMES, DayUse, Due, Flag, FlagKind, Move, News, Pasted, Place, Step, Told
+from assistant.rules.records import (
+    OUTCOMES,
+    DayUse,
+    Due,
+    Flag,
+    FlagKind,
+    Move,
+    News,
+    Pasted,
+    Place,
+    Reprieve,
+    Step,
+    Told,
+)
 from assistant.rules.roster import Roster
 
 Fix = events.Eliminate | events.Night
@@ -38,6 +51,8 @@ class State:
         self.day = 0
         self.is_day = False
         self.twilight = False
+        self.in_night_zero = False
+        """The thread has been told of a Night 0, and Day 1 has not started."""
         self.ballots: list[Ballot] = []
         """Of the present day, or at night of the day before."""
         self.night_deaths: list[Seat] = []
@@ -60,6 +75,10 @@ class State:
         self.moderator_posts: list[Post] = []
         self.prods: defaultdict[Seat, list[tuple[Place, datetime | None]]] = defaultdict(list)
         self.away: dict[Seat, datetime | None] = {}
+        self.away_ruled_at: dict[Seat, Place] = {}
+        self.sought: dict[Seat, Place] = {}
+        """The seats for which a replacement is sought, and since where."""
+        self.reprieves: dict[Seat, Reprieve] = {}
         self.answered: set[str] = set()
         """The ids of posts whose questions to the moderator are closed."""
 
@@ -110,7 +129,7 @@ class State:
 
     @property
     def phase(self) -> str:
-        return f"{'Day' if self.is_day else 'Night'} {self.day}" if self.day else "Before Day 1"
+        return f"{'Day' if self.is_day else 'Night'} {self.day}" if self.day or self.in_night_zero else "Before Day 1"
 
     @property
     def over(self) -> bool:

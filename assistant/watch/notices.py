@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from assistant.game.game import Game
-from assistant.game.reports.activity import activity, open_questions
+from assistant.game.reports.activity import Activity, activity, open_questions
+from assistant.game.rulings.player_requests import open_requests
 from assistant.model.gamefile import Topic
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location
 from assistant.model.text import in_words, listed
@@ -48,18 +49,19 @@ def outlook(game: Game) -> Outlook:
     game, veiled = _public(game)
     view, now = game_view(game.state), game.clock.now()
     read_at = min(game.thread.read_at or now, now)
-    prods = {each.seat.name: each.prod_due_at for each in activity(game) if each.prod_due_at}
+    silences = [silence for each in activity(game) for silence in _silence(game, each)]
     notices = [
         *_full_locations(game.state),
         *(notice for news in game.state.news for notice in _outcome(game, news, veiled)),
         *([] if veiled or view.over else [*_near_majorities(view), *_flags(game.state, view)]),
         *_deadline(view, now),
         *_questions(game),
+        *_requests(game),
         # Only a reading from after that moment shows that the player has not posted.
-        *(_prod(game, name, at) for name, at in prods.items() if at <= read_at),
+        *(notice for at, notice in silences if at <= read_at),
     ]
     deadline = view.deadline and view.deadline.at
-    moments = [*prods.values(), *([deadline - DEADLINE_NEAR, deadline] if deadline else [])]
+    moments = [*(at for at, _ in silences), *([deadline - DEADLINE_NEAR, deadline] if deadline else [])]
     return Outlook(notices, min((moment for moment in moments if moment > read_at), default=None))
 
 
@@ -158,6 +160,18 @@ def _questions(game: Game) -> Iterator[Notice]:
         yield Notice(f"question {question.post.id}", "question", text, post_view(question.post))
 
 
-def _prod(game: Game, name: str, due_at: datetime) -> Notice:
-    text = f"{name} is due a prod, after {in_words(game.file.rules.prod_after)} without a post."
-    return Notice(f"prod {name} {due_at.timestamp()}", "prod", text)
+def _requests(game: Game) -> Iterator[Notice]:
+    for request in open_requests(game):
+        text = f'{request.heading}: "{request.words[:EXCERPT]}"'
+        yield Notice(f"{request.kind} {request.post.id}", "question", text, post_view(request.post))
+
+
+def _silence(game: Game, row: Activity) -> Iterator[tuple[datetime, Notice]]:
+    """What a player's silence leads to, and when."""
+    name = row.seat.name
+    if at := row.prod_due_at:
+        text = f"{name} is due a prod, after {in_words(game.file.rules.prod_after)} without a post."
+        yield at, Notice(f"prod {name} {at.timestamp()}", "prod", text)
+    if at := row.replacement_due_at:
+        text = f"{name} {row.why_replaced}, and is due to be replaced."
+        yield at, Notice(f"replace {name} {at.timestamp()}", "prod", text)

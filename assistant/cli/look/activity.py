@@ -1,9 +1,11 @@
 """Who is posting: the overview, prods, absences and questions."""
 
+from datetime import UTC
+
 import click
 
 from assistant.cli.common import copy_option, flavour_option, takes_game
-from assistant.cli.printing import command_line, give, print_draft
+from assistant.cli.printing import command_line, give, print_draft, seat_lines
 from assistant.cli.terminal import say, show
 from assistant.game.game import Game
 from assistant.game.references import find_player, find_post
@@ -27,6 +29,8 @@ def activity(game: Game) -> None:
     width = max((len(row.seat.name) for row in rows), default=0)
     for row in rows:
         show(f"{row.seat.name:{width}}  {'; '.join(_facts(game, row))}")
+    if lines := seat_lines(game):
+        show("\n".join(["", *lines]))
     for question in players.open_questions(game):
         number = str(question.post.number)
         show(f'\nQuestion from {question.player} in post {number}: "{question.text}"')
@@ -44,7 +48,12 @@ def _facts(game: Game, row: players.Activity) -> list[str]:
         facts.append(f"away until {moment_text(row.away_until)}")
     elif row.says_away:
         facts.append(f'says "{row.says_away}"')
-    return facts + [f"{counted(row.prods, 'prod')} given"] * bool(row.prods) + ["PROD DUE"] * row.prod_due
+    if row.prods:
+        facts.append(f"{counted(row.prods, 'prod')} given")
+    if row.answer_by and not row.replacement_due:
+        facts.append(f"must post by {moment_text(row.answer_by.astimezone(game.file.zone or UTC))}")
+    marks = {"PROD DUE": row.prod_due, "REPLACEMENT DUE": row.replacement_due, "being replaced": row.sought}
+    return facts + [mark for mark, holds in marks.items() if holds]
 
 
 @click.command()

@@ -1,7 +1,7 @@
 import click
 
 from assistant.cli.common import takes_game
-from assistant.cli.printing import command_line, flag_lines, suggestion_lines
+from assistant.cli.printing import command_line, flag_lines, seat_lines, suggestion_lines
 from assistant.cli.terminal import show
 from assistant.game.drafts.agenda import deadline_passed, due
 from assistant.game.drafts.audit import audits
@@ -65,4 +65,4 @@ def _next(game: Game) -> list[str]:
     lines += [f"Prods are due for {listed(prods)}: {command_line(game, 'prod', prods[0])}"] if prods else []
     if questions := open_questions(game):
         lines.append(f"{counted(len(questions), 'question')} for you: {command_line(game, 'activity')}")
-    return lines + agenda.waiting + agenda.withheld + night
+    return lines + seat_lines(game) + agenda.waiting + agenda.withheld + night

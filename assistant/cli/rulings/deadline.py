@@ -47,7 +47,7 @@ def deadline(
     elif pause or resume:
         game = give(game, deadlines.pause(game, since) if pause else deadlines.resume(game))
     state = game.state
-    if state.day:
+    if state.day or state.in_night_zero:
         view = deadline_view(state)
         show(f"Deadline of {state.phase}: {view.text if view else 'none'}")
     if (ahead := state.deadlines_ahead.get(state.day + 1)) and ahead.at:

@@ -6,7 +6,9 @@ from assistant.cli.common import post_option, post_or_now, ruling_command, takes
 from assistant.cli.printing import command_line, give
 from assistant.cli.terminal import show
 from assistant.game.game import Game
-from assistant.game.rulings import build
+from assistant.game.references import find_player
+from assistant.game.rulings import build, seats
+from assistant.model.errors import InputError
 from assistant.model.events import Ruling
 from assistant.model.post import Post
 
@@ -14,10 +16,11 @@ from assistant.model.post import Post
 @click.command()
 @takes_game
 @click.argument("player")
-@click.argument("by")
+@click.argument("by", required=False)
+@click.option("--stay", is_flag=True, help="They keep the seat after all, and their last prod needs no answer.")
 @post_option
-def replace(game: Game, player: str, by: str, post: str | None) -> None:
-    """Give PLAYER's seat to the account BY.
+def replace(game: Game, player: str, by: str | None, stay: bool, post: str | None) -> None:
+    """Give PLAYER's seat to BY; no BY: seek a replacement.
 
     If a vote of the newcomer's is flagged because they had no seat yet, it holds from that post.
 
@@ -25,6 +28,11 @@ def replace(game: Game, player: str, by: str, post: str | None) -> None:
     Example:
       mafiamod replace game.toml Pike "Ember Rook"
     """
+    if (by and stay) or (post and by is None):
+        raise InputError("Give a newcomer's name, perhaps with --post; or --stay; or neither, to seek a replacement.")
+    if by is None:
+        give(game, (seats.let_stay if stay else seats.seek_replacement)(game, find_player(game, player)))
+        return
     after = give(game, build.replace_player(game, player, by, post_or_now(game, post)))
     if (seat := after.state.roster[by]).role:
         show(f"Their role message: {command_line(after, 'messages', seat.name)}")
@@ -45,14 +53,15 @@ def kill(game: Game, player: tuple[str, ...], post: Post | None) -> Ruling:
 @ruling_command
 @click.argument("player")
 @click.argument("nickname")
-def alias(game: Game, player: str, nickname: str, post: Post | None) -> Ruling:
+@click.option("--account", is_flag=True, help="It is another account that posts for the seat, as in a hydra.")
+def alias(game: Game, player: str, nickname: str, account: bool, post: Post | None) -> Ruling:
     """Let NICKNAME mean PLAYER in votes.
 
     \b
     Example:
       mafiamod alias game.toml Marigold "the gardener"
     """
-    return build.add_alias(game, player, nickname, post)
+    return (seats.add_account if account else build.add_alias)(game, player, nickname, post)
 
 
 @ruling_command

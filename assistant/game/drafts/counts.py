@@ -16,6 +16,8 @@ def count(game: Game, at: int | None = None) -> Draft:
     """The count to paste now, or as of post `at`: the signups, the votes or the three minigames."""
     state = game.state_at(at)
     view = game_view(state)
+    if at is None:
+        view = replace(view, away=[each for each in view.away if each.until > game.clock.now()])
     number = max(labels_used(state), default=0) + 1
     label = f"{state.day}.{number}"
     if not state.day:

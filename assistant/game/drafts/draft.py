@@ -57,6 +57,8 @@ def writer(
     """Rendering waits until the text is wanted: a status needs only titles, and Jinja is slow to import."""
     file = game.file
     rules = {key: in_words(value) if isinstance(value, timedelta) else value for key, value in file.rules}
+    if marker and marker.kind == "dawn" and (length := file.rules.length_of_day(marker.day)):
+        rules["day_length"] = in_words(length)
     rules["daytalk"] = has_daytalk(file)
     common = {"rules": rules, "rule_lines": rule_lines(file), "thread": LinkView(safe_url(game.thread.url))}
 

@@ -52,7 +52,9 @@ def settings_for(file: GameFile) -> dict[str, Setting]:
     return {
         name: each
         for name, each in SETTINGS.items()
-        if each.fold != NIGHT or file.setup not in ("standard", "guardians")
+        if each.fold != NIGHT
+        or file.setup not in ("standard", "guardians")
+        or (name, file.setup) == ("night_zero", "standard")
     }
 
 
@@ -91,7 +93,7 @@ def guard_settings(path: Path, file: GameFile) -> None:
             return
         after = _with_its_thread(after)
     if where := rewritten(before, after):
-        lengths = [(each.day_length, each.night_length) for each in (before.file.rules, file.rules)]
+        lengths = [(each.day_length, each.day_lengths, each.night_length) for each in (before.file.rules, file.rules)]
         instead = " A deadline can be set for the present day alone." if lengths[0] != lengths[1] else ""
         why = f"That holds for the whole game, so it would change what posts meant in {where}.{instead}"
         raise IllegalRuling(Advice(why, Cure.OVERRIDE))

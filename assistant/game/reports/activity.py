@@ -3,13 +3,14 @@
 import html
 import re
 from dataclasses import replace
-from datetime import datetime, time
+from datetime import UTC, datetime, time
 from typing import NamedTuple
 
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.draft import Draft, public_draft
 from assistant.game.game import Game
 from assistant.game.references import at, now
+from assistant.game.reports.prod_clock import prod_clock, runs_out
 from assistant.game.typed_times import parse_moment
 from assistant.model import events
 from assistant.model.errors import IllegalRuling
@@ -17,9 +18,9 @@ from assistant.model.marker import Marker
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.model.text import in_words, same_key
-from assistant.reading.absences import says_away
+from assistant.reading.absences import asks_to_leave, says_away
 from assistant.reading.talk import mod_questions
-from assistant.render.public import game_view, post_view
+from assistant.render.public import game_view, moment_text, post_view
 from assistant.rules.day.phases import known_time
 
 RECENT_POSTS = 3
@@ -39,6 +40,13 @@ class Activity(NamedTuple):
     prod_due_at: datetime | None
     prod_due: bool
     prods: int
+    replacement_due_at: datetime | None
+    replacement_due: bool
+    why_replaced: str
+    """What will have happened by then, after the player's name."""
+    answer_by: datetime | None
+    """Of a prod that waits for its answer."""
+    sought: bool
 
 
 class Question(NamedTuple):
@@ -48,10 +56,14 @@ class Question(NamedTuple):
 
 
 def activity(game: Game) -> list[Activity]:
-    """Of each living player. One who died in a night that is not over yet still counts as living."""
+    return [_activity(game, seat) for seat in still_playing(game)]
+
+
+def still_playing(game: Game) -> list[Seat]:
+    """One who died in a night that is not over yet still counts as living."""
     state = game.state
     gone = {seat for news in state.news if news.day <= state.day for seat in news.flips}
-    return [_activity(game, seat) for seat in state.seats if seat not in gone]
+    return [seat for seat in state.seats if seat not in gone]
 
 
 def _activity(game: Game, seat: Seat) -> Activity:
@@ -60,14 +72,7 @@ def _activity(game: Game, seat: Seat) -> Activity:
     last = posts[-1] if posts else None
     seen = known_time(state, last) if last else None
     away = state.away.get(seat)
-    # The clock starts anew with the day, with a replacement, with each prod, and on the player's return.
-    fresh = [news.place.post for news in (*dawn, *(n for n in state.news if n.names and n.subject is seat))]
-    starts = [known_time(state, post) if post else moment for post in fresh]
-    starts += [when or (known_time(state, place.post) if place.post else moment) for place, when in state.prods[seat]]
-    since = max(filter(None, [seen, away, *starts]), default=None)
-    timed = bool(state.last_post and known_time(state, state.last_post))
-    running = timed and state.is_day and not state.over
-    due_at = state.rules.prod_after.after(since, game.file.zone) if since and running else None
+    clock = prod_clock(game, seat)
     return Activity(
         seat=seat,
         posts=len(posts),
@@ -76,9 +81,14 @@ def _activity(game: Game, seat: Seat) -> Activity:
         last_seen=seen,
         away_until=away if away and away > moment else None,
         says_away=next(filter(None, (says_away(post.last_html) for post in posts[: -RECENT_POSTS - 1 : -1])), None),
-        prod_due_at=due_at,
-        prod_due=due_at is not None and due_at <= moment,
+        prod_due_at=clock.prod_at,
+        prod_due=clock.prod_at is not None and clock.prod_at <= moment,
         prods=len(state.prods[seat]),
+        replacement_due_at=clock.replace_at,
+        replacement_due=clock.replace_at is not None and clock.replace_at <= moment,
+        why_replaced=clock.why,
+        answer_by=clock.replace_at if clock.awaits_answer else None,
+        sought=seat in state.sought,
     )
 
 
@@ -97,8 +107,15 @@ def prod(game: Game, seat: Seat) -> Draft:
         post=post_view(own.last_post) if own.last_post else None,
         silence=in_words(game.clock.now() - own.last_seen, 2) if own.last_seen else None,
         number=own.prods + 1,
+        answer_by=_answer_by(game),
     )
     return replace(draft, key=f"{draft.key}, number {own.prods + 1}", optional=True)
+
+
+def _answer_by(game: Game) -> str | None:
+    """The clock runs from the moment when the prod is posted, so it never ends before this."""
+    within, start = game.file.rules.answer_prod_within, game.clock.now()
+    return moment_text(runs_out(game, within, start).astimezone(game.file.zone or UTC)) if within else None
 
 
 def prod_given(game: Game, player: Seat) -> list[events.Event]:
@@ -125,7 +142,7 @@ def open_questions(game: Game) -> list[Question]:
         for seat, posts in state.posts_by.items()
         for post in posts
         if post.number >= first and not post.deleted and post.id not in state.answered
-        if (lines := mod_questions(post.last_html))
+        if (lines := [line for line in mod_questions(post.last_html) if not _is_request(line)])
     ]
     answers = [(post.number, _bare(post.last_html)) for post in state.moderator_posts if asked and post.number >= first]
     last_count = max((audit.post.number for audit in audits(state, state.day)), default=first) if asked else first
@@ -138,6 +155,11 @@ def open_questions(game: Game) -> list[Question]:
         ),
         key=lambda question: question.post.number,
     )
+
+
+def _is_request(line: str) -> bool:
+    """It has a card of its own, unless it asks something too."""
+    return "?" not in line and bool(says_away(html.escape(line)) or asks_to_leave(html.escape(line)))
 
 
 def _bare(markup: str) -> str:

@@ -20,12 +20,12 @@ def _event(game: Game, moment: datetime, post: Post | None, day: int | None = No
 
 
 def set_deadline(game: Game, when: str, post: Post | None = None, next_day: bool = False) -> list[events.Event]:
-    """This phase's deadline, or the next day's. Before the game starts, it is Day 1's."""
+    """This phase's deadline, or the next day's. Before the first phase, it is Day 1's."""
     now = game.clock.now()
     moment = parse_moment(when, now, game.file.zone)
     if moment <= now and post is None:
         raise IllegalRuling(Advice(f"{moment_text(moment)} has passed.", Cure.EARLIER_POST))
-    if next_day or not game.state.day:
+    if next_day or not (game.state.day or game.state.in_night_zero):
         return _event(game, moment, post, game.state.day + 1)
     return _event(game, moment, post or _first_late_post(game))
 

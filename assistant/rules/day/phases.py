@@ -30,7 +30,7 @@ def start_day(state: State, mode: Mode, number: int) -> None:
     dawn = state.add_news(News("dawn", number, state.here, flips=state.night_deaths))
     state.night_deaths = []
     has_secrets = state.resolves_nights or state.fortress
-    died_in_night_zero = 0 in state.nights and dawn.flips
+    died_in_night_zero = (0 in state.nights or state.in_night_zero) and dawn.flips
     if (first and not died_in_night_zero) or not (dawn.flips or has_secrets):
         dawn.told = state.here
     if not check_win(state, mode):
@@ -40,6 +40,7 @@ def start_day(state: State, mode: Mode, number: int) -> None:
 def _open_day(state: State, mode: Mode, number: int) -> None:
     state.deadline = state.deadlines_ahead.get(number) or _given_with_the_dawn(state) or Due(default_pending=True)
     state.day, state.is_day, state.twilight = number, True, False
+    state.in_night_zero = False
     state.warned.clear()
     state.record("phase", name=state.phase)
     state.ballots = mode.open_ballots(state)
@@ -65,9 +66,14 @@ def start_night(state: State, mode: Mode) -> None:
     mode.open_night(state)
 
 
+def start_night_zero(state: State) -> None:
+    if not state.day and not state.in_night_zero:
+        state.in_night_zero, state.deadline = True, Due(default_pending=True)
+
+
 def start_default_deadline(state: State, post: Post) -> None:
     """Let the phase's default length run from this post."""
-    length = state.rules.day_length if state.is_day else state.rules.night_length
+    length = state.rules.length_of_day(state.day) if state.is_day else state.rules.night_length
     began = known_time(state, post)
     state.deadline = Due()
     if length and began:

@@ -40,6 +40,8 @@ def lacks_support(state: State, post: Post, marker: Marker) -> str:
         return "there is no such majority"
     if marker.kind == "replacement" and not _will_replace(state, marker):
         return "no such replacement has been entered; enter it"
+    if marker.kind == "night-zero" and not state.rules.opens_at_night:
+        return "this game is not set to have a Night 0"
     if marker.kind == "prod" and not subject:
         return "it names no player"
     return ""

@@ -8,8 +8,9 @@ from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.references import find_player, find_post
 from assistant.game.reports import activity
-from assistant.game.rulings import build, deadlines, fortress
+from assistant.game.rulings import build, deadlines, fortress, seats
 from assistant.game.rulings.flags import Choice, choices
+from assistant.game.rulings.player_requests import open_requests
 from assistant.game.rulings.suggestions import suggestions
 from assistant.model.errors import InputError
 from assistant.model.events import Ruling
@@ -66,6 +67,13 @@ def _suggested(game: Game, key: str) -> Ruling:
     raise Stale
 
 
+def _requested(game: Game, post: Post, label: str) -> Ruling:
+    offered = (choice for request in open_requests(game) if request.post is post for choice in request.choices)
+    if choice := next((choice for choice in offered if choice.label == label), None):
+        return choice.events
+    raise Stale
+
+
 def _number(form: Form, key: str) -> int | None:
     typed = form.get(key, "").strip()
     if typed and not (typed.isdecimal() and len(typed) < 4 and int(typed)):
@@ -114,6 +122,10 @@ ACTIONS: dict[str, RulingForm] = {
     "answered": RulingForm(activity.answered, "The question is closed."),
     "prodded": RulingForm(activity.prod_given, "The prod is counted."),
     "away": RulingForm(activity.set_away, "That is noted."),
+    "requested": RulingForm(_requested, "That is noted."),
+    "seek": RulingForm(seats.seek_replacement, "The call for a replacement is under Now."),
+    "stay": RulingForm(seats.let_stay, "They keep the seat."),
+    "account": RulingForm(seats.add_account, "The account now posts for that seat."),
     "ready": RulingForm(build.ready, "The confirmation is noted."),
     "replace": RulingForm(build.replace_player, "The seat has changed hands."),
     "alias": RulingForm(build.add_alias, "The name is kept."),

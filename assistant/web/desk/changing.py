@@ -14,6 +14,7 @@ from assistant.game.loading.rereading import awaits_reread
 from assistant.game.rulings import amending
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError, StorageError
+from assistant.model.events import Away, Deadline, Ruling
 from assistant.model.gamefile import MAX_OWN_TEXT
 from assistant.render.entries import describe_event
 from assistant.render.preview import preview
@@ -97,9 +98,20 @@ def _ruled(served_game: ServedGame, action: str) -> Feedback:
         return Feedback("The ruling is taken back.", secret=_report(change, "Taken back"))
     unseen = action == "posted" and not is_live(change.game.file)
     done = posted.NOT_IN_SAVED_PAGES if unseen else ACTIONS[action].done
-    notice = Feedback(done, secret=_report(change, "Ruled"), undo=desk_context().stamp(change.game))
+    notice = Feedback(
+        " ".join([done, *_times_as_understood(ruling)]),
+        secret=_report(change, "Ruled"),
+        undo=desk_context().stamp(change.game),
+    )
     unsaved = ACTIONS[action].keeps(_typed())
     return replace(notice, action=action, typed=unsaved) if unsaved else notice
+
+
+def _times_as_understood(ruling: Ruling) -> list[str]:
+    timed = (
+        each for each in ruling if (isinstance(each, Deadline) and each.at) or (isinstance(each, Away) and each.until)
+    )
+    return [f"{describe_event(event).partition(': ')[2]}." for event in timed]
 
 
 def _typed() -> dict[str, str]:

@@ -12,6 +12,7 @@ from assistant.game.game import Game
 from assistant.game.manage.assumptions import Assumptions, open_assumptions
 from assistant.game.reports.activity import Activity, Question, activity, open_questions, prod
 from assistant.game.rulings.flags import open_flags
+from assistant.game.rulings.player_requests import Request, open_requests
 from assistant.game.rulings.suggestions import Suggestion, suggestions
 from assistant.gamefile import checks
 from assistant.model.text import counted
@@ -29,6 +30,8 @@ class Todo:
     suggestions: list[Suggestion] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     prods: list[Activity] = field(default_factory=list)
+    requests: list[Request] = field(default_factory=list)
+    to_replace: list[Activity] = field(default_factory=list)
     differing: list[Audit] = field(default_factory=list)
     """The last hand-made count, if the thread disagrees with it."""
     skipped: list[str] = field(default_factory=list)
@@ -46,6 +49,8 @@ class Todo:
             "{} to send": (len(self.messages), "message"),
             "{}": (len(self.questions), "question"),
             "{} due": (len(self.prods), "prod"),
+            "{} to rule on": (len(self.requests), "request"),
+            "{} to replace": (len(self.to_replace), "player"),
             "{} skipped": (len(self.skipped), "ruling"),
             "{} to read": (len(self.cautions), "warning"),
             "{} to settle": (len(self.assumed.doubts) + bool(self.assumed.facts), "assumption"),
@@ -58,7 +63,7 @@ def is_sealed(game: Game, agenda: Agenda | None = None) -> bool:
     """Whether what comes next depends on anything that the thread does not know."""
     state = game.state
     untold = any(not news.told and news.kind != "replacement" for news in state.news)
-    if state.over or not (state.day or untold):
+    if state.over or not (state.day or state.in_night_zero or untold):
         return False
     return untold or not state.is_day or any(draft.acts for draft in (agenda or due(game)).drafts)
 
@@ -81,6 +86,7 @@ def todo(game: Game, shown: bool) -> Todo:
     unsent = [message for message in agenda.messages if not message.sent]
     unsent.sort(key=lambda message: bool(message.missing))
     last = [] if state.over else audits(state, state.day)[-1:]
+    rows = activity(game)
     return Todo(
         agenda=agenda,
         assumed=open_assumptions(game.path),
@@ -88,7 +94,9 @@ def todo(game: Game, shown: bool) -> Todo:
         flags=[*agenda.holds, *(flag for flag in open_flags(game) if not _among(flag, agenda.holds))],
         suggestions=suggestions(game),
         questions=open_questions(game),
-        prods=[row for row in activity(game) if row.prod_due],
+        prods=[row for row in rows if row.prod_due],
+        requests=open_requests(game),
+        to_replace=[row for row in rows if row.replacement_due],
         differing=[audit for audit in last if audit.differences and not audit.ours],
         skipped=[entry.keys["text"] for entry in state.refusals],
         cautions=[words for words in (*checks.cautions(game.file), *cautions(game)) if words not in agenda.waiting],

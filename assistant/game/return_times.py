@@ -1,0 +1,57 @@
+"""When a player who says that they are away will be back. It is only ever offered, so it may guess."""
+
+import re
+from contextlib import suppress
+from datetime import datetime, time, timedelta
+
+from assistant.game.typed_times import parse_moment
+from assistant.model.errors import InputError
+from assistant.model.text import NUMBER_WORDS
+
+LONGEST_ABSENCE = timedelta(days=60)
+_END_OF_DAY = time(23, 59)
+_MOST_WORDS, _MOST_CHARACTERS = 4, 500
+_UNTIL = re.compile(r"\b(?:until|untill|till?|through|thru|back (?:on|by)|returning on) ")
+_TO = re.compile(r"\bto | ?[-–] ?")
+_DAY_OF_A_RUN = re.compile(r"\b([a-z]{3,9})\.? \d{1,2}(?:st|nd|rd|th)? ?(?:[-–]|to) ?(\d{1,2})\b")
+_COUNTS = {word: number for number, word in enumerate(NUMBER_WORDS)} | {"a": 1, "the": 1, "couple": 2, "few": 3}
+_LENGTH = re.compile(
+    rf"\b(?:for|next) (?:\w+ ){{0,3}}?(?:\d+-)?(\d{{1,3}}|{'|'.join(_COUNTS)}) (?:of |whole )?(hour|day|week)s?\b"
+)
+_NAMED_DAY = re.compile(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow)\b")
+
+
+def return_time(words: str, said_at: datetime) -> datetime | None:
+    """The end of the day that is named, in the zone of `said_at`; or of the length that is."""
+    text = " ".join(words[:_MOST_CHARACTERS].lower().split())
+    text = re.sub(r"\b(?:the |this )?weekends?\b", "sunday", _DAY_OF_A_RUN.sub(r"until \1 \2", text))
+    ends = [text[found.end() :] for pattern in (_UNTIL, _TO) for found in pattern.finditer(text)]
+    if until := next(filter(None, (_day_opening(end, said_at) for end in ends)), None):
+        return until
+    if found := _LENGTH.search(text):
+        count = int(found[1]) if found[1].isdecimal() else _COUNTS[found[1]]
+        return _if_soon(said_at.replace(second=0, microsecond=0) + timedelta(**{f"{found[2]}s": count}), said_at)
+    days = [] if _UNTIL.search(text) else _NAMED_DAY.findall(text)
+    return _day_opening(days[-1], said_at) if days else None
+
+
+def _day_opening(text: str, said_at: datetime) -> datetime | None:
+    """The day that the first words name."""
+    if found := re.match(r"(?:the )?(\d{1,2})(?:st|nd|rd|th)\b(?! of)|(\d{1,2})/(\d{1,2})\b", text):
+        # Of the two ways to read 12/5, and of all the months that have a 15th, the nearest is meant.
+        numbers = sorted(int(each) for each in found.groups() if each)
+        coming = (said_at + timedelta(days=ahead) for ahead in range(LONGEST_ABSENCE.days))
+        day = next((day for day in coming if numbers in ([day.day], sorted([day.day, day.month]))), None)
+        return day and datetime.combine(day.date(), _END_OF_DAY, said_at.tzinfo)
+    words = re.findall(r"\w+", re.split(r"[.!?(;] ", re.sub(r"\b([a-z]{3,4})\. (?=\d)", r"\1 ", text))[0])
+    for size in range(min(len(words), _MOST_WORDS), 0, -1):
+        phrase = " ".join(words[:size])
+        with suppress(InputError):
+            until = parse_moment(phrase, said_at, said_at.tzinfo, _END_OF_DAY)
+            if re.search("[a-z]{3}", phrase.removeprefix("the")):
+                return _if_soon(until, said_at)
+    return None
+
+
+def _if_soon(until: datetime, said_at: datetime) -> datetime | None:
+    return until if said_at < until <= said_at + LONGEST_ABSENCE else None

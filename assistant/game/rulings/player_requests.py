@@ -1,0 +1,82 @@
+"""What players ask for in the thread, an absence or a replacement, with the rulings that settle it."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from typing import Literal, NamedTuple
+
+from assistant.game.game import Game
+from assistant.game.references import now
+from assistant.game.reports.activity import still_playing
+from assistant.game.return_times import return_time
+from assistant.game.rulings import seats
+from assistant.game.rulings.flags import Choice
+from assistant.model import events
+from assistant.model.post import Post
+from assistant.model.seat import Seat
+from assistant.reading.absences import asks_to_leave, says_away
+from assistant.rules.day.phases import known_time
+from assistant.rules.records import Place
+
+UNDATED_FOR = timedelta(days=7)
+"""For this long an absence is offered whose end could not be read."""
+
+
+class Request(NamedTuple):
+    kind: Literal["away", "leave"]
+    seat: Seat
+    post: Post
+    words: str
+    choices: list[Choice]
+    lacks_date: bool = False
+
+    @property
+    def heading(self) -> str:
+        return f"{self.seat.name} {'seems to be away' if self.kind == 'away' else 'seems to ask for a replacement'}"
+
+
+def open_requests(game: Game) -> list[Request]:
+    """Each player's latest since the previous day began. Any ruling of that kind on the player closes it."""
+    state = game.state
+    wanted = [] if state.over else [seat for seat in still_playing(game) if seat not in state.sought]
+    found = (_leaving(game, seat) or _absence(game, seat) for seat in wanted)
+    return sorted(filter(None, found), key=lambda request: request.post.number)
+
+
+def _unruled_posts(game: Game, seat: Seat, ruled: Place | None) -> Iterator[Post]:
+    """The present holder's, the latest first."""
+    state = game.state
+    came = [news.place for news in state.news if news.kind == "replacement" and news.subject is seat]
+    yesterday = [dawn.place for dawn in state.day_starts[-2:-1]]
+    first = max((place.number for place in (*came, *yesterday, ruled) if place), default=0)
+    return (post for post in reversed(state.posts_by[seat]) if post.number >= first and not post.deleted)
+
+
+def _leaving(game: Game, seat: Seat) -> Request | None:
+    reprieve = game.state.reprieves.get(seat)
+    for post in _unruled_posts(game, seat, reprieve.place if reprieve else None):
+        if words := asks_to_leave(post.last_html):
+            yes = Choice("Seek a replacement", seats.seek_replacement(game, seat), ("replace", seat.name))
+            no = Choice("They stay", seats.let_stay(game, seat), ("replace", seat.name, "--stay"))
+            return Request("leave", seat, post, words, [yes, no])
+    return None
+
+
+def _absence(game: Game, seat: Seat) -> Request | None:
+    state, moment = game.state, game.clock.now()
+    posts = _unruled_posts(game, seat, state.away_ruled_at.get(seat))
+    post, words = next(((post, words) for post in posts if (words := says_away(post.last_html))), (None, ""))
+    if post is None:
+        return None
+    said_at = known_time(state, post) or (post.time.replace(tzinfo=UTC) if post.time else moment)
+    until = return_time(words, said_at.astimezone(game.file.zone or UTC))
+    if (until or said_at + UNDATED_FOR) <= moment:
+        return None
+    before = state.away.get(seat)
+    choices = [_away(game, seat, until, f"Away until {until:%A} {until.day} {until:%B}")] if until else []
+    choices.append(_away(game, seat, before if before and before > moment else None, "Change nothing"))
+    return Request("away", seat, post, words, choices, lacks_date=until is None)
+
+
+def _away(game: Game, seat: Seat, until: datetime | None, label: str) -> Choice:
+    typed = [f"{until:%Y-%m-%d %H:%M %z}"] if until else []
+    return Choice(label, [events.Away(**now(game), player=seat.name, until=until)], ("away", seat.name, *typed))
