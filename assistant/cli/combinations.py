@@ -9,13 +9,14 @@ from assistant.model.errors import InputError
 from assistant.model.text import listed
 
 NEEDS: dict[str, dict[str, str]] = {
-    "action": {"--override": "words --withdraw --random", "--message": "words"},
+    "action": {"--override": "words --withdraw --random", "--message": "words", "--from": "--paste"},
     "use": {"--text": "--effect"},
     "deadline": {"--next-day": "when", "--post": "when --extend --pause"},
     "messages": {"--flavour": "player", "--draft": "player"},
     "new": {"--seats": "--signups"},
     "set": {"--default": "setting", "--override": "value --default"},
     "swap": {"--override": "players"},
+    "topics": dict.fromkeys(["--side", "--player", "--name"], "--add"),
 }
 """An option, and those of which it needs one."""
 EXCLUDES: dict[str, dict[str, str]] = {

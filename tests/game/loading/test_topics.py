@@ -8,7 +8,7 @@ from assistant.demo.forum import ENGINES, FakeForum
 from assistant.demo.forum.board import Reply
 from assistant.game.offers.finding import inbox
 from assistant.web.publish import publish
-from tests.games import MOD, mafiamod
+from tests.games import MOD, START, mafiamod
 from tests.watch.rig import Live
 
 pytestmark = pytest.mark.windows
@@ -117,7 +117,7 @@ def test_a_topic_that_cannot_be_read_is_said_so_and_stops_nothing(tmp_path):
 def test_nothing_of_a_topic_reaches_a_tally_a_site_an_export_or_an_alert(tmp_path):
     def public(live, name):
         live.poll()
-        game = live.game(offline=True)
+        game = live.game(offline=True).with_reading(START, ())  # Retries move the clock on.
         folder = tmp_path / name
         publish(game, folder / "site")
         run("export", live.path, "--for-players", folder / "export", "--offline")
