@@ -6,7 +6,7 @@ import sys
 import pytest
 
 
-@pytest.mark.parametrize("folder", ["cases", "vote-cases"])
+@pytest.mark.parametrize("folder", ["cases", "role-cases", "vote-cases"])
 def test_every_shared_case_gives_its_expected_log(shared, folder):
     command = shlex.join([sys.executable, "-m", "assistant"])
     done = subprocess.run(

@@ -3,16 +3,17 @@
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
-from assistant.model.parts import HOME_MADE, PARTS, SIDE_KILL
+from assistant.model.parts import HOME_MADE, PARTS, SHORTHANDS, SIDE_KILL
 from assistant.model.roles import UNLIMITED, Ability, Effect, Limits, Modifier, Part
 from assistant.reading.roles.terms import Sort, Term, key, proper_name
 
+_ANY_INVESTIGATION = ("investigate", "check")
 _BY_VERB = {
-    verb: PARTS[name]
-    for name in ("Roleblocker", "Rolestopper", "Jailkeeper", "Doctor", "Hider", "Commuter", "Tracker", "Watcher")
-    for verb in PARTS[name].verbs[:1]
+    part.verbs[0]: part for part in reversed(PARTS.values()) if part.verbs and part.verbs[0] not in _ANY_INVESTIGATION
 } | {"roleblock": PARTS["Roleblocker"], "jailkeep": PARTS["Jailkeeper"], "kill": PARTS["Vigilante"]}
 """How a Jack of All Trades' list may also name a part."""
+_CONTRARIES = ({Modifier.ODD_NIGHT, Modifier.EVEN_NIGHT}, {Modifier.LOYAL, Modifier.DISLOYAL})
+_SAYS_NOTHING = (Sort.SIDE, Sort.PADDING, Sort.OPEN, Sort.CLOSE, Sort.COMMA)
 _TELLS_SECRETS = Effect.TOPIC | Effect.CONFIRMED
 
 
@@ -27,10 +28,16 @@ class _Piece:
     enables: Part | None = None
     which: str = ""
     of_joat: bool = False
+    start: int = 0
 
     def can_take(self, modifier: Term) -> bool:
         shots_twice = self.limits.shots is not None and modifier.limits.shots is not None
-        return modifier.limits.modifiers <= self.part.takes and not shots_twice
+        is_contrary = any(pair <= self.limits.modifiers | modifier.limits.modifiers for pair in _CONTRARIES)
+        return modifier.limits.modifiers <= self.part.takes and not (shots_twice or is_contrary)
+
+    def doubt(self, words: list[str]) -> None:
+        self.words += words
+        self.unknown += words
 
     def take(self, modifier: Term) -> None:
         mine, new = self.limits, modifier.limits
@@ -82,6 +89,7 @@ class _Reader:
         """Modifiers that wait for a part."""
         self.touching: _Piece | None = None
         """The piece that the last word belongs to."""
+        self.bare_joat = ""
 
     def read(self) -> list[_Piece]:
         while self.terms:
@@ -90,6 +98,10 @@ class _Reader:
             self._give(self.kill)
         self._give_back(self.clause or self.pieces)
         self._give_up()
+        if self.bare_joat:  # In "Cop/Doctor JOAT" the other parts may be its list, with one shot each.
+            for piece in self.pieces:
+                if piece.part.verbs and not piece.unknown and piece.limits.shots is None:
+                    piece.doubt([self.bare_joat])
         return self.pieces
 
     def _read(self, term: Term) -> None:
@@ -104,6 +116,10 @@ class _Reader:
                 self._part(term, term.part)
             case Sort.UNKNOWN if self.in_list and not self.clause and key(term.text) in _BY_VERB:
                 self._part(term, _BY_VERB[key(term.text)])
+            case Sort.UNKNOWN if (
+                self.in_list and self.touching and key(term.text) in ("shot", *self.touching.part.verbs)
+            ):
+                pass  # "Cop check", "Vig shot"
             case Sort.UNKNOWN:
                 self._unknown(term.text)
             case Sort.JOAT:
@@ -147,19 +163,23 @@ class _Reader:
             self._unknown(_typed(modifier))
 
     def _part(self, term: Term, part: Part) -> None:
-        piece, before = _Piece(part, [term.text], which=term.which), self.touching
+        piece, before = _Piece(part, [term.text], which=term.which, start=term.start), self.touching
         if before and before.part is HOME_MADE and piece.is_spoilt_by_unknown_words:
             before.part = part
             before.words.append(term.text)
             self._give(before)
+        elif before and part.verbs and not self.pending and proper_name(" ".join(before.words)) in SHORTHANDS:
+            if before.part is not part:  # A Deputy Cop is a Deputy, but a Deputy Doctor is no Cop.
+                before.unknown += before.words
+                before.part, before.limits = part, UNLIMITED
+            before.words.append(term.text)
         else:
             self._add(piece)
 
     def _unknown(self, word: str) -> None:
         piece = self.touching
-        if piece and piece.is_spoilt_by_unknown_words and not self.pending:
-            piece.words.append(word)
-            piece.unknown.append(word)
+        if piece and piece.is_spoilt_by_unknown_words and all(each.start < piece.start for each in self.pending):
+            piece.doubt([word])
         else:
             self._add(_Piece(HOME_MADE, [word], unknown=[word]))
 
@@ -180,9 +200,29 @@ class _Reader:
             self._give(self.pieces[-1])
             self._give_up()
             self.pending = outer
+        elif term.sort is Sort.OPEN and self.touching:
+            self._remark_on(self.touching)
         self.clause = []
         if term.sort is not Sort.OPEN:  # Brackets say more of what is before them: "Cop (Insane)".
             self.touching = None
+
+    def _remark_on(self, piece: _Piece) -> None:
+        """Brackets that only say more of a part give no parts: "Inventor (Cop, Doctor)", "Informed (Cop)"."""
+        inside = self._bracketed()
+        sorts, words = (
+            {term.sort for term in inside},
+            [t.text for t in inside if t.sort not in _SAYS_NOTHING and t.text],
+        )
+        is_doubted = Sort.UNKNOWN in sorts and Sort.PART not in sorts and piece.is_spoilt_by_unknown_words
+        if Sort.TRAITOR in sorts or not words:
+            return
+        if piece.unknown or is_doubted:
+            piece.doubt(words)
+        elif Effect.INFORMED in piece.part.effect:
+            self._add(_Piece(HOME_MADE, words, unknown=words.copy()))
+        else:
+            return
+        self._skip(len(inside))
 
     def _modifiers_in_brackets(self) -> list[Term]:
         """As in "Cop (1-Shot)". They are taken from the terms, if the brackets hold nothing else."""
@@ -218,6 +258,7 @@ class _Reader:
             self.pending = [modifier for modifier in modifiers if modifier.limits.shots is None]
             words = [modifier.text for modifier in modifiers if modifier not in self.pending] + [term.text]
             self._add(_Piece(HOME_MADE, words, unknown=words.copy()))
+            self.bare_joat = term.text
         for piece in listed:
             piece.of_joat = True
             for modifier in modifiers:

@@ -14,6 +14,7 @@ from assistant.reading.roles.abilities import abilities_in
 from assistant.reading.roles.terms import Sort, Term, key, near_spelling, terms_in
 
 _NO_PART = (Sort.SIDE, Sort.GOON, Sort.PADDING)
+_INITIALS = re.compile(r"\b[a-z](?:\.[a-z])+\b\.?", re.IGNORECASE)
 _PUNCTUATION = (Sort.OPEN, Sort.CLOSE, Sort.COMMA)
 
 
@@ -59,7 +60,7 @@ def respelt(text: str) -> str | None:
 
 def _plain(text: str) -> str:
     visible = "".join(char for char in unicodedata.normalize("NFKC", text) if unicodedata.category(char) != "Cf")
-    return " ".join(visible.split())
+    return " ".join(_INITIALS.sub(lambda found: found[0].replace(".", ""), visible).split())
 
 
 def _only_side(terms: list[Term]) -> Side | None:
@@ -85,5 +86,5 @@ def _title(plain: str, terms: list[Term]) -> str:
     for term in reversed(terms):
         if term.sort in _NO_PART:
             plain = plain[: term.start] + plain[term.start + len(term.text) :]
-    plain = re.sub(r"[(\[][\W_]*[)\]]|(?<!\S)[-–—]+(?!\S)", "", plain).strip(" ,:;/-–—")
+    plain = re.sub(r"[(\[][\W_]*[)\]]|(?<!\S)[-–—]+(?!\S)", "", plain).strip(" ,:;/-–—#")
     return " ".join(re.sub(r"^\(([^()]*)\)$", r"\1", plain).split())

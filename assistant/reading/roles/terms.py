@@ -40,13 +40,14 @@ class Term:
 
 
 _OTHER_WORDS = {
-    Term(Sort.SIDE, side=TOWN): "Town, Townie, Towne, Towny, Townsperson, Pro-Town, Citizen, Villager, Village, VT",
+    Term(Sort.SIDE, side=TOWN): "Town, Townie, Townies, Towne, Towny, Townsperson, Pro-Town, Citizen, "
+    "Civilian, Villager, Village, VT",
     Term(Sort.SIDE, side=MAFIA): "Mafia, Mafioso, Scum",
     Term(Sort.SIDE, side=WEREWOLF): "Werewolf, Werewolves, Wolf",
     Term(Sort.SIDE, side=SERIAL_KILLER): "Serial Killer, SK",
     Term(Sort.TRAITOR): "Traitor",
     Term(Sort.JOAT): "Jack of All Trades, Jack of All Trade, JOAT",
-    Term(Sort.GOON): "Goon",
+    Term(Sort.GOON): "Goon, Goons",
     Term(Sort.PADDING): "Vanilla, Sane, Third Party, 3rd Party, 3P, Self-Aligned, Neutral, Independent, Aligned, Team, "
     "Side, Faction, Member, The, Full, Unlimited, Regular, Normal, Plain, Ordinary, Night",
     Term(Sort.COMMA): "And, With",
@@ -67,7 +68,13 @@ _NIGHTS = re.compile(
     rf"|(?P<more>(?:(?: ?[,/&] ?|,? and )n?{_NIGHT})*))(?: only{_END})?",
     re.IGNORECASE,
 )
-_WHICH = re.compile(rf"{_GAP}(?:team )?#?(\()?(?P<which>[a-f1-9]){_END}(?!{_SHOT})(?(1)\))", re.IGNORECASE)
+_ONLY = re.compile(rf"(?:{_GAP}only{_END})?", re.IGNORECASE)
+_DAY_AND_NIGHT = re.compile(rf"(?:day(?:\W| and )+night|night(?:\W| and )+day){_END}", re.IGNORECASE)
+_SERIAL = re.compile(rf"(?<=#)[0-9]+{_END}")
+"""As in "Goon #2", which only counts the players who have one role."""
+_WHICH = re.compile(
+    rf"{_GAP}(?:team )?(?P<serial>#)?(?P<bracket>\()?(?P<which>[a-f1-9]){_END}(?!{_SHOT})(?(bracket)\))", re.IGNORECASE
+)
 _COLOUR = re.compile(rf"(red|blue|green|yellow|purple|orange|black|white){_GAP}(?=mafia|werewol)", re.IGNORECASE)
 _DENIAL = re.compile(rf"(?:anti|non|not|no|un|de|ex|former|fake|false|reverse){_END}{_GAP}", re.IGNORECASE)
 _PIECE = re.compile(r"[^\W_]+|[(\[{:]|[)\]}]|[,;/+&|]|(?<=\s)[-–—](?=\s)")
@@ -117,6 +124,10 @@ _Reading = tuple[tuple[Term, ...], int]
 
 
 def _read_at(text: str, start: int) -> _Reading | None:
+    if both := _DAY_AND_NIGHT.match(text, start):
+        return (Term(Sort.UNKNOWN),), both.end()
+    if serial := _SERIAL.match(text, start):
+        return (Term(Sort.PADDING),), serial.end()
     if shots := _SHOTS.match(text, start):
         count = _value(shots["count"] or shots["trailing"])
         return (replace(_modifier(Modifier.X_SHOT, Limits(shots=count)), trails=not shots["count"]),), shots.end()
@@ -157,14 +168,16 @@ def _known_at(text: str, start: int) -> _Reading | None:
 
 
 def _told_apart(text: str, reading: _Reading, colour: str) -> _Reading:
-    """With the letter, digit or colour that tells two groups or two neighborhoods apart."""
+    """With the letter, digit or colour that tells two groups or two neighborhoods apart; or a modifier's "only"."""
     (*before, term), end = reading
     which = _WHICH.match(text, end)
     letter, after = (which["which"].lower(), which.end()) if which else ("", end)
     if term.side and term.side.is_group:
         return (replace(term, side=Side(f"{colour} {term.side} {letter}".strip())),), after
-    if term.part and Effect.TOPIC in term.part.effect:
+    if term.part and Effect.TOPIC in term.part.effect and not (which and which["serial"]):
         return (*before, replace(term, which=letter)), after
+    if term.sort is Sort.MODIFIER and (only := _ONLY.match(text, end)):
+        return reading[0], only.end()
     return reading
 
 
@@ -175,6 +188,8 @@ def _read_other(text: str, piece: re.Match[str]) -> _Reading:
         return (Term(sort),), piece.end()
     if word.casefold().startswith("day") and (rest := _KNOWN.get(key(word[3:]))) and rest[-1].part:
         return (_modifier(Modifier.DAY), *rest), piece.end()
+    if word.casefold().startswith("night") and (rest := _KNOWN.get(key(word[5:]))) and rest[-1].part:
+        return rest, piece.end()
     denial = _DENIAL.match(text, piece.start())
     denied = denial and denial.end() < len(text) and _known_at(text, denial.end())
     return (Term(Sort.UNKNOWN),), denied[1] if denied else piece.end()

@@ -1,5 +1,5 @@
 import json
-from pathlib import Path
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -7,10 +7,9 @@ from hypothesis import strategies as st
 
 from assistant.model.parts import MODIFIERS, PARTS
 from assistant.model.roles import Modifier
+from assistant.model.text import NUMBER_WORDS
 from assistant.reading.roles.reader import read_role, respelt, side_called, side_in
 from assistant.reading.roles.terms import Sort, terms_in
-
-SPELLINGS = Path(__file__).resolve().parents[4] / "shared" / "role-cases" / "spellings.json"
 
 
 def brief(ability):
@@ -59,7 +58,28 @@ def brief(ability):
         ("Town JOAT (Cop 2-shot, Doctor, Doctor)", "Cop[2], Doctor[2]"),
         ("Town Jack-of-all-Trades: track/watch", "Tracker[1], Watcher[1]"),
         ("Town Night 2 JOAT (Role Cop Neapolitan)", "Role Cop[1 N2], Neapolitan[1 N2]"),
+        (
+            "Town J.O.A.T. (Frame, Neighbourise, Vig shot, Cop check)",
+            "Framer[1], Neighborizer[1], Vigilante[1], Cop[1]",
+        ),
+        ("Town JOAT (Watch, Protect, Follow)", "Watcher[1], Doctor[1], Follower[1]"),
+        ("Town Deputy Cop", "Cop[Backup]"),
+        ("Town Deputy Neighbor", "Cop[Backup], Neighbor"),
+        ("Town Cop (Even nights only)", "Cop[Even-Night]"),
+        ("Town Nightvig", "Vigilante"),
+        ("Mafia Goon #2", ""),
+        ("Town Mason #2", "Mason"),
         # By hand
+        ("Town Deputy Doctor", "Doctor?Deputy"),
+        ("Town Day/Night Vigilante", "Vigilante?Day/Night"),
+        ("Town Odd/Even Night Cop", "Cop[Odd-Night]?Even Night"),
+        ("Town Cop (Even nights at most)", "Cop?Even nights?at?most"),
+        ("Town Inventor (Cop, Doctor)", "?Inventor?Cop?Doctor"),
+        ("Town Informed (Cop)", "Informed, ?Cop"),
+        ("Town Cop/Doctor JOAT", "Cop?JOAT, Doctor?JOAT, ?JOAT"),
+        ("Town Miller JOAT", "Miller, ?JOAT"),
+        ("Town JOAT (Investigate, Kill)", "[1]?Investigate, Vigilante[1]"),
+        ("Town Odd-Night Mason Recruiter", "Mason?Recruiter?Odd-Night"),
         ("Town JOAT", "?JOAT"),
         ("Town 2-Shot Party Animal", "[2]?Party?Animal"),
         ("Town Docter", "?Docter"),
@@ -160,8 +180,42 @@ def test_no_unknown_word_is_dropped(text):
         assert {term.text for term in terms_in(" ".join(text.split())) if term.sort is Sort.UNKNOWN} <= {*role.unknown}
 
 
-@pytest.mark.skipif(not SPELLINGS.exists(), reason="needs ../shared/role-cases")
-def test_real_spellings_have_their_sides_and_few_are_by_hand():
-    uses = json.loads(SPELLINGS.read_text(encoding="utf-8"))
+@pytest.fixture
+def uses(shared):
+    return json.loads((shared / "role-cases" / "spellings.json").read_text(encoding="utf-8"))
+
+
+def squashed(text):
+    return re.sub(r"[\W_]", "", text.lower()).replace("bour", "bor").replace("boris", "boriz")
+
+
+def spelt_out(role):
+    """A pattern for each thing that the role was understood to have."""
+    for ability in filter(None, (*role.abilities, role.kill)):
+        for part in filter(None, (ability.enables, ability.part)):
+            if ability is not role.kill:
+                yield "|".join(sorted(map(squashed, (part.name, *part.spellings)), key=len, reverse=True))
+        limits = ability.limits
+        if limits.shots:
+            yield f"({limits.shots}|{NUMBER_WORDS[limits.shots]}|single)(shot|x)"
+        yield from (f"n(ight)?({night}|{NUMBER_WORDS[night]})" for night in limits.nights)
+        yield from (squashed(each) + "(night)?" for each in limits.modifiers - {Modifier.X_SHOT, Modifier.NIGHT_N})
+    yield from ["traitor"] * role.traitor
+
+
+def test_no_real_spelling_is_misread(uses):
+    """Read backwards: all that was understood stands in the text, and then only words for the side are left."""
+    sides = {"town": "town(ie|e|y)?|citizen|villager?|vt", "serial killer": "serialkiller|(third|3rd)party|selfaligned"}
+    understood = {text: role for text in uses if not (role := read_role(text)).unknown}
+    for text, role in understood.items():
+        rest = squashed(text).replace("deputy", "backupcop").replace("nurse", "backupdoctor")
+        for pattern in spelt_out(role):
+            rest, found = re.subn(pattern, "", rest, count=1)
+            assert found, text
+        assert re.fullmatch(f"({sides.get(role.side, squashed(role.side))}|vanilla|goon|sane)+", rest), text
+    assert len(understood) > 300
+
+
+def test_real_spellings_have_their_sides_and_few_are_by_hand(uses):
     assert [text for text in uses if side_in(text) is None] == ["Third Party Arsonist"]
     assert sum(times for text, times in uses.items() if read_role(text).unknown) < 0.03 * sum(uses.values())
