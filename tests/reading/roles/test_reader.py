@@ -206,7 +206,8 @@ def spelt_out(role):
 def test_no_real_spelling_is_misread(uses):
     """Read backwards: all that was understood stands in the text, and then only words for the side are left."""
     sides = {"town": "town(ie|e|y)?|citizen|villager?|vt", "serial killer": "serialkiller|(third|3rd)party|selfaligned"}
-    understood = {text: role for text in uses if not (role := read_role(text)).unknown}
+    listless = [text for text in uses if "(" not in text]  # A JOAT's list has its rows above.
+    understood = {text: role for text in listless if not (role := read_role(text)).unknown}
     for text, role in understood.items():
         rest = squashed(text).replace("deputy", "backupcop").replace("nurse", "backupdoctor")
         for pattern in spelt_out(role):

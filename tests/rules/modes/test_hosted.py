@@ -1,8 +1,13 @@
 """Whole custom games: what roles do by day and across phases, and when the game is won."""
 
+import random
+
 import pytest
 
+from assistant.game.drafts.agenda import due
+from assistant.model.results import Decision
 from tests.games import Table
+from tests.rules.nights.random_nights import random_lineup
 
 
 def game(cast, **rules):
@@ -106,3 +111,38 @@ def test_the_day_waits_for_a_by_hand_action_only_if_it_was_used():
     assert next_day(table).game.state.day == 2
     assert table.act("Aox", "Mox").game.state.day == 1
     assert table.event("outcome", night=1, player="Aox", by="Aox", effect="nothing").game.state.day == 2
+
+
+def random_game(dice):
+    """Any roles, and events of every kind at any time, most of them illegal."""
+    extras = ["Vengeful", "Dayvig", "Day Cop", "Day Imp", "Deputy", "Universal Backup", "Cop Enabler", "Loved", "", ""]
+    cast = {f"{letter}ox": seat.role for letter, seat in zip("ABCDEFGHIJ", random_lineup(dice, 10).living, strict=True)}
+    table = Table("custom", {name: f"{role}, {dice.choice(extras)}" for name, role in cast.items()}).dawn()
+    for day in range(1, 5):
+        for _ in range(4):
+            player, target = dice.sample(list(cast), 2)
+            table.now("use", player=player, target=target, effect=dice.choice(["nothing", "death", "usual"]))
+        player, target = dice.sample(list(cast), 2)
+        table.now(dice.choice(["eliminate", "eliminate", "kill"]), player=player)
+        table.now("use", player=player, target=target).now("night").post("Nobody", "Dusk")
+        for player in dice.sample(list(cast), 8):
+            target, second = dice.sample(list(cast), 2)
+            more = dice.choice([{}, {}, {"second_target": second}])
+            table.event("action", night=day, player=player, action=dice.choice(["role", "kill"]), target=target, **more)
+            table.event(
+                "outcome", night=day, player=second, by=player, effect=dice.choice(list(Decision)).value, text="x"
+            )
+        next_day(table, day + 1)
+    return table
+
+
+def test_no_events_stop_a_replay_or_kill_a_player_twice():
+    used = 0
+    for seed in range(40):
+        game = random_game(random.Random(seed)).game
+        flips = [entry.as_dict()["player"] for entry in game.state.log if entry.type == "flip"]
+        assert len(flips) == len(set(flips))
+        assert set(game.state.lineup.living) == set(game.state.living)
+        assert all(draft.write() for draft in due(game).drafts)
+        used += len(game.state.day_uses)
+    assert used > 40
