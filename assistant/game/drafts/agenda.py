@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from assistant.game.drafts import announcements, counts
+from assistant.game.drafts import announcements, calendar, counts, vacancies
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message, messages_of
@@ -47,7 +47,8 @@ def due(game: Game) -> Agenda:
     agenda = Agenda(messages=messages_of(game))
     if state.over:
         return agenda
-    if lacks_zone(game) and (state.deadline.at or state.rules.day_length or state.rules.night_length):
+    rules = state.rules
+    if lacks_zone(game) and (state.deadline.at or rules.day_length or rules.day_lengths or rules.night_length):
         agenda.waiting.append(NO_ZONE)
     agenda.waiting += _unseen_moderators(game)
     if not state.day:
@@ -57,11 +58,13 @@ def due(game: Game) -> Agenda:
     if state.won or not told_all:
         return agenda
     if not state.is_day:
+        agenda.drafts += calendar.night_zero(game)
         _dawn(game, agenda)
     elif deadline_passed(game):
         _at_deadline(game, agenda)
     if state.is_day and not agenda.drafts and _count_is_stale(game):
         agenda.drafts.append(counts.count(game))
+    agenda.drafts += calendar.new_deadline(game) + vacancies.calls(game)
     return agenda
 
 

@@ -1,0 +1,83 @@
+from datetime import timedelta
+
+import pytest
+
+from assistant.game.drafts.agenda import due
+from assistant.game.drafts.announcements import opening
+from assistant.game.drafts.counts import count
+from assistant.game.rulings import deadlines
+from assistant.model.errors import InputError
+from tests.games import Table, mafiamod, paste_all
+from tests.web.desks import Desk
+
+OPENING = "(mafiamod: opening post)"
+
+
+def titles(game):
+    return [draft.title for draft in due(game).drafts]
+
+
+@pytest.mark.parametrize("typed", ["Day 1: 14 days, Days 2-3: 10 days", "d1 2 weeks; D2 10 days and day 3 = 10d"])
+def test_each_day_has_its_own_length(typed):
+    table = Table(rules={"day_length": "7 days", "day_lengths": typed}).paste(OPENING)
+    assert f"({typed})" in opening(table.game).text
+    for days in (14, 10, 10, 7):
+        assert f"Deadline: {days} days after this post" in due(table.game).drafts[0].text
+        assert paste_all(table).game.state.deadline.at == table.clock.now() + timedelta(days=days)
+        paste_all(table.now("night"))
+
+
+@pytest.mark.parametrize(
+    "typed", ["14 days, 10 days", "Day 1: soon", "Day 1: 2 days, Day 1: 3 days", "Days 3-2: 1 day"]
+)
+def test_unclear_lengths_are_refused(typed):
+    with pytest.raises(InputError, match="day_lengths"):
+        assert Table(rules={"day_lengths": typed}).game
+
+
+def test_a_night_zero_has_its_post_its_deadline_and_its_dead():
+    table = Table(rules={"night_zero": "full", "night_length": "2 days"}).paste(OPENING)
+    assert "opens with a Night 0" in opening(table.game).text
+    state = table.paste(due(table.game).drafts[0]).game.state
+    assert (state.phase, state.deadline.at) == ("Night 0", table.clock.now() + timedelta(days=2))
+    moved = table.game.supposing(*deadlines.set_deadline(table.game, "in 3 days"))
+    assert "Night 0 ends: Thursday 5 March" in due(moved).drafts[-1].text
+    (dawn,) = due(table.now("kill", player="Pike").game).drafts
+    assert "Pike died in the night" in dawn.text
+    state = table.paste(dawn).game.state
+    assert (state.phase, state.deadline.at, len(state.living), state.flags) == ("Day 1", None, 4, [])
+
+
+def test_a_game_has_no_night_zero_unless_it_is_set():
+    table = Table().paste(OPENING)
+    assert titles(table.game) == ["Start of Day 1"]
+    state = table.paste("(mafiamod: start of Night 0)").game.state
+    assert (state.phase, len(state.flags)) == ("Before Day 1", 1)
+
+
+def test_a_moved_deadline_is_due_until_it_or_a_count_is_posted():
+    table = Table(rules={"day_length": "2 days"}).dawn()
+    assert titles(table.game) == []
+    ruling = deadlines.extend(table.game, "1 day")
+    (draft,) = due(table.game.supposing(*ruling)).drafts
+    assert "Day 1 ends: Thursday 5 March 2026, 13:00 UTC" in draft.text
+    assert titles(table.paste(draft).game.supposing(*ruling)) == []
+    ruling += deadlines.pause(table.game.supposing(*ruling))
+    paused = table.game.supposing(*ruling)
+    assert titles(paused) == ["The deadline is paused"]
+    assert titles(table.paste(count(paused)).game.supposing(*ruling)) == []
+
+
+def test_a_count_from_before_a_backdated_move_does_not_tell_it():
+    table = Table(rules={"day_length": "30 minutes"}).dawn().vote("Pike", "Marigold")
+    table.paste(count(table.game))
+    assert "A new deadline" in titles(table.game.supposing(*deadlines.extend(table.game, "1 day")))
+
+
+def test_both_shells_say_how_a_time_was_understood(tmp_path):
+    desk = Desk(tmp_path, Table(timezone="Europe/Berlin").dawn())
+    understood = "The deadline is Friday 4 July 2098, 20:00 EDT"
+    assert understood in desk.press("", "Set", when="4 July 2098 8pm EST")
+    said = mafiamod("deadline", desk.path, "4 July 2098 8pm EST").out
+    assert understood in said
+    assert "Saturday 5 July 2098, 02:00 CEST" in said

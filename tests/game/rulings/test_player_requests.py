@@ -1,0 +1,93 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from assistant.game.drafts.agenda import due
+from assistant.game.drafts.audit import audits
+from assistant.game.drafts.counts import count
+from assistant.game.reports.activity import open_questions
+from assistant.game.return_times import return_time
+from assistant.game.rulings.player_requests import open_requests
+from assistant.watch.notices import outlook
+from tests.games import Table, mafiamod
+from tests.web.desks import Desk
+
+WEDNESDAY = datetime(2026, 3, 4, 12, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("words", "day"),
+    [
+        ("V/LA until Monday.", "03-09"),
+        ("@mod: v/la till Sunday evening, sorry", "03-08"),
+        ("V/LA from Friday to Tuesday", "03-10"),
+        ("V/LA Fri-Mon", "03-09"),
+        ("V/LA Mar. 6-11 for a wedding", "03-11"),
+        ("V/LA through Mar. 12th", "03-12"),
+        ("V/LA until the 2nd", "04-02"),
+        ("V/LA until the 8th of April", "04-08"),
+        ("V/LA until 3/10", "03-10"),
+        ("V/LA until 10/3", "03-10"),
+        ("V/LA for the weekend", "03-08"),
+        ("V/LA for the next 3 days", "03-07"),
+        ("V/LA for a couple of days", "03-06"),
+        ("V/LA for about a week", "03-11"),
+        ("V/LA tomorrow", "03-05"),
+        ("V/LA", None),
+        ("V/LA from Friday until further notice", None),
+        ("V/LA until December 25", None),
+        ("V/LA for 999 weeks", None),
+    ],
+)
+def test_the_day_of_return(words, day):
+    until = return_time(words, WEDNESDAY)
+    assert (until and f"{until:%m-%d}") == day
+
+
+def test_an_absence_is_entered_in_one_click_and_shown_until_it_ends(tmp_path):
+    table = Table().dawn().post("Pike", "<b>@mod: V/LA until Thursday</b>").vote("Pike", "Marigold")
+    assert [notice.text for notice in outlook(table.game).notices] == [
+        'Pike seems to be away: "@mod: V/LA until Thursday"'
+    ]
+    desk = Desk(tmp_path, table)
+    assert "Pike is away until Thursday 5 March 2026, 23:59 UTC." in desk.press("", "Away until Thursday 5 March")
+    assert "Pike is away until Thursday 5 March." in desk.tally.get("/game/").text.replace("</bdi></b>", "")
+    assert "Away: Pike until Thursday 5 March" in count(desk.game).text
+    table.paste(count(desk.game)).save(tmp_path)
+    game = table.game.supposing(*desk.game.file.events)
+    assert (open_requests(game), audits(game.state, 1)[0].differences, due(game).drafts) == ([], [], [])
+    table.clock.sleep(4 * 86400)
+    assert "Away" not in count(game).text
+
+
+def test_an_absence_with_no_end_asks_for_one(tmp_path):
+    desk = Desk(tmp_path, Table().dawn().post("Pike", "Going V/LA."))
+    assert "seems to be away" not in desk.press("", "Hold their prods", until="Friday")
+    assert "Away: Pike until Friday" in count(desk.game).text
+
+
+def test_turning_a_request_down_keeps_an_earlier_absence_and_the_posts_other_business():
+    table = Table().dawn().now("away", player="Pike", until=WEDNESDAY)
+    game = table.post("Pike", "@mod V/LA until Friday. May we talk at night?<br>Vote: Marigold").game
+    after = game.supposing(*open_requests(game)[0].choices[-1].events)
+    assert (open_requests(after), list(after.state.away.values())) == ([], [WEDNESDAY])
+    assert len(open_questions(after)) == len(after.state.flags) == 1
+
+
+def test_a_request_ends_with_the_absence_or_the_seat():
+    table = Table().dawn().post("Pike", "V/LA until tomorrow").post("Foxglove", "Requesting replacement")
+    table.post("Marigold", "Please replace me.")
+    assert len(open_requests(table.game)) == 3
+    table.now("replace", player="Foxglove", by="Wallaby").now("kill", player="Marigold").clock.sleep(2 * 86400)
+    assert open_requests(table.game) == []
+
+
+def test_the_command_line_offers_the_same_rulings(tmp_path):
+    table = Table().dawn().post("Foxglove", "Requesting replacement")
+    path = table.post("Pike", "V/LA until Monday", time=datetime(2098, 7, 4, tzinfo=UTC)).save(tmp_path)
+    status = mafiamod("status", path).out
+    assert "Foxglove --stay" in status
+    assert 'Pike "2098-07-07 23:59 +0000"' in status
+    assert "until Monday 7 July 2098" in mafiamod("away", path, "Pike", "2098-07-07 23:59 +0000").out
+    mafiamod("replace", path, "Foxglove", "--stay")
+    assert "seems" not in mafiamod("activity", path).out
