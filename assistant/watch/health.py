@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from assistant.forums.errors import BotCheck, LoginFailed
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError, MafiamodError, StorageError, ThreadError
 from assistant.model.gamefile import GameFile
 from assistant.store.database import Store, set_mark
@@ -38,6 +39,11 @@ class Health(NamedTuple):
     exit_code: int = 0
     undelivered: tuple[Delivery, ...] = ()
     """The destinations that did not take their alerts when they were last tried."""
+
+    @property
+    def reading_failed(self) -> bool:
+        """A poll also fails when the thread was read, and only the tally could not be published."""
+        return self.error is not None and Advice.of(self.error).cure is not Cure.PUBLISH
 
 
 def failure_alert(trouble: MafiamodError, failures: int) -> str:

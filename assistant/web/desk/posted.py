@@ -15,13 +15,11 @@ ON_MY_WORD = "on my word"
 NOT_IN_SAVED_PAGES = "Your post is not in the saved pages, so it is marked as posted on your word."
 
 
-def times_posted(game: Game, draft: str) -> int:
-    """How often the draft with that id stands in the thread. A mark by the moderator is not counted."""
-    markers = [each.marker for each in game.state.pasted]
-    own = {marker for marker in set(markers) if desk_context().digest(f"draft {marker.label}") == draft}
-    words = {marker.words for marker in own}
-    marks = sum(isinstance(event, Posted) and event.draft in words for event in game.file.events)
-    return max(sum(marker in own for marker in markers) - marks, 0)
+def times_posted(game: Game, label: str) -> int:
+    """How often the draft with that last line stands in the thread. A mark by the moderator is not counted."""
+    own = [each.marker.words for each in game.state.pasted if each.marker.label == label]
+    marks = sum(isinstance(event, Posted) and event.draft in own for event in game.file.events)
+    return max(len(own) - marks, 0)
 
 
 def look_for(served_game: ServedGame, form: Mapping[str, str]) -> Feedback | None:
@@ -33,18 +31,18 @@ def look_for(served_game: ServedGame, form: Mapping[str, str]) -> Feedback | Non
     game = served_game.look().game
     if game is None:
         return None
-    if str(times := times_posted(game, form["draft"])) != form.get("seen", "0") and times:
+    if str(times := times_posted(game, form.get("label", ""))) != form.get("seen", "0") and times:
         return Feedback("Your post is in the thread.")
     if ON_MY_WORD in form or not is_live(game.file) or form.get("stamp") != context.stamp(game):
         return None
     if not finished:
         why = "The thread is still being read. The draft leaves this page as soon as your post is seen."
-    elif context.watcher.health(served_game.path).error:
+    elif context.watcher.health(served_game.path).reading_failed:
         why = "The last reading failed, so it may be there all the same."
     else:
         names = listed(game.file.moderators, "or")
         why = f"Check that it went through, that it was posted as {names}, and that its last line is whole."
-    typed = {key: form[key] for key in ("draft", "seen", "stamp") if key in form}
+    typed = {key: form[key] for key in ("draft", "label", "seen", "stamp") if key in form}
     return Feedback(
         "Your post was not found in the thread, and nothing was changed.",
         failed=True,

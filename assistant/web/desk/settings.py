@@ -76,7 +76,7 @@ def _roles(served_game: ServedGame, form: Form) -> Feedback:
 def _read(served_game: ServedGame, form: Form) -> Feedback:
     if not desk_context().read(served_game.path):
         return Feedback("The thread is being read. This page shows the new posts as soon as they are in.")
-    failed = desk_context().watcher.health(served_game.path).error is not None
+    failed = desk_context().watcher.health(served_game.path).reading_failed
     return Feedback("That did not work. This page says why." if failed else "The thread has been read.", failed)
 
 
