@@ -34,6 +34,7 @@ _HEADED = re.compile(
     r"(?:\W*(?:start|thread|begins|has (?:begun|started)))?\W*",
     re.IGNORECASE,
 )
+_START = re.compile(rf"(?:.{{0,60}}[-–—:|] )?\W*day {_NUMBER} start\W*", re.IGNORECASE)
 _ALIVE = re.compile(
     rf"\b{_NUMBER} (?:(?:players?|people|of you) )?(?:still |left )?(?:alive|living|remaining|votes in play)\b"
     rf"|\bwith {_NUMBER} (?:players|people|left)\b|^\W*(?:alive|living(?: players)?) ?[(:] ?(\d{{1,3}})\b",
@@ -61,7 +62,7 @@ class ModeratorPost:
     day: int | None = None
     """The day that it announces, or heads a count for."""
     headed: int | None = None
-    """The day whose name or start is all that one of its first lines says."""
+    """The day that it has for a heading: "Day 3" at its top, or "Day 3 Start" anywhere."""
     mentions: set[int] = field(default_factory=set)
     """Every day that it names."""
 
@@ -124,7 +125,8 @@ def read_notice(post: Post, names: Names, present: Collection[Seat], counts: boo
         own = lines_of(post, spoilers=False)
         notice.said = read_statements(own, names, present)
         notice.mentions = {_value(found) for line in own for found in _DAY.finditer(line)}
-        notice.headed = next((_value(found) for line in own[:2] if (found := _HEADED.fullmatch(line))), None)
+        headings = [*map(_HEADED.fullmatch, own[:2]), *map(_START.fullmatch, own)]
+        notice.headed = next((_value(found) for found in headings if found), None)
         notice.day = next((n for n in sorted(notice.mentions)[-3:] if n and announces_day(post.last_html, n)), None)
     if counts and (not notice.drafts or notice.draft("dawn", "count")):
         count = read_count(post.last_html, names, present)

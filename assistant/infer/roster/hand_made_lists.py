@@ -48,9 +48,9 @@ def hand_made_list(lines: list[str], names: Names) -> list[str]:
     for line in _unfolded(lines):
         text, number = _unnumbered(line)
         name, is_known = _entry(line, text, names, runs[-1].is_titled)
-        is_heading = not (is_known or number) and (_HEADING.search(name) or _is_title(line) or _is_of_others(line))
-        is_heading = is_heading or (not (is_known or number or runs[-1].is_titled) and _HEADING.search(line))
-        if not name or is_heading or (last and text == line and not is_known):
+        is_sure = is_known or number
+        leaves_numbering = last and text == line
+        if not name or (not is_sure and (leaves_numbering or _is_heading(line, name, runs[-1].is_titled))):
             runs.append(_Run(line))
         else:
             if number < last or (number == 1 and runs[-1].names):
@@ -62,9 +62,16 @@ def hand_made_list(lines: list[str], names: Names) -> list[str]:
     return max((run.players for run in runs), key=len)
 
 
+def _is_heading(line: str, name: str, is_titled: bool) -> bool:
+    """Under a title, a note such as "(new player)" makes no heading of a name."""
+    has_word = _HEADING.search(name if is_titled else line)
+    return bool(has_word) or line.endswith(":") or _is_title(line) or _is_of_others(line)
+
+
 def _is_title(line: str) -> bool:
     """In a table it is the first column's heading."""
-    return bool(PLAYERS_TITLE.fullmatch(line.strip(_DECORATION).split(" | ")[0].strip(_DECORATION)))
+    first = line.removeprefix("Spoiler:").strip(_DECORATION).split(" | ")[0]
+    return bool(PLAYERS_TITLE.fullmatch(first.strip(_DECORATION)))
 
 
 def _is_of_others(line: str) -> bool:

@@ -55,5 +55,5 @@ def names_in(lines: list[str]) -> list[Named]:
             break
     if is_numbered(lines):  # What stands above the list is its title.
         lines = lines[next(index for index, line in enumerate(lines) if BULLET.match(line)) :]
-    named = map(name_in, one_a_line(lines[0]) if len(lines) == 1 else lines)
-    return [each for each in named if each.name and not is_open_place(each.name)]
+    entries = [(entry, name_in(entry)) for entry in (one_a_line(lines[0]) if len(lines) == 1 else lines)]
+    return [each for entry, each in entries if each.name and (_QUOTED.search(entry) or not is_open_place(each.name))]

@@ -23,6 +23,7 @@ LISTS = [
     f"<details><summary>Living Players</summary><ul>{tagged('<li>{name}</li>')}</ul></details>",
     f"<table><tr><th>Player</th><th>Zone</th></tr>{tagged('<tr><td>{name}</td><td>CET</td></tr>')}</table>",
     f"<table><tr><th>#</th><th>Name</th></tr>{tagged('<tr><td>{n}</td><td>{name}</td></tr>')}</table>",
+    f"Spoiler: Player List<br>{each('{name} (new player)')}<br>Replacement List:<br>Wallaby",
     f"Signups: {', '.join(SEVEN)}",
     f"Playerlist: {tagged(' @{name}')}",
     f"Players (7):<br>{', '.join(f'{name} (he/him, BST)' for name in SEVEN)}",
@@ -54,3 +55,4 @@ def test_a_poster_whose_name_looks_like_a_note_keeps_it():
 def test_a_pasted_list_loses_the_same_notes_and_onlookers():
     text = "Signups:\n1. Pike she/her\n2. Ember Rook GMT+1\n3. open\nSpectators\nFoxglove\nBackups:\nWallaby"
     assert read_list(text) == (["Pike", "Ember Rook"], ["Wallaby"])
+    assert read_list('Pike\n"Empty"\nEmpty slot').players == ["Pike", "Empty"]

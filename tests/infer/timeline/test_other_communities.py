@@ -7,8 +7,10 @@ from assistant.model.seat import Seat
 from assistant.reading.seats.names import Names
 from tests.infer.threads import SEVEN, HandRun, hammered, without
 
+STARTS = ["Day 10 Start", "<b>DAY TEN</b>", "Start of Day 10", "SoD10", "Day 10 has begun."]
 
-@pytest.mark.parametrize("heading", ["Day 10 Start", "<b>DAY TEN</b>", "Start of Day 10", "SoD10", "Day 10 has begun."])
+
+@pytest.mark.parametrize("heading", [*STARTS, "The Inn - Day 10 Start", "The Inn<br>A cock crows.<br>Day 10 Start"])
 def test_a_thread_may_open_with_a_later_day(heading):
     listed = [f"{n}. {name}" for n, name in enumerate(SEVEN, 1)]
     thread = HandRun().mod(heading, "Cinnabar was killed in the night.", "Players", *listed).vote("Pike", "Marigold")
