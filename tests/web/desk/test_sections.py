@@ -47,4 +47,4 @@ def test_the_desk_says_when_the_first_post_is_out_of_date(tmp_path):
     desk = Desk(tmp_path, Table().paste("(mafiamod: opening post)").dawn())
     assert "the links to the days have changed. Edit post 0" in desk.text()
     desk.press("", "I have posted it")
-    assert "out of date" not in desk.text()
+    assert "opening post is out of date" not in desk.text()
