@@ -7,8 +7,8 @@ from assistant.game.drafts.announcements import opening
 from assistant.game.drafts.counts import count
 from assistant.game.rulings import deadlines
 from assistant.model.errors import InputError
-from tests.games import Table, mafiamod, paste_all
-from tests.web.desks import Desk
+from tests.games import Table, mafiamod, paste_all, wheel_roles
+from tests.web.desks import SHOWN, Desk
 
 OPENING = "(mafiamod: opening post)"
 
@@ -81,3 +81,14 @@ def test_both_shells_say_how_a_time_was_understood(tmp_path):
     said = mafiamod("deadline", desk.path, "4 July 2098 8pm EST").out
     assert understood in said
     assert "Saturday 5 July 2098, 02:00 CEST" in said
+
+
+def test_a_night_zero_with_roles_is_private_at_the_desk_until_its_dawn(tmp_path):
+    table = Table("wheel", wheel_roles(5), {"night_zero": "full"}).paste(OPENING)
+    desk = Desk(tmp_path, table)
+    assert "Start of Night 0" in desk.text()
+    table.paste(due(desk.game).drafts[0]).save(tmp_path)
+    assert mafiamod("action", desk.path, "Pike kills Wallaby").code == 0
+    desk.press(SHOWN, "All the others do nothing")
+    assert "Wallaby died in the night" in desk.text(SHOWN)
+    assert "died" not in desk.text() + desk.tally.get("/game/").text

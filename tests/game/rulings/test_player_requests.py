@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -8,8 +9,9 @@ from assistant.game.drafts.counts import count
 from assistant.game.reports.activity import open_questions
 from assistant.game.return_times import return_time
 from assistant.game.rulings.player_requests import open_requests
+from assistant.game.rulings.suggestions import suggestions
 from assistant.watch.notices import outlook
-from tests.games import Table, mafiamod
+from tests.games import MOD, Table, mafiamod
 from tests.web.desks import Desk
 
 WEDNESDAY = datetime(2026, 3, 4, 12, tzinfo=UTC)
@@ -91,3 +93,12 @@ def test_the_command_line_offers_the_same_rulings(tmp_path):
     assert "until Monday 7 July 2098" in mafiamod("away", path, "Pike", "2098-07-07 23:59 +0000").out
     mafiamod("replace", path, "Foxglove", "--stay")
     assert "seems" not in mafiamod("activity", path).out
+
+
+def test_the_lines_under_a_count_are_not_read_as_votes():
+    table = Table().dawn().vote("Marigold", "Pike", "Foxglove")
+    table.now("away", player="Pike", until=WEDNESDAY).now("seek", player="Foxglove")
+    marked_up = count(table.game).write(dialect="phpbb").replace("[b]", "<b>").replace("[/b]", "</b>")
+    table.post(MOD, re.sub(r"\[[^]]*\]", "", marked_up).replace("\n", "<br>"))
+    (audit,) = audits(table.game.state, 1)
+    assert (audit.differences, suggestions(table.game)) == ([], [])
