@@ -17,10 +17,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from assistant.web.publish import Publisher
 from tests.games import NINE
 from tests.watch.rig import Live
 
-POLLS, ROUNDS = 50, 5
+POLLS, ROUNDS = 60, 5
 TIME_TARGET, MEMORY_TARGET = 2.0, 150
 TALK = "[quote=Pike]I was asleep, and [i]so[/i] was the dog.[/quote]\n" + "That is not what you said before. " * 10
 
@@ -51,6 +52,22 @@ def poll_cost(folder: Path) -> None:
     print(f"  ratio {large / small:.2f} (target: at most {TIME_TARGET})")
 
 
+def publishing_cost(folder: Path) -> None:
+    """A round is long enough for the site's time to be renewed in it."""
+    with game_of(folder / "game", 50_000, 25) as live:
+        publisher, times = Publisher(folder / "site"), []
+        live.watcher.publish_with(live.path, publisher)
+        live.poll()
+        for _ in range(ROUNDS):
+            live.watcher.publish_with(live.path, None)
+            without = quiet_polls(live)
+            live.watcher.publish_with(live.path, publisher)
+            times.append((without, quiet_polls(live)))
+    without, with_site = (min(each) for each in zip(*times, strict=True))
+    print(f"Quiet poll at 50,000 posts: {without * 1000:.1f} ms, and {with_site * 1000:.1f} ms with --publish")
+    print(f"  ratio {with_site / without:.2f}")
+
+
 def memory(folder: Path, games: int, posts: int) -> None:
     with ExitStack() as stack:
         lives = [stack.enter_context(game_of(folder / str(number), posts, 100)) for number in range(games)]
@@ -79,5 +96,6 @@ if __name__ == "__main__":
     games, posts = [int(word) for word in sys.argv[1:]] + [20, 5000][len(sys.argv) - 1 :]
     with tempfile.TemporaryDirectory() as scratch:
         poll_cost(Path(scratch))
+        publishing_cost(Path(scratch))
         if sys.platform == "linux":
             memory(Path(scratch), games, posts)

@@ -91,7 +91,8 @@ def _spare_name(path: Path) -> Iterator[Path]:
 def leftovers(folder: Path, is_ours: Callable[[str], object]) -> list[Path]:
     """The copies that a killed process left behind, of the files whose names `is_ours` accepts."""
     with suppress(OSError):
-        return [each for each in folder.iterdir() if (copy := _SPARE.fullmatch(each.name)) and is_ours(copy[1])]
+        names = [name for name in os.listdir(folder) if name.endswith(".new")]  # noqa: PTH208 (far quicker)
+        return [folder / name for name in names if (copy := _SPARE.fullmatch(name)) and is_ours(copy[1])]
     return []
 
 

@@ -3,9 +3,12 @@
 import subprocess
 import tempfile
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
+from assistant.game.game import Game
 from assistant.model.errors import InputError
 from assistant.store.database import Store
 from assistant.watch.health import NotPublished
@@ -13,6 +16,16 @@ from assistant.watch.health import NotPublished
 UPLOAD_SECONDS = 300
 _LAST_WORDS = 300
 _one_at_a_time = threading.Lock()
+
+
+class Polled(NamedTuple):
+    """A game after a good reading. Its posts are loaded only if they are asked for."""
+
+    path: Path
+    version: Hashable
+    """Another one whenever the game file or a post has changed."""
+    read_at: datetime | None
+    load: Callable[[], Game]
 
 
 def folders_for(games: Sequence[Path], folder: Path) -> dict[Path, Path]:

@@ -33,6 +33,7 @@ from assistant.watch import memory, pace, review
 from assistant.watch.health import Health
 from assistant.watch.locks import turn_at
 from assistant.watch.losses import report_losses
+from assistant.watch.publishing import Polled
 from assistant.watch.reporter import Reporter
 
 
@@ -42,6 +43,7 @@ class Settings(NamedTuple):
     say: Callable[[str], None]
     warn: Callable[[str], None]
     after_poll: Callable[[Game], None] | None
+    publish: Callable[[Polled], None] | None = None
 
 
 class Watched:
@@ -228,6 +230,9 @@ class Watched:
     def _hand_on(self, file: GameFile) -> None:
         if self.settings.after_poll:
             self.settings.after_poll(self._game(file))
+        if self.settings.publish:
+            read_at = stored_head(self._store, link_of(file)).read_at if is_live(file) else None
+            self.settings.publish(Polled(self.path, self._version(file), read_at, lambda: self._game(file)))
 
 
 def _access(file: GameFile) -> Hashable:

@@ -14,6 +14,7 @@ from assistant.model.clock import Clock
 from assistant.watch import memory
 from assistant.watch.health import Health
 from assistant.watch.pace import EVERY
+from assistant.watch.publishing import Polled
 from assistant.watch.watched import Settings, Watched
 
 MAX_WORKERS = 64
@@ -62,10 +63,10 @@ class Watcher:
         if watched:
             watched.retire()
 
-    def hand_on(self, path: str | Path, after_poll: Callable[[Game], None] | None) -> None:
-        """Give one game an `after_poll` of its own."""
+    def publish_with(self, path: str | Path, publish: Callable[[Polled], None] | None) -> None:
+        """Have this called after each good reading of one game."""
         watched = self._watched(path)
-        watched.settings = watched.settings._replace(after_poll=after_poll)
+        watched.settings = watched.settings._replace(publish=publish)
 
     def poll(self, path: str | Path) -> Health:
         """Ask the forum now, and return when all that follows from it is done."""

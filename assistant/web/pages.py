@@ -46,6 +46,12 @@ def render_page(name: str, variables: Mapping[str, Any], folder: Path | None = N
         return posts.joined(pieces, MAX_PAGE if folder else None)
 
 
+def time_ago(moment: datetime) -> str:
+    """As our own pages show it."""
+    parts: Any = posts.sandbox(None, BUNDLED, True).get_template("parts.html").make_module(dict(_HELPERS))
+    return str(parts.time(moment, "ago"))
+
+
 def asset(name: str, folder: Path | None = None) -> str:
     """A style sheet, a script or the icon, as it is."""
     environment = posts.sandbox(folder, BUNDLED, True)

@@ -3,11 +3,14 @@
 import json
 import os
 import re
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import islice
 from pathlib import Path
 
 from assistant.game.game import Game
+from assistant.game.loading.changes import file_stamp
 from assistant.model.advice import Advice, Cure
 from assistant.model.atomic_write import clear_leftovers, cure_for, replace_file
 from assistant.model.errors import InputError, MafiamodError, StorageError
@@ -15,6 +18,7 @@ from assistant.model.text import decode
 from assistant.store.database import Store
 from assistant.watch.health import NotPublished
 from assistant.watch.locks import turn_at
+from assistant.watch.publishing import Polled, upload
 from assistant.web.site import FILES, JSON, Site
 
 RESTAMP_AFTER = timedelta(minutes=30)
@@ -27,15 +31,18 @@ _CURE = "Give a new or empty folder, which holds nothing but the site."
 
 def publish(game: Game, folder: Path) -> bool:
     """Write the site, and say whether any file changed."""
+    return _write(Site(game), game.path, game.thread.read_at, folder)
+
+
+def _write(site: Site, game: Path, read_at: datetime | None, folder: Path) -> bool:
     try:
         _refuse_unfit(game, folder)
-        site, read_at, stamped = Site(game), game.thread.read_at, _stamp(folder)
-        recent = read_at and stamped and timedelta() < read_at - stamped < RESTAMP_AFTER
-        if recent and not _changes(site, stamped, folder):
+        stamped = _stamp(folder)
+        if _is_recent(stamped, read_at) and not _changes(site, stamped, folder):
             return False
         changes = _changes(site, read_at, folder)
         folder.mkdir(parents=True, exist_ok=True)
-        with turn_at(game.path, "publish"):
+        with turn_at(game, "publish"):
             clear_leftovers(folder, FILES.__contains__)
             for name, data in changes.items():
                 replace_file(folder / name, data, private=False)
@@ -45,14 +52,52 @@ def publish(game: Game, folder: Path) -> bool:
     return bool(changes)
 
 
-def republish(game: Game, folder: Path) -> bool:
-    """As `publish`, for a watch, whose alert then says that it is the tally which fails."""
-    try:
-        return publish(game, folder)
-    except MafiamodError as error:
-        failure = NotPublished(Advice(Advice.of(error).fact, Cure.PUBLISH))
-        failure.exit_code = error.exit_code
-        raise failure from None
+def _is_recent(stamped: datetime | None, read_at: datetime | None) -> bool:
+    return bool(read_at and stamped and timedelta() <= read_at - stamped < RESTAMP_AFTER)
+
+
+class Publisher:
+    """One game's site, kept fresh by a watch. While the game stands still it is neither loaded nor drawn again."""
+
+    def __init__(self, folder: Path, command: str | None = None) -> None:
+        self._folder, self._command = folder, command
+        self._site: Site | None = None
+        self._version: Hashable = None
+        self._files: Hashable = None
+        """The game's templates and all that is in the folder, when the site was last known to be whole and safe."""
+        self._stamped: datetime | None = None
+
+    def __call__(self, polled: Polled) -> None:
+        try:
+            changed = self._renew(polled)
+        except MafiamodError as error:  # The alert then says that it is the tally which fails.
+            failure = NotPublished(Advice(Advice.of(error).fact, Cure.PUBLISH))
+            failure.exit_code = error.exit_code
+            raise failure from None
+        if self._command:
+            upload(polled.path, self._command, changed=changed)
+
+    def _renew(self, polled: Polled) -> bool:
+        if not self._site or polled.version != self._version:
+            self._site, self._version, self._files = Site(polled.load()), polled.version, None
+        templates = _file_stamps(self._site.templates)
+        is_timely = polled.read_at is None or _is_recent(self._stamped, polled.read_at)
+        if is_timely and self._files == (templates, _file_stamps(self._folder)):
+            return False
+        changed = _write(self._site, polled.path, polled.read_at, self._folder)
+        self._files, self._stamped = (templates, _file_stamps(self._folder)), _stamp(self._folder)
+        return changed
+
+
+def _file_stamps(folder: Path | None) -> Hashable:
+    return tuple((path, file_stamp(path)) for path in islice(_files_in(folder), MAX_FILES)) if folder else None
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    """And its folders, at any depth."""
+    for root, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if name != ".git"]
+        yield from (Path(root, name) for name in folders + names)
 
 
 def kept_fresh_in(game: Path) -> Path | None:
@@ -83,21 +128,18 @@ def _stamp(folder: Path) -> datetime | None:
     return None
 
 
-def _refuse_unfit(game: Game, folder: Path) -> None:
+def _refuse_unfit(game: Path, folder: Path) -> None:
     """All that is in the folder will be uploaded, at any depth."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. {_CURE}")
-    if game.path.resolve().is_relative_to(folder.resolve()):
+    if game.resolve().is_relative_to(folder.resolve()):
         raise InputError(f"{folder} holds this game and its roles, which players must never get. {_CURE}")
-    seen = 0
-    for root, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name != ".git"]
-        seen += len(names) + 1
-        if seen > MAX_FILES:
-            raise InputError(f"{folder} holds more than {MAX_FILES:,} files, too many to check for secrets. {_CURE}")
-        for path in (Path(root, name) for name in names):
-            if secret := _secret_in(path):
-                raise InputError(f"{folder} holds {secret}, {path}, which players must never get. {_CURE}")
+    paths = list(islice(_files_in(folder), MAX_FILES + 1))
+    if len(paths) > MAX_FILES:
+        raise InputError(f"{folder} holds more than {MAX_FILES:,} files, too many to check for secrets. {_CURE}")
+    for path in paths:
+        if secret := _secret_in(path):
+            raise InputError(f"{folder} holds {secret}, {path}, which players must never get. {_CURE}")
     if (folder / "index.html").exists() and not (folder / JSON).exists():
         raise InputError(f"{folder} holds another site, whose index.html would be lost. {_CURE}")
 

@@ -3,19 +3,21 @@
 import json
 from datetime import UTC, datetime
 from functools import cached_property
+from pathlib import Path
 
 from assistant.game.game import Game
 from assistant.game.loading.changes import is_live
 from assistant.render.public import safe_url
 from assistant.render.tally import public_state, tally_view
 from assistant.render.wagons import StepView, every_step
-from assistant.web.pages import asset, render_page
+from assistant.web.pages import asset, render_page, time_ago
 
 FORMAT = 1
 JSON = "tally.json"
 ASSETS = ("page.css", "page.js", "icon.svg")
 FILES = (JSON, *ASSETS, "history.html", "index.html")
 _TEMPLATES = {"index.html": "tally.html", "history.html": "history.html"}
+_NO_TIME = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 class Site:
@@ -27,23 +29,34 @@ class Site:
         self._facts = {"thread": safe_url(game.thread.url), "at": at}
         self._hints = {"served": served, "saved": bool(game.file.thread) and not is_live(game.file)}
         self.templates = game.templates
+        self._drawn: dict[str, str] = {}
 
     @cached_property
     def _steps(self) -> list[StepView]:
-        return every_step(self._state)
+        steps = every_step(self._state)
+        del self._state  # A watch keeps its sites, and the state holds every post.
+        return steps
 
     def file(self, name: str, read_at: datetime | None, *, built_in: bool = False) -> bytes:
         folder = None if built_in else self.templates
         read_at = read_at and read_at.astimezone(UTC).replace(microsecond=0)
-        facts = {"format": FORMAT, "read_at": read_at, **self._facts, **vars(self.tally)}
         if name == JSON:
-            text = json.dumps(facts, default=_plain)
+            text = json.dumps(self._all_facts(read_at), default=_plain)
         elif name in ASSETS:
             text = asset(name, folder)
-        else:
-            steps = {"steps": self._steps} if name == "history.html" else {}
-            text = render_page(_TEMPLATES[name], facts | self._hints | steps, folder)
+        elif folder or not read_at:
+            text = self._page(name, read_at, folder)
+        else:  # Our own pages show the time in one place, so a long game's need not be drawn again to renew it.
+            self._drawn[name] = self._drawn.get(name) or self._page(name, _NO_TIME, None)
+            text = self._drawn[name].replace(time_ago(_NO_TIME), time_ago(read_at), 1)
         return text.encode(errors="replace")
+
+    def _all_facts(self, read_at: datetime | None) -> dict[str, object]:
+        return {"format": FORMAT, "read_at": read_at, **self._facts, **vars(self.tally)}
+
+    def _page(self, name: str, read_at: datetime | None, folder: Path | None) -> str:
+        steps = {"steps": self._steps} if name == "history.html" else {}
+        return render_page(_TEMPLATES[name], self._all_facts(read_at) | self._hints | steps, folder)
 
 
 def _plain(value: object) -> object:

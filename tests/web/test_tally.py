@@ -139,7 +139,7 @@ def test_a_reading_that_finds_nothing_is_seldom_a_change(tmp_path):
 @pytest.mark.parametrize(
     "name, data, words",
     [
-        ("deep/old.toml.txt", Table().text.encode("utf-16"), "a game file"),
+        ("deep/old.toml.txt", Table().text.encode("utf-16"), "a game.s roles"),
         ("other.sqlite", b"SQLite format 3\0", "a store"),
         ("x-drafts/private/01 to Pike.draft.txt", b"You are", "a draft"),
         ("index.html", b"My own page", "another site"),

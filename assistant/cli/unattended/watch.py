@@ -8,7 +8,6 @@ import click
 
 from assistant.cli.common import GAME
 from assistant.cli.terminal import can_ask, say, show, wait_for_ctrl_c
-from assistant.game.game import Game
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError, MafiamodError
 from assistant.model.gamefile import GameFile
@@ -37,8 +36,13 @@ def watch(games: tuple[Path, ...], once: bool, every: float, site: Path | None, 
 
     if upload and not site:
         raise InputError("--upload needs --publish DIR, the folder that it is to upload.")
-    after_poll = _publisher(games, site, upload) if site else None
-    watcher = Watcher(games, every=every, say=_timed(show), warn=_timed(say), after_poll=after_poll)
+    watcher = Watcher(games, every=every, say=_timed(show), warn=_timed(say))
+    if site:
+        from assistant.watch.publishing import folders_for
+        from assistant.web.publish import Publisher
+
+        for path, folder in folders_for(games, site).items():
+            watcher.publish_with(path, Publisher(folder, upload))
     files = _good_files(games)
     if can_ask():
         _ask_passwords(list(files.values()))
@@ -93,17 +97,3 @@ def _introduce(files: dict[Path, GameFile]) -> None:
         alerts = alerts if file.alerts else "For alerts on your phone, see: mafiamod alerts --help"
         say(f"Watching {file.title}. Its drafts go to {folder_of(path)}. {alerts}")
     say("The first reading of a long thread takes a few minutes. Stop with Ctrl+C.")
-
-
-def _publisher(games: tuple[Path, ...], site: Path, command: str | None) -> Callable[[Game], None]:
-    from assistant.watch.publishing import folders_for, upload
-    from assistant.web.publish import republish
-
-    folders = folders_for(games, site)
-
-    def after_poll(game: Game) -> None:
-        changed = republish(game, folders[game.path.resolve()])
-        if command:
-            upload(game.path, command, changed=changed)
-
-    return after_poll

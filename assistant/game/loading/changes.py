@@ -60,7 +60,7 @@ def posts_fingerprint(path: Path, file: GameFile) -> Hashable:
     # Only what can be a page: our own store and locks may lie in the same folder, and change with every poll.
     names = [name for name in _names_in(source) if not name.startswith(".") and ".sqlite" not in name]
     files = [source / name for name in names if (source / name).is_file()] if source.is_dir() else [source]
-    return tuple((each.name, _stamp(each)) for each in files)
+    return tuple((each.name, file_stamp(each)) for each in files)
 
 
 def _names_in(folder: Path) -> list[str]:
@@ -70,7 +70,7 @@ def _names_in(folder: Path) -> list[str]:
         return []
 
 
-def _stamp(path: Path) -> tuple[int, int, int] | None:
+def file_stamp(path: Path) -> tuple[int, int, int] | None:
     try:
         status = os.stat(path)  # noqa: PTH116 (Path.stat takes twice as long)
     except OSError:
@@ -83,13 +83,13 @@ _heads: dict[Path, tuple[object, Path, object, "Head"]] = {}
 
 
 def _head(path: Path, file: GameFile) -> "Head":
-    if (known := _heads.get(path)) and known[0] == file.thread and known[2] == _stamp(known[1]):
+    if (known := _heads.get(path)) and known[0] == file.thread and known[2] == file_stamp(known[1]):
         return known[3]
     from assistant.game.loading.stored import link_of, stored_head
     from assistant.store.database import Store
 
     store = Store(path)
-    stamp = _stamp(store.path)
+    stamp = file_stamp(store.path)
     head = stored_head(store, link_of(file))
     if stamp and time.time() - stamp[0] / 1e9 > SETTLED_SECONDS:
         _heads[path] = file.thread, store.path, stamp, head

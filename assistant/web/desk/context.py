@@ -5,7 +5,6 @@ import secrets
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from flask import current_app
@@ -15,7 +14,7 @@ from assistant.game.manage.putting_away import is_archived
 from assistant.model.advice import Advice
 from assistant.model.errors import InputError, MafiamodError
 from assistant.watch.watcher import Watcher
-from assistant.web.publish import kept_fresh_in, republish
+from assistant.web.publish import Publisher, kept_fresh_in
 from assistant.web.served_games import ServedGame, ServedGames, free_path
 
 MOST_NOTICES = 200
@@ -87,7 +86,7 @@ class DeskContext:
             self.watcher.remove(path)
         else:
             folder = kept_fresh_in(path)
-            self.watcher.hand_on(path, partial(republish, folder=folder) if folder else None)
+            self.watcher.publish_with(path, Publisher(folder) if folder else None)
 
     def free_path(self, title: str) -> Path:
         return free_path(self.folder, title, self.served.games)

@@ -1,0 +1,75 @@
+import json
+from datetime import timedelta
+from itertools import product
+
+import pytest
+
+from assistant.watch.watched import Watched
+from assistant.web.publish import RESTAMP_AFTER, Publisher, publish
+from assistant.web.site import FILES, Site
+from tests.watch.rig import Live
+
+
+@pytest.fixture
+def live(tmp_path):
+    (tmp_path / "game" / "own").mkdir(parents=True)
+    with Live(tmp_path / "game", templates="own") as live:
+        live.site = tmp_path / "site"
+        live.watcher.publish_with(live.path, Publisher(live.site))
+        live.vote("Pike", "Marigold")
+        assert live.poll().error is None
+        yield live
+
+
+def files(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def as_if_new(live):
+    publish(live.game(offline=True), live.site.with_name("new"))
+    return files(live.site.with_name("new"))
+
+
+def test_a_quiet_poll_loads_no_post_and_still_renews_the_time(live, monkeypatch):
+    live.poll()  # The first one has named the store in the game file.
+    before = files(live.site)
+    monkeypatch.delattr(Watched, "_game")
+    live.clock.sleep(60)
+    assert live.poll().error is None
+    assert files(live.site) == before
+    live.clock.sleep(RESTAMP_AFTER.total_seconds())
+    assert live.poll().error is None
+    assert json.loads(files(live.site)["tally.json"])["read_at"] > json.loads(before["tally.json"])["read_at"]
+    assert files(live.site) == as_if_new(live)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda live: live.vote("Pike", "Foxglove"),
+        lambda live: live.add("events", type="reset", post=3),
+        lambda live: (live.path.parent / "own" / "tally.html").write_text("Ours: {{ game.title }}"),
+        lambda live: (live.site / "index.html").write_text("Spoilt"),
+        lambda live: (live.site / "page.css").unlink(),
+    ],
+)
+def test_every_kind_of_change_is_published_at_the_next_poll(live, change):
+    change(live)
+    live.clock.sleep(60)
+    assert live.poll().error is None
+    assert files(live.site) == as_if_new(live)
+
+
+def test_a_page_with_its_time_renewed_is_the_page_drawn_whole(live):
+    game = live.game(offline=True)  # Its folder of templates is empty, and makes each page be drawn whole.
+    site = Site(game)
+    for name, hours in product(FILES, (0, 30)):
+        read_at = game.thread.read_at + timedelta(hours=hours)
+        assert site.file(name, read_at, built_in=True) == site.file(name, read_at)
+
+
+def test_a_secret_that_is_put_in_the_folder_later_is_noticed(live):
+    (live.site / "old").mkdir()
+    (live.site / "old" / "copy.txt").write_bytes(live.path.read_bytes())
+    assert "a game's roles" in str(live.poll().error)
+    assert "a game's roles" in str(live.poll().error)
