@@ -1,6 +1,7 @@
 """Write the example games' saved pages, and their events in `config/`, anew from the demo's scripts."""
 
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
@@ -26,5 +27,5 @@ def save(setup):
 
 
 if __name__ == "__main__":
-    for setup in ENGINES:
+    for setup in sys.argv[1:] or ENGINES:
         save(setup)

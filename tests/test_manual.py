@@ -119,7 +119,7 @@ def test_every_setting_is_in_the_manual_and_each_rule_with_its_default(name):
     assert re.search(rf'`{setting.key} = "?{re.escape(default)}"?`' if default else rf"`{setting.key}\b", manual)
 
 
-@pytest.mark.parametrize("setup", ["guardians", "wheel", "standard"])
+@pytest.mark.parametrize("setup", ["guardians", "wheel", "newd3", "standard"])
 def test_each_example_game_counts(setup):
     ran = mafiamod("log", ROOT / "config" / f"{setup}.toml")
     assert ("the winner is the town" in ran.out) == (setup != "standard")

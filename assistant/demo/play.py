@@ -21,7 +21,7 @@ from assistant.model.errors import ThreadError
 from assistant.model.post import Thread
 from assistant.watch.watcher import Watcher
 
-ENGINES = {"guardians": "mafiascum", "wheel": "smf21", "standard": "phpbb"}
+ENGINES = {"guardians": "mafiascum", "wheel": "smf21", "standard": "phpbb", "newd3": "xenforo"}
 POLL_SECONDS = 0.2
 PATIENCE_SECONDS = 20
 

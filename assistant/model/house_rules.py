@@ -116,6 +116,7 @@ class Rules(Table):
     )
     daytalk: bool | None = setting(None, "The mafia may talk by day")
     """Left out: as the setup recommends."""
+    open_setup: bool = setting(False, "The opening post gives the roles of a custom game", fold=NIGHT)
     role_and_kill: bool = setting(True, "Whoever performs the kill may also use a role", fold=NIGHT)
     roleblocker_beats_jailkeeper: bool = setting(True, "A Roleblocker prevails over a Jailkeeper", fold=NIGHT)
     protection_stops_other_deaths: bool = setting(

@@ -10,7 +10,7 @@ BROWSER_PAUSE = 2.0
 
 
 @click.command()
-@click.argument("setup", type=click.Choice(["guardians", "wheel"], case_sensitive=False), default="guardians")
+@click.argument("setup", type=click.Choice(["newd3", "guardians", "wheel"], case_sensitive=False), default="guardians")
 @click.option("--browser", is_flag=True, help="Play it slowly, and show the desk and the tally in a browser.")
 def demo(setup: str, browser: bool) -> None:
     """Play a bundled game to its end, on a fake forum.
@@ -19,7 +19,7 @@ def demo(setup: str, browser: bool) -> None:
 
     \b
     Example:
-      mafiamod demo wheel --browser
+      mafiamod demo newd3 --browser
     """
     from assistant.demo.play import staged
 

@@ -9,6 +9,7 @@ from assistant.game.drafts.audit import audits
 from assistant.game.drafts.draft import Draft, public_draft, rule_lines, writer
 from assistant.game.game import Game
 from assistant.gamefile.setups import shipped
+from assistant.model.gamefile import GameFile
 from assistant.model.marker import Marker
 from assistant.model.post import Post
 from assistant.model.sections import OURS
@@ -16,6 +17,7 @@ from assistant.model.text import listed
 from assistant.reading.roles.book import RoleBook
 from assistant.render.first_post import HistoryView, history_view, told_view
 from assistant.render.own_markup import Own
+from assistant.render.setups import setup_view
 from assistant.render.tally import public_state
 from assistant.render.views import GameView
 
@@ -89,6 +91,7 @@ def _variables(game: Game, view: GameView, history: HistoryView) -> dict[str, An
         "game": view,
         "history": history,
         "wheel": _wheel(),
+        "setup": setup_view(game.file),
         "titles": OURS,
         "replaced": {key: Own(text) for key, text in sections.items() if key in OURS},
         "added": [SectionView(title, Own(text)) for title, text in sections.items() if title not in OURS],
@@ -105,7 +108,6 @@ def _wheel() -> list[WheelView]:
 def _edition(game: Game, view: GameView, history: HistoryView) -> list[str]:
     """It rests on facts that the post shows: a new dialect changes nothing, and no secret can be worked out from it."""
     file = game.file
-    is_open = bool(file.deals) or file.setup == "guardians"
     days = [(d.start.number, d.end and d.end.number, [c.post.number for c in d.counts]) for d in history.days]
     facts: list[dict[str, object]] = [
         {
@@ -116,12 +118,23 @@ def _edition(game: Game, view: GameView, history: HistoryView) -> list[str]:
         {
             "title": [file.title, file.moderators],
             "own": file.sections,
-            "setup": [file.setup, file.rules.model_dump(exclude_defaults=True) if is_open else None],
+            "setup": _setup_facts(file),
             "voting": list(filter(None, rule_lines(file).values())),
         },
     ]
     shown = [[each for key, each in part.items() if key not in OURS or key not in file.sections] for part in facts]
     return list(map(_digest, shown))
+
+
+def _setup_facts(file: GameFile) -> list[object]:
+    """A closed setup's post shows only the rulings that name no role."""
+    rules = file.rules.model_dump(exclude_defaults=True)
+    if file.setup == "standard":
+        return [file.setup, None]
+    if deals := setup_view(file).deals:
+        return [file.setup, rules, list(map(asdict, deals))]
+    shown = [rules.get(key) for key in ("daytalk", "role_and_kill", "when_nobody_lives")]
+    return [file.setup, shown, file.rules.night_zero in ("no kills", "full") and file.rules.night_zero]
 
 
 def _digest(facts: object) -> str:

@@ -9,7 +9,7 @@ import pytest
 from assistant.game.loading.source import open_game
 from assistant.gamefile.load import load
 from tests.games import FIVE, MOD, NINE, Table, mafiamod
-from tests.web.desks import Desk, text_of
+from tests.web.desks import SHOWN, Desk, text_of
 
 ROLES = ["Town 2-Shot Vig", "Mafia Godfather", "Town Docter", "Vanilla Townie", "Recruiter"]
 LIST = (
@@ -135,3 +135,20 @@ def test_a_refused_step_changes_nothing(tmp_path, pasted, words):
     table = Table()
     ran = mafiamod("set", table.save(tmp_path), "setup", "custom", "--roles", pasted)
     assert (ran.code, words in ran.err, (tmp_path / "game.toml").read_text()) == (2, True, table.text)
+
+
+def test_the_desk_takes_that_step_and_keeps_a_refused_list(tmp_path):
+    desk, page = Desk(tmp_path, Table().dawn()), f"private{SHOWN}"
+    refused = desk.press(page, "Run the roles for me", list=HOSTED.replace("Town Cop", "Cop"))
+    assert "never guessed" in refused and "Quillfeather: Mafia Goon" in refused
+    done = desk.press(page, "Run the roles for me", list=HOSTED.replace("Pike: VT", "Pike: Leader (side: cult)"))
+    assert desk.game.file.setup == "custom" and "Read as town: Cop" in done
+    assert "The roles are saved" in desk.press(page, "Save the roles") and desk.game.file.players[3].side == "cult"
+    assert "Town Cop" not in desk.text("private")
+
+
+def test_the_desk_offers_a_reminder_to_each_who_is_awaited(tmp_path):
+    roles = dict(line.split(": ") for line in HOSTED.splitlines())
+    desk = Desk(tmp_path, Table("custom", roles).dawn().now("night").now("posted").act("Marigold", "Pike"))
+    (link,) = desk.page(f"private{SHOWN}").xpath("//a[contains(., 'Remind')]/@href")
+    assert "Quillfeather, in A test the moderator has yet to hear from you" in desk.text(link)

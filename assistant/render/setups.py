@@ -1,0 +1,59 @@
+"""A setup as the opening post gives it. Of a closed one it holds nothing, and of an open one no seat's role."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from assistant.gamefile.setups import SHIPPED
+from assistant.model.gamefile import GameFile
+from assistant.model.roles import TOWN, Role
+from assistant.reading.roles.book import RoleBook
+from assistant.reading.roles.reader import read_role
+from assistant.render.roles import RoleView, role_view
+
+
+@dataclass(frozen=True)
+class ShareView:
+    count: int
+    role: str
+    side: str | None
+
+
+@dataclass(frozen=True)
+class DealView:
+    weight: int
+    roles: list[ShareView]
+
+
+@dataclass(frozen=True)
+class SetupView:
+    title: str | None
+    deals: list[DealView]
+    """None in a closed game."""
+    samples: list[RoleView]
+
+
+def setup_view(file: GameFile) -> SetupView:
+    deals = _deals(file) if file.setup in SHIPPED or file.rules.open_setup else []
+    if not deals:
+        return SetupView(None, [], [role_view(read_role("Vanilla Townie"), file.rules)])
+    possible = sorted(dict.fromkeys(role for _, roles in deals for role in roles), key=_place)
+    views = [DealView(weight, _shares(roles)) for weight, roles in deals]
+    return SetupView(file.setup_title, views, [role_view(role, file.rules) for role in possible])
+
+
+def _deals(file: GameFile) -> list[tuple[int, list[Role]]]:
+    """Each with its weight. A game that was not rolled has the one that its players hold."""
+    book = RoleBook(file.roles)
+    if file.deals:
+        return [(deal.weight, [book.role(text) for text in deal.roles]) for deal in file.deals]
+    held = [book.role(player.role, player.side) for player in file.players if player.role]
+    return [(1, held)] if len(held) == len(file.players) else []
+
+
+def _shares(roles: list[Role]) -> list[ShareView]:
+    return [ShareView(count, role.text, role.side) for role, count in Counter(sorted(roles, key=_place)).items()]
+
+
+def _place(role: Role) -> tuple[object, ...]:
+    """An order that tells nothing of the seats: the town last, and each side's plain role first."""
+    return role.side == TOWN, role.side or "", not role.is_vanilla, role.text
