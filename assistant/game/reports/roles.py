@@ -34,7 +34,7 @@ class Understood:
         role = self.role
         limited_kill = [role.kill] if role.kill and role.kill.limits.modifiers else []
         parts = ["Traitor"] * role.traitor + [_usual_name(ability) for ability in (*role.abilities, *limited_kill)]
-        return f"{role.side or 'no side'}: {', '.join(parts) or 'no power'}"
+        return f"{role.side or 'no side'}: {', '.join(parts) or ('only the kill' if role.kill else 'no power')}"
 
     @property
     def lines(self) -> list[str]:

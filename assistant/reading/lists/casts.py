@@ -16,11 +16,12 @@ from assistant.reading.roles.reader import read_role
 _SEPARATORS = (r"\s*(?:\t+|\||-+>|=>?|→|—|:(?=\s)|\s[-–]+\s|\s{3,})\s*", r"\s*[,;]\s*", r":|[-–]\s|\s[-–]|\s/\s")
 """Between a name and a role. A later one serves only in a line that has none of the earlier."""
 _VERB = r"\s+(?:is|was|as)\s+(?:an?\s+|the\s+)?"
-_FATE = (
-    r"(?:(?:mod|night)-?)?killed|lynched|eliminated|executed|died|dead|alive|survive[ds]|endgamed|shot\s+(?:on|n|d)\w*"
-    r"|replac\w+|sub(?:bed)?\s+for|(?:un)?confirmed|won|lost|v/?la|s?he/\w+|they/\w+"
+_FATE = r"(?:(?:mod|night)-?)?killed|lynched|eliminated|executed|died|survive[ds]|endgamed|replac(?:ed|es|ing)"
+_REMARK = r"dead|alive|shot|replac\w+|sub(?:bed)?\s+for|(?:un)?confirmed|won|lost|v/?la|s?he/\w+|they/\w+"
+"""These start a note only after punctuation, since a role may have them: `2 Shot Doctor`."""
+_NOTE = re.compile(
+    rf"(?i)(?:\s*(?:[,;|(\[\t—]|\s[-–]\s)\s*(?:{_FATE}|{_REMARK})|\s(?:{_FATE}))\b.*|\s+(?://|<-+|#\s).*|\s*[*✓✔†]+$"
 )
-_NOTE = re.compile(rf"(?i)(?:\s*(?:[,;|(\[\t—]|\s[-–]\s)\s*|\s)(?:{_FATE})\b.*|\s+(?://|<-+|#\s).*|\s*[*✓✔†]+$")
 _BRACKETED = re.compile(r"(?P<before>.+?)\s*[(\[](?P<inside>.+)[)\]]")
 _COUNT = rf"\d{{1,3}}|{'|'.join(NUMBER_WORDS)}"
 _COUNTED = re.compile(rf"(?i)(?P<count>{_COUNT})(?:\s*[x×]\s+|\s+(?!(?:x[\s-]*)?(?:shot|use|time)))(?P<role>.+)")

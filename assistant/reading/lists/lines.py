@@ -7,8 +7,9 @@ from typing import NamedTuple
 from assistant.model.errors import InputError
 
 MAX_LIST = 100_000
+MAX_LINES = 1_000
 HEADER_LINES = 5
-LONGEST_ROW = 500
+LONGEST_ROW = 1_000
 
 BULLET = re.compile(
     r"^(?:[•·▪◦‣●]\s*|[-*+–—]\s+|[(\[]?#?\d{1,3}(?:[.):\]]+\s+|[.)]+(?=\D)|\s+[-–]\s+|\s*\t+|[,;](?!\d{3}))|#\d{1,3}\s+)"
@@ -51,10 +52,15 @@ def pasted_lines(text: str) -> Pasted:
         raise InputError(f"That list has more than {MAX_LIST:,} characters. Paste only the players and their roles.")
     text = _LINK.sub(r"\1", _TAG.sub("", _STRUCK.sub("", text.replace("\r\n", "\n").replace("\u00a0", " "))))
     text = _CELL_TAG.sub("", _NEW_LINE.sub("\n", _NEXT_CELL.sub("\t", text)))
-    trimmed = (raw[:LONGEST_ROW].strip(" \t\ufeff\u200b,;|") for raw in text.splitlines())
+    text = re.sub(r"[^\S\n]{12,}", "\t", text)  # Long gaps make patterns slow.
+    trimmed = (raw.strip(" \t\ufeff\u200b,;|") for raw in text.splitlines())
     kept = [re.sub(r"^#{1,4} (?=\D)", "", line) for line in trimmed if not _RULE.fullmatch(line)]
     apart = _UNDER_A_TITLE.match("\n".join(kept).strip())
     lines = _without_onlookers(list(filter(None, kept)))
+    entries = one_a_line(lines[0]) if len(lines) == 1 else lines
+    if len(entries) > MAX_LINES or any(len(entry) > LONGEST_ROW for entry in entries):
+        size = f"more than {MAX_LINES:,} lines, or an entry of more than {LONGEST_ROW:,} characters"
+        raise InputError(f"That list has {size}. Paste only the players and their roles.")
     title = apart["title"] if apart and not BULLET.match(apart["title"]) else ""
     for index, line in enumerate(lines):
         if heading := RESERVES.fullmatch(line):

@@ -156,3 +156,17 @@ def test_roles_to_be_dealt(text):
 def test_what_could_mean_two_things_or_is_too_much_is_refused(text, words):
     with pytest.raises(InputError, match=words):
         read_roles(text, BOOK)
+
+
+@pytest.mark.parametrize("role", ["Town 2 Shot Doctor", "Town One Shot N2 Cop", "Mafia Lost Partner", "Town Dead Man"])
+def test_no_word_of_a_role_is_taken_for_a_note(role):
+    assert brief(f"Ann - VT\nBob - {role}\nCy - Mafia Goon, shot N1")[1:] == [
+        ("Bob", role, ""),
+        ("Cy", "Mafia Goon", "shot N1"),
+    ]
+
+
+def test_a_list_in_one_long_line_is_read_to_its_end():
+    assert len(brief(", ".join(f"Player number{n}: Vanilla Townie" for n in range(200)))) == 200
+    with pytest.raises(InputError, match="1,000 lines"):
+        brief("Ann\n" * 1001)
