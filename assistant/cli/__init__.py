@@ -34,7 +34,7 @@ SECTIONS: dict[str, dict[str, str]] = {
     "Rule on a post": dict.fromkeys(["accept", "vote", "ignore", "edit"], "rulings.posts"),
     "Rule on the game": {
         **dict.fromkeys(["day", "night", "eliminate", "reset", "win", "note", "posted", "undo"], "rulings.game"),
-        **dict.fromkeys(["replace", "kill", "alias", "ready"], "rulings.players"),
+        **dict.fromkeys(["replace", "kill", "revive", "alias", "ready"], "rulings.players"),
         "deadline": "rulings.deadline",
         "restore": "rulings.restore",
         **dict.fromkeys(["prod", "away", "answered"], "look.activity"),

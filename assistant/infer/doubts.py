@@ -11,6 +11,7 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.rules.day.moderators import SET_ASIDE
+from assistant.rules.records import gone_after
 from assistant.rules.state import State
 
 
@@ -80,9 +81,9 @@ def _alive_at(state: State, number: int) -> set[Seat]:
     gone = [
         n
         for n in state.news
-        if n.kind == "dawn" or n.day < state.day or (n.kind == "death" and n.place.number <= number)
+        if n.kind == "dawn" or n.day < state.day or (n.kind in ("death", "return") and n.place.number <= number)
     ]
-    return set(state.seats) - {seat for news in gone for seat in news.flips}
+    return set(state.seats) - gone_after(gone).keys()
 
 
 def _against_the_living(course: Course, state: State, count: ModeratorPost) -> Iterator[str]:

@@ -45,6 +45,7 @@ class Cure(Enum):
     NEW_GAME = "To make a game, use `mafiamod new`."
     POSTS_FILE = "Write it again with `mafiamod posts`."
     ONLY_DRAFTS = "`mafiamod due` prints them."
+    LOT = "Draw the lot with `mafiamod eliminate GAME by lot`."
     TIMEZONE = ""
     READ_AGAIN = ""
     FLAG = ""

@@ -72,16 +72,23 @@ class Day(PublicEvent):
 class Night(PublicEvent):
     words = "Day {day} ends with no elimination | The day ends with no elimination"
     day: DayNumber | None = None
+    by_lot: bool = False
 
 
 class Eliminate(PublicEvent):
     words = "{player} is eliminated on Day {day} | {player} is eliminated"
     player: Name
     day: DayNumber | None = None
+    by_lot: bool = False
 
 
 class Kill(PostEvent):
     words = "{player} dies"
+    player: Name
+
+
+class Revive(PublicEvent):
+    words = "{player} returns to the game"
     player: Name
 
 

@@ -11,6 +11,8 @@ from assistant.model.vote_style import VoteStyle
 
 NightZero = Literal["none", "free result", "no kills", "full"]
 Weekends = Literal["count", "count half", "do not count"]
+MOST_VOTES = 9
+Ties = Literal["moderator", "first", "last", "lot", "no elimination"]
 LastWinner = Literal["draw", "town", "mafia"]
 
 
@@ -27,8 +29,7 @@ class Rules(Table):
         learnt={True: "a majority ended the day at once", False: "the day had no hammer"},
         says={
             True: "A majority is more than half of those who can vote, and is final.",
-            False: "There is no hammer. Whoever has the most votes at the deadline is chosen; "
-            "the moderator rules on a tie.",
+            False: "There is no hammer. Whoever has the most votes at the deadline is chosen",
         },
     )
     hammer_can_be_taken_back: bool = setting(
@@ -68,9 +69,36 @@ class Rules(Table):
         choices={"no elimination": "Nobody is eliminated", "plurality": "The most votes decide"},
         says={
             "no elimination": "With no majority at the deadline, nobody is eliminated.",
-            "plurality": "With no majority at the deadline, whoever has the most votes is eliminated; "
-            "the moderator rules on a tie.",
+            "plurality": "With no majority at the deadline, whoever has the most votes is eliminated",
         },
+    )
+    ties: Annotated[Ties, one_of(get_args(Ties))] = setting(
+        "moderator",
+        "In a tie for the most votes",
+        choices={
+            "moderator": "The moderator decides",
+            "first": "The first to reach the number goes",
+            "last": "The last to reach the number goes",
+            "lot": "A lot is drawn",
+            "no elimination": "Nobody is eliminated",
+        },
+        says={
+            "moderator": "the moderator rules on a tie.",
+            "first": "in a tie, whoever reached that number first, and has not fallen below it since.",
+            "last": "in a tie, whoever rose to that number last.",
+            "lot": "a tie is settled by lot.",
+            "no elimination": "in a tie, nobody is.",
+        },
+    )
+    locked_votes: bool = setting(
+        False,
+        "A vote cannot be changed",
+        says={True: "Votes are locked: once cast, a vote cannot be moved or taken back that day."},
+    )
+    votes_each: Annotated[int, Field(ge=1, le=MOST_VOTES)] = setting(
+        1,
+        "Votes that each player has",
+        says={n: f"You have {n} votes, each for a different player." for n in range(2, MOST_VOTES + 1)},
     )
     day_length: AnyLength | None = setting(None, "A day lasts", fold=MAIN, example="7 days", says="A day lasts {}.")
     day_lengths: DayLengths | None = setting(

@@ -22,6 +22,7 @@ _FORMS = {
     "award": "result at the {location}, by ruling",
     "death": "death of {subject}",
     "replacement": "replacement by {subject}",
+    "return": "return of {subject}",
     "prod": "prod of {subject}",
     "call": "call to replace {subject}",
     "deadline": "deadline {subject}",

@@ -18,6 +18,7 @@ _WORDS = {
     "majority": "Majority for {target}",
     "minigame": "The {location} goes to the {winner}",
     "flip": "{player} is out",
+    "revive": "{player} returns to the game",
     "result": '{player} is told "{text}"',
     "told": "{player} gets a notice ({about})",
     "use": "{player} uses {ability}",
@@ -45,7 +46,7 @@ def describe_event(event: Event) -> str:
         values = {field: _in_words(getattr(event, field)) for field in re.findall(r"{(\w+)}", words)}
         if all(value or value == 0 for value in values.values()):
             break
-    sentence = words.format_map(values)
+    sentence = words.format_map(values) + ", by lot" * getattr(event, "by_lot", False)
     return f"Post {event.post}: {sentence}" if isinstance(event, PostEvent) else sentence
 
 

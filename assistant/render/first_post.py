@@ -1,12 +1,12 @@
 """What the opening post keeps current. It stays up with no moderator in between, so it holds only told news."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from assistant.model.post import Post
 from assistant.render.public import game_view, post_view
-from assistant.render.views import GameView, PlayerView, PostView
-from assistant.rules.records import OUTCOMES, Place
+from assistant.render.views import GameView, PostView
+from assistant.rules.records import OUTCOMES, Place, gone_after
 from assistant.rules.state import State
 
 
@@ -32,6 +32,12 @@ class ReplacementView:
 
 
 @dataclass(frozen=True)
+class ReturnView:
+    player: str
+    post: PostView
+
+
+@dataclass(frozen=True)
 class ProdsView:
     player: str
     number: int
@@ -42,14 +48,15 @@ class HistoryView:
     days: list[DayLinksView]
     replacements: list[ReplacementView]
     prods: list[ProdsView]
+    returns: list[ReturnView] = field(default_factory=list)
 
 
 def told_view(state: State) -> GameView:
     """Whoever is out stays among the living until the thread has been told."""
     view = game_view(state)
-    told = {seat for news in state.news if news.told and not news.after_win for seat in news.flips}
+    told = gone_after(n for n in state.news if (n.told or n.kind == "return") and not n.after_win)
     players = [
-        player if player.alive or seat in told else PlayerView(player.name, True, None, None, player.replaces, "")
+        player if player.alive or seat in told else replace(player, alive=True, fate="")
         for seat, player in zip(state.seats, view.players, strict=True)
     ]
     return replace(view, players=players)
@@ -66,6 +73,9 @@ def history_view(state: State, counts: Iterable[tuple[int, int, Post]]) -> Histo
             ReplacementView(news.names[0], news.names[1], post_view(news.place))
             for news in state.news
             if news.kind == "replacement"
+        ],
+        returns=[
+            ReturnView(n.subject.name, post_view(n.place)) for n in state.news if n.kind == "return" and n.subject
         ],
         prods=[ProdsView(seat.name, len(state.prods[seat])) for seat in state.seats if state.prods.get(seat)],
     )

@@ -21,8 +21,9 @@ from assistant.render.views import (
 )
 from assistant.rules.ballot import Ballot
 from assistant.rules.day.moderators import COUNTS
+from assistant.rules.day.ties import choices_at_deadline, is_plurality
 from assistant.rules.fortress import CAPACITY, Fortress, standing_at
-from assistant.rules.records import News, Place
+from assistant.rules.records import News, Place, gone_after
 from assistant.rules.state import State
 
 _FATES = {
@@ -108,12 +109,13 @@ def _away(state: State, seats: list[Seat]) -> list[AwayView]:
 
 
 def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:
-    exit = next((news for news in state.news if seat in news.flips), None)
+    own = [news for news in state.news if seat in news.flips or news.subject is seat]
+    exit = gone_after(own).get(seat)
     if exit and exit.day > state.day and exit not in told:
         exit = None  # A night that ended the game: no new day has shown who is missing.
     if exit and exit.kind == "death" and (exit.in_twilight or not exit.ruled) and exit not in told:
         exit = None  # It may follow from a flip that the thread has not seen.
-    shown = exit in told or state.won in told
+    shown = state.won in told or any(seat in news.flips and news in told for news in own)
     fate = _FATES[exit.kind].format(day=exit.day, night=exit.day - 1, location=exit.location) if exit else ""
     if exit and exit.kind == "dawn" and exit is state.dawns[0]:
         fate = f"out before Day {exit.day}"
@@ -128,11 +130,15 @@ def _ballot(state: State, ballot: Ballot, told: Collection[News], players: dict[
     choice = news.subject if news else None
     hammer = state.rules.hammer
     reached = bool(hammer and choice and ballot.has_majority(choice))
+    voting = {voter for voter, _ in ballot.casts}
+    by_plurality = is_plurality(state.rules) and not ballot.location and not reached
+    leaders = ballot.leaders(truly=False) if by_plurality else []
+    leading = choices_at_deadline(state.rules, ballot, truly=False) if leaders else []
     return BallotView(
         location=ballot.location,
         players=[seat.name for seat in ballot.voters],
         wagons=[_wagon(ballot, target, reached and target is choice) for target in ballot.targets()],
-        not_voting=[seat.name for seat in ballot.voters if seat not in ballot.casts],
+        not_voting=[seat.name for seat in ballot.voters if seat not in voting],
         threshold=ballot.threshold if hammer else None,
         no_elimination_threshold=ballot.threshold_for(NO_ELIMINATION) if hammer and not ballot.location else None,
         confirmed=confirmed.name if confirmed and confirmed in ballot.voters else None,
@@ -143,6 +149,10 @@ def _ballot(state: State, ballot: Ballot, told: Collection[News], players: dict[
         checking=bool(news and news.doubts and news not in told),
         winner=news.side if news and news in told else None,
         flips=[players[seat] for seat in news.flips] if news and news in told else [],
+        leading=[seat.name for seat in leading],
+        tied=[seat.name for seat in leaders] if len(leaders) > 1 else [],
+        ties=state.rules.ties,
+        by_lot=bool(news and news.by_lot),
     )
 
 

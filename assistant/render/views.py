@@ -67,6 +67,13 @@ class BallotView:
     """The majority awaits the moderator."""
     winner: str | None
     flips: list[PlayerView]
+    leading: list[str] = field(default_factory=list)
+    """Under plurality, who would go if the day ended now. More than one is a tie that is still to be settled."""
+    tied: list[str] = field(default_factory=list)
+    """Under plurality, those who share the most votes."""
+    ties: str = "moderator"
+    """The game's rule for a tie."""
+    by_lot: bool = False
 
 
 @dataclass(frozen=True)

@@ -58,11 +58,10 @@ def _recounted(state: State) -> Iterator[tuple[Move, Ballot]]:
     """Each move, with its ballot as it stood just afterwards."""
     copies: dict[Ballot, Ballot] = {}
     for move in state.moves:
-        ballot = copies.setdefault(move.ballot, replace(move.ballot, voters=[], casts={}))
+        ballot = copies.setdefault(move.ballot, replace(move.ballot, voters=[], casts={}, changes=[]))
+        ballot.withdraw(move.voter, keeping=move.standing)
         if move.target:
             ballot.cast(Cast(move.voter, move.target, move.place.post or Post(move.place.number, "", "", None, "")))
-        else:
-            ballot.withdraw(move.voter)
         yield move, ballot
 
 

@@ -1,5 +1,6 @@
 """The one place where votes are added up, for a standard day and for each minigame alike."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -26,8 +27,10 @@ class Ballot:
     voters: list[Seat]
     location: Location | None = None
     no_elimination_at_half: bool = False
-    casts: dict[Seat, Cast] = field(default_factory=dict)
-    """By voter, in the order in which they were cast."""
+    casts: dict[tuple[Seat, Seat], Cast] = field(default_factory=dict)
+    """By voter and target, in the order in which they were cast."""
+    changes: list[tuple[Cast, int]] = field(default_factory=list)
+    """Each vote as it came (1) and went (-1)."""
     closed: bool = False
     choice: Seat | None = None
     """The majority's choice, or the moderator's. None on a closed ballot: it ended without one."""
@@ -71,24 +74,39 @@ class Ballot:
         latest = {cast.target: place for place, cast in enumerate(self.casts.values())}
         return sorted(latest, key=lambda target: (-self.weight_on(target), latest[target]))
 
-    def leaders(self) -> list[Seat]:
+    def leaders(self, *, truly: bool = True) -> list[Seat]:
         """Those with the most votes."""
-        weights = {target: self.weight_on(target, truly=True) for target in self.targets()}
+        weights = {target: self.weight_on(target, truly=truly) for target in self.targets()}
         most = max(weights.values(), default=0)
         return [target for target, weight in weights.items() if weight == most > 0]
 
+    def reached_at(self, target: Seat, *, truly: bool) -> int:
+        """The place in `changes` since which the target has never had fewer votes than now."""
+        present, weight, reached = self.weight_on(target, truly=truly), 0, 0
+        for place, (cast, sign) in enumerate(self.changes):
+            if cast.target is target:
+                reached = place if weight < present else reached
+                weight += sign * self.weight_of(cast.voter, truly=truly)
+        return reached
+
+    def targets_of(self, voter: Seat) -> tuple[Seat, ...]:
+        """Oldest first."""
+        return tuple(target for each, target in self.casts if each is voter)
+
     def target_of(self, voter: Seat) -> Seat | None:
-        cast = self.casts.get(voter)
-        return cast.target if cast else None
+        """Of their latest vote."""
+        return next(reversed(self.targets_of(voter)), None)
 
     def cast(self, cast: Cast) -> None:
         """A repeated vote keeps its place and its post, and can only clear a doubt."""
-        before = self.casts.get(cast.voter)
-        if before and before.target is cast.target:
-            self.casts[cast.voter] = before if cast.guess else before._replace(guess="")
+        key = cast.voter, cast.target
+        if before := self.casts.get(key):
+            self.casts[key] = before if cast.guess else before._replace(guess="")
         else:
-            self.withdraw(cast.voter)
-            self.casts[cast.voter] = cast
+            self.casts[key] = cast
+            self.changes.append((cast, 1))
 
-    def withdraw(self, voter: Seat) -> None:
-        self.casts.pop(voter, None)
+    def withdraw(self, voter: Seat, keeping: Collection[Seat] = ()) -> None:
+        for target in self.targets_of(voter):
+            if target not in keeping:
+                self.changes.append((self.casts.pop((voter, target)), -1))

@@ -1,5 +1,6 @@
 """What a replay keeps beside the log: flags, moves, and the news that the thread has yet to be told."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -15,7 +16,9 @@ from assistant.rules.nights.actions import Action
 from assistant.rules.nights.resolution import Resolution
 
 FlagKind = Literal["vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "dawn", "guess"]
-NewsKind = Literal["dawn", "elimination", "dusk", "locations", "minigame", "award", "death", "replacement", "end"]
+NewsKind = Literal[
+    "dawn", "elimination", "dusk", "locations", "minigame", "award", "death", "replacement", "return", "end"
+]
 
 OUTCOMES = ("elimination", "dusk", "locations", "minigame", "award")
 """The kinds of news, and of draft, that end a day or a minigame."""
@@ -69,6 +72,12 @@ class Move(NamedTuple):
     dropped: bool = False
     """By a reset or a death, and not by the voter."""
     guess: bool = False
+    others: tuple[Seat, ...] = ()
+    """With several votes a player: those of theirs that stand besides."""
+
+    @property
+    def standing(self) -> tuple[Seat, ...]:
+        return (*self.others, self.target) if self.target else self.others
 
 
 @dataclass(eq=False)
@@ -94,6 +103,7 @@ class News:
     after_win: bool = False
     only_pinned: bool = False
     """A pin calls it told, and comes first at its place: what does tell it there is still to come."""
+    by_lot: bool = False
     in_twilight: bool = False
     """Of a death that was entered between the day's end and the post that tells it."""
 
@@ -105,6 +115,16 @@ class News:
     def holds(self) -> list[Flag]:
         """What the moderator must rule on before it is drafted."""
         return [flag for flag in self.doubts if flag.holds]
+
+
+def gone_after(news: Iterable[News]) -> dict[Seat, News]:
+    """Who is out of the game after this news, and by which."""
+    gone: dict[Seat, News] = {}
+    for each in news:
+        gone |= dict.fromkeys(each.flips, each)
+        if each.kind == "return" and each.subject:
+            gone.pop(each.subject, None)
+    return gone
 
 
 class Told(NamedTuple):

@@ -63,7 +63,7 @@ def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
             _add_account(state, event)
         case events.Answered() if post:
             state.answered.add(post.id)
-        case events.Kill() | events.Use() | events.Signup() | events.Award():
+        case events.Kill() | events.Revive() | events.Use() | events.Signup() | events.Award():
             mode.apply(state, event)
 
 
@@ -110,6 +110,7 @@ def _end_day(state: State, mode: Mode, event: Fix) -> None:
         if ballot is None:
             raise IllegalRuling(f"Nobody is eliminated on {state.phase}.")
         news = phases.reach_majority(state, mode, ballot, seat, ruled=True)
+    news.by_lot = event.by_lot
     if event.automatic:
         news.told, news.only_pinned = state.here, True
 
@@ -142,7 +143,7 @@ def _reset(state: State) -> None:
     state.record("reset")
     for ballot in state.ballots:
         if not ballot.closed:
-            phases.drop_votes(state, ballot, list(ballot.casts))
+            phases.drop_votes(state, ballot, [voter for voter, _ in ballot.casts])
 
 
 def _deadline(state: State, event: events.Deadline) -> None:
@@ -174,7 +175,7 @@ def apply_vote(state: State, mode: Mode, event: events.Vote) -> None:
     if target and (problem := problem_with(state, ballot, Match(target))):
         raise IllegalRuling(f"{problem}. {voter.name} can vote for {listed((s.name for s in ballot.voters), 'or')}.")
     post = state.here.post or Post(state.here.number, "", voter.name, None, "")
-    voting.cast(state, mode, voter, ballot, post, target)
+    voting.cast_as_ruled(state, mode, voter, ballot, post, target)
 
 
 def target_of(state: State, name: str) -> Seat | None:

@@ -8,7 +8,7 @@ from assistant.cli.terminal import show
 from assistant.game.drafts.agenda import due
 from assistant.game.game import Game
 from assistant.game.references import find_post
-from assistant.game.rulings import amending, build
+from assistant.game.rulings import amending, build, lots
 from assistant.game.rulings.given import numbered, rulings_given, rulings_on
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError
@@ -63,13 +63,19 @@ def night(game: Game, post: Post | None, number: int | None, override: bool) -> 
 def eliminate(game: Game, player: tuple[str, ...], post: Post | None, number: int | None, override: bool) -> Ruling:
     """Rule that PLAYER has the day's majority.
 
-    It overrules a majority for anyone else. At the Keep, it elects them.
+    It overrules a majority for anyone else. At the Keep, it elects them. "by lot" draws one of those who are tied
+    for the most votes.
 
     \b
     Example:
       mafiamod eliminate game.toml Pike
+      mafiamod eliminate game.toml by lot
     """
     name = " ".join(player)
+    if name.lower() == "by lot" and not game.state.roster.named(name):
+        if post or number:
+            raise InputError("The lot is drawn for the present day, as it stands. Leave out --post and --day.")
+        return lots.draw_lot(game)
     nobody = name.lower() in ("nobody", "no one") and not game.state.roster.named(name)
     return build.end_day(game, None if nobody else name, post, number, override)
 

@@ -51,6 +51,18 @@ def kill(game: Game, player: tuple[str, ...], post: Post | None) -> Ruling:
 
 
 @ruling_command
+@click.argument("player", nargs=-1, required=True)
+def revive(game: Game, player: tuple[str, ...], post: Post | None) -> Ruling:
+    """Bring a dead player back into the game.
+
+    \b
+    Example:
+      mafiamod revive game.toml Marigold
+    """
+    return build.revive(game, " ".join(player), post)
+
+
+@ruling_command
 @click.argument("player")
 @click.argument("nickname")
 @click.option("--account", is_flag=True, help="It is another account that posts for the seat, as in a hydra.")

@@ -16,7 +16,7 @@ from assistant.model.seat import NO_ELIMINATION
 from assistant.model.text import counted, listed
 from assistant.render.secret import unheard_in
 from assistant.rules.day.moderators import COUNTS
-from assistant.rules.day.support import choices_at_deadline
+from assistant.rules.day.ties import choices_at_deadline
 from assistant.rules.day.twilight import deaths_after
 from assistant.rules.records import Flag, News
 
@@ -195,13 +195,14 @@ def _at_deadline(game: Game, agenda: Agenda) -> None:
         agenda.waiting.append(Advice(fact, Cure.PLACE if state.day == 1 else Cure.AWARD))
         return
     (ballot,) = state.ballots
-    leaders = choices_at_deadline(state, ballot)
+    leaders = choices_at_deadline(state.rules, ballot)
     if holds := [flag for flag in state.doubts_about(ballot) if flag.holds]:
         agenda.holds += holds
         agenda.waiting.append(Advice(f"{passed}. The end of the day {_until_ruled(holds)}", Cure.FLAG))
     elif len(leaders) > 1:
-        fact = f"{passed} with a tie between {listed(seat.name for seat in leaders)}. Rule on it."
-        agenda.waiting.append(Advice(fact, Cure.END_DAY))
+        fact = f"{passed} with a tie between {listed(seat.name for seat in leaders)}."
+        by_lot = state.rules.ties == "lot"
+        agenda.waiting.append(Advice(fact, Cure.LOT) if by_lot else Advice(f"{fact} Rule on it.", Cure.END_DAY))
     elif leaders == [NO_ELIMINATION]:
         _news(game.supposing(events.Night(**now(game))), agenda, game)
     else:

@@ -23,7 +23,7 @@ from assistant.rules.state import State
 
 
 def marker_of(state: State, news: News) -> Marker:
-    named = news.subject and news.kind in ("elimination", "minigame", "death", "replacement")
+    named = news.subject and news.kind in ("elimination", "minigame", "death", "replacement", "return")
     subject = news.names[-1] if news.names else news.subject.name if news.subject and named else ""
     detail = dawn_detail(state, news) if news.kind == "dawn" else ""
     marker = Marker(news.kind, news.day, location=news.location or "", subject=subject, detail=detail)
@@ -50,6 +50,8 @@ def tell(game: Game, news: News) -> Draft:
         variables["innocent"] = [seat.name for seat in _innocent_children(state, news.day)]
     if news.kind == "replacement":
         variables |= dict(zip(("old", "new"), news.names, strict=True))
+    if news.kind == "return" and news.subject:
+        variables["player"] = news.subject.name
     if news.kind == "end":
         variables |= {
             "reveal": reveal_view(state),

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from assistant.game.drafts.audit import Audit, Difference, labels_used
+from assistant.game.drafts.audit import Audit, Difference, Standing, labels_used
 from assistant.game.drafts.draft import Draft, public_draft, writer
 from assistant.game.game import Game
 from assistant.model.marker import Marker
 from assistant.model.seat import Seat
+from assistant.model.text import listed
 from assistant.render.public import game_view, post_view
 from assistant.render.views import ChangeView
 from assistant.rules.state import State
@@ -53,7 +54,9 @@ def correction(game: Game, audit: Audit) -> Draft:
 
 
 def change_view(difference: Difference) -> ChangeView:
-    def words(where: Seat | str | None) -> str:
+    def words(where: Standing) -> str:
+        if isinstance(where, frozenset):
+            return f"on {listed(sorted(seat.name for seat in where))}"
         if isinstance(where, Seat):
             return f"on {where.name}"
         return f"at the {where}" if where else "as not signed up" if difference.signup else "as not voting"

@@ -22,6 +22,7 @@ from assistant.reading.absences import asks_to_leave, says_away
 from assistant.reading.talk import mod_questions
 from assistant.render.public import game_view, moment_text, post_view
 from assistant.rules.day.phases import known_time
+from assistant.rules.records import gone_after
 
 RECENT_POSTS = 3
 _ASKS_FOR_COUNT = re.compile(r"(?i)\b(vote ?count|vc|tally)\b")
@@ -62,7 +63,7 @@ def activity(game: Game) -> list[Activity]:
 def still_playing(game: Game) -> list[Seat]:
     """One who died in a night that is not over yet still counts as living."""
     state = game.state
-    gone = {seat for news in state.news if news.day <= state.day for seat in news.flips}
+    gone = gone_after(news for news in state.news if news.day <= state.day)
     return [seat for seat in state.seats if seat not in gone]
 
 

@@ -12,6 +12,7 @@ from assistant.rules.records import Place
 
 _WEEKEND_PACE = {"count half": 0.5, "do not count": 0.0}
 _SATURDAY = 5
+_ARRIVALS = ("replacement", "return")
 
 
 class ProdClock(NamedTuple):
@@ -40,7 +41,7 @@ def prod_clock(game: Game, seat: Seat) -> ProdClock:
 def _silent_since(game: Game, seat: Seat) -> datetime | None:
     """The clock starts anew with a post, the day, a replacement, a prod, a reprieve, and the player's return."""
     state = game.state
-    fresh = [*state.day_starts[-1:], *(news for news in state.news if news.names and news.subject is seat)]
+    fresh = [*state.day_starts[-1:], *(news for news in state.news if news.kind in _ARRIVALS and news.subject is seat)]
     starts: list[tuple[Place, datetime | None]] = [*state.prods[seat], *((news.place, None) for news in fresh)]
     starts += [(Place(post.number, post), None) for post in state.posts_by[seat][-1:]]
     if reprieve := state.reprieves.get(seat):

@@ -52,6 +52,11 @@ def kill(game: Game, player: str, post: Post | None = None) -> Ruling:
     return [events.Kill(**at(game, post), player=find_player(game, player).name)]
 
 
+def revive(game: Game, player: str, post: Post | None = None) -> Ruling:
+    dead = [seat for seat in game.state.seats if seat not in game.state.living]
+    return [events.Revive(**at(game, post), player=find_player(game, player, dead).name)]
+
+
 def reset(game: Game, post: Post | None = None) -> Ruling:
     return [events.Reset(**at(game, post))]
 

@@ -94,7 +94,7 @@ def _rulings(
     for each in listed:
         own = [move for move in moves if move.voter is each.voter]
         target = NO_ELIMINATION if each.head == NO_ELIMINATION.name else state.roster.named(each.head)
-        if not each.head and own and own[-1].target:
+        if not each.head and own and own[-1].standing:
             dropped.append(own[-1])
         elif target and each.post in posts and each.post is not None:
             yield from _as_listed(state, each, target, posts[each.post], own)
@@ -108,11 +108,12 @@ def _day_at(state: State, number: int) -> int:
 def _as_listed(state: State, each: Listed, target: Seat, post: Post, own: list[Move]) -> Iterator[events.PostEvent]:
     if state.roster.named(post.author) not in (None, each.voter):
         return
-    then = next((move for move in own if move.place.number == post.number and not move.dropped), None)
-    if not own or own[-1].target is not target:
+    here = [move for move in own if move.place.number == post.number and not move.dropped]
+    then = next((move for move in here if move.target is target), here[0] if here else None)
+    if not own or target not in own[-1].standing:
         if not then or then.target is not target:
             yield events.Vote(**at(post), player=each.voter.name, target=target.name)
-        later = [move for move in own if move.place.number > post.number and move.target is not target]
+        later = [move for move in own if move.place.number > post.number and target not in move.standing]
         yield from (events.Ignore(**at(move.place.post)) for move in later if move.place.post and not move.dropped)
     elif not then:
         yield events.Vote(**at(post), player=each.voter.name, target=target.name)

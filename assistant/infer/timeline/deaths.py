@@ -46,14 +46,21 @@ class Lives:
                 if chair and count.number <= self.end:
                     self.counted[chair].append(count.number)
         self.deaths: dict[Chair, Death] = {}
+        self.returns: list[tuple[Chair, ModeratorPost]] = []
+        self.undone: list[Death] = []
+        """The deaths that those returns followed."""
         self._find_told_deaths()
         self._find_untold_deaths()
+
+    @property
+    def every_death(self) -> list[Death]:
+        return [*self.undone, *self.deaths.values()]
 
     def votes_between(self, after: int, before: int) -> int:
         return bisect_left(self._votes, before) - bisect_right(self._votes, after)
 
     def deaths_in(self, notice: ModeratorPost) -> list[Statement]:
-        return [death.said for death in self.deaths.values() if death.notice is notice and death.said]
+        return [death.said for death in self.every_death if death.notice is notice and death.said]
 
     def ending(self, notice: ModeratorPost) -> Statement | None:
         """What in this post ends a day."""
@@ -88,6 +95,15 @@ class Lives:
                 if known and known.said and not self._says_better(said, notice, known):
                     continue
                 self.deaths[chair] = Death(chair, notice, said, self._last_seen(chair, notice.number))
+            self._find_returns(notice)
+
+    def _find_returns(self, notice: ModeratorPost) -> None:
+        """Only our own draft tells one."""
+        names = (marker.subject for marker, _ in notice.drafts if marker.kind == "return")
+        for person in (person for name in names for person in self.people.names.whole(name)):
+            if (chair := self.seating.chair_of(person, notice.number)) and chair in self.deaths:
+                self.undone.append(self.deaths.pop(chair))
+                self.returns.append((chair, notice))
 
     def _is_credible(self, chair: Chair, notice: ModeratorPost, said: Statement) -> bool:
         if not self._start < notice.number <= self.end or sum(each.kind in DEATHS for each in notice.said) > 8:

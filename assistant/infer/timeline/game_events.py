@@ -1,5 +1,7 @@
 """The course of a game as events: each day's start and end, the deaths, the replacements and the winner."""
 
+from collections import Counter
+
 from assistant.infer.findings import NEVER, Findings, at, quoting
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.roster.seating import Chair
@@ -23,6 +25,9 @@ class Course:
         self.days = find_days(lives)
         self.dead: list[Chair] = []
         self._replacements()
+        for chair, notice in lives.returns:
+            revival = events.Revive(**at(notice.post), player=chair.holder_at(notice.number).name)
+            findings.add(revival, f"Post {notice.number} is our draft of that return.")
         index = 0
         while index < len(self.days):
             self._day(index)
@@ -72,8 +77,12 @@ class Course:
         return self.days[index + 1].start.number if index + 1 < len(self.days) else NEVER
 
     def _untaken(self, before: int) -> list[Death]:
-        deaths = sorted(self.lives.deaths.values(), key=lambda death: death.notice.number)
-        return [death for death in deaths if death.chair not in self.dead and death.notice.number < before]
+        untaken, taken = [], Counter(self.dead)  # One who has returned may die again.
+        for death in sorted(self.lives.every_death, key=lambda death: death.notice.number):
+            taken[death.chair] -= 1
+            if taken[death.chair] < 0 and death.notice.number < before:
+                untaken.append(death)
+        return untaken
 
     def _died_before(self, death: Death, day: DayStart, index: int) -> bool:
         start, told = day.start.number, death.notice.number
@@ -108,7 +117,7 @@ class Course:
         kept = [
             events.Kill(post=event.post, player=event.player) if isinstance(event, events.Eliminate) else event
             for event, _ in self.findings.events
-            if isinstance(event, events.Replace | events.Kill | events.Eliminate)
+            if isinstance(event, events.Replace | events.Revive | events.Kill | events.Eliminate)
         ]
         starts = [events.Day(**at(day.start), number=day.number), events.Day(post=NEVER, number=day.number + 1)]
         update = {"start": day.start.number, "events": (*kept, *starts)}

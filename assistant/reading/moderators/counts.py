@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -32,15 +32,20 @@ class PostedCount(NamedTuple):
     """Each listed voter's target; None for one listed as not voting."""
     label: tuple[int, int] | None = None
     """The day and the count's number in it."""
+    several: Mapping[Seat, frozenset[Seat]] = {}
+    """All the targets of each voter who is on more than one wagon, where a player may be."""
 
 
-def read_count(html: str, names: Names, living: Collection[Seat]) -> PostedCount | None:
-    """The count in a moderator's post: of several, the last of the fullest. A voter listed twice over is left out."""
+def read_count(html: str, names: Names, living: Collection[Seat], several: bool = False) -> PostedCount | None:
+    """The count in a moderator's post: of several, the last of the fullest.
+
+    A voter listed twice over is left out, unless players have `several` votes or the count is ours.
+    """
     if not _MAY_BE_COUNT.search(html):
         return None
     # Some moderators frame a count as a quote by "Vote Count". Any other quote is of an older post.
     without = STRUCK | FURNITURE | (0 if _QUOTED_TITLE.search(html) else QUOTE)
-    counts = [_count(block, names, living) for block in _blocks(text_lines(html, without)[:MAX_COUNT_LINES])]
+    counts = [_count(block, names, living, several) for block in _blocks(text_lines(html, without)[:MAX_COUNT_LINES])]
     return max(filter(None, reversed(counts)), key=lambda count: len(count.votes), default=None)
 
 
@@ -67,7 +72,7 @@ def _blocks(lines: list[str]) -> Iterator[list[str]]:
     yield block
 
 
-def _count(lines: list[str], names: Names, living: Collection[Seat]) -> PostedCount | None:
+def _count(lines: list[str], names: Names, living: Collection[Seat], several: bool) -> PostedCount | None:
     rows = _rows(lines, names, living)
     on_wagons = {voter for row in rows if row.target for voter in row.voters}
     for row in rows:
@@ -76,11 +81,17 @@ def _count(lines: list[str], names: Names, living: Collection[Seat]) -> PostedCo
     listings = {(voter, row.target) for row in rows for voter in row.voters}
     times = Counter(voter for voter, _ in listings)
     votes = {voter: row.target for row in rows for voter in row.voters if times[voter] == 1}
+    wagons: dict[Seat, frozenset[Seat]] = {}
+    if len(votes) < len(times) and (several or Marker.parse(lines[-1])):
+        for row in rows:
+            for voter in (voter for voter in row.voters if times[voter] > 1):
+                if row.target and (voter, None) not in listings:
+                    votes[voter], wagons[voter] = row.target, wagons.get(voter, frozenset()) | {row.target}
     is_headed = any(map(_HEADING.match, lines))
     is_shown = any(row.is_telling for row in rows)
     if not votes or len(votes) < len(times) / 2 or not (is_shown or (is_headed and len(set(votes.values())) > 1)):
         return None
-    return PostedCount(votes, _label(lines))
+    return PostedCount(votes, _label(lines), wagons)
 
 
 def _rows(lines: list[str], names: Names, living: Collection[Seat]) -> list[Row]:

@@ -65,7 +65,7 @@ def resolve(state: State, voter: Seat, ballot: Ballot, commands: Sequence[Comman
     if any(command.style == "prose" for command in commands) and _votes_by_tag(state, voter):
         commands = [command for command in commands if command.style != "prose"]
     steps = [_step(state, voter, ballot, command) for command in in_earnest(state, commands, ballot.voters)]
-    steps = _that_matter(steps, ballot.target_of(voter))
+    steps = _that_matter(steps, ballot.target_of(voter), replacing=state.rules.votes_each == 1)
     if steps and not steps[-1].problem and (remark := _remark(state, voter, ballot, steps)):
         state.flag("vote", voter, remark, steps[-1].command.text, counted=True)
     _learn(state, voter, ballot, steps)
@@ -77,7 +77,7 @@ def _votes_by_tag(state: State, voter: Seat) -> bool:
     return any(has_vote_tag(post.html) for post in reversed(state.posts_by[voter][-NICKNAME_POSTS:]))
 
 
-def _that_matter(steps: list[Step], standing: Seat | None) -> list[Step]:
+def _that_matter(steps: list[Step], standing: Seat | None, replacing: bool) -> list[Step]:
     """Less the doubts that change nothing whichever way they are ruled: "I am voting Pike", from one who is."""
     clear = [place for place, step in enumerate(steps) if step.command.kind == "vote" and not step.problem]
     kept: list[Step] = []
@@ -87,7 +87,7 @@ def _that_matter(steps: list[Step], standing: Seat | None) -> list[Step]:
             is_unvote = command.kind == "unvote"
             is_loose = bool(kept) or command.style == "prose" or not command.firm
             repeats = target is standing and (is_loose if is_unvote else bool(target) and command.doubt != "plain")
-            is_replaced = bool(clear) and place < clear[-1]
+            is_replaced = replacing and bool(clear) and place < clear[-1]
             if repeats or (is_replaced and (command.style or is_unvote or target is steps[clear[-1]].match.seat)):
                 continue
         if kept and step.problem and step.problem == kept[-1].problem and _gives_way(kept[-1].command):
@@ -108,7 +108,7 @@ def _remark(state: State, voter: Seat, ballot: Ballot, steps: list[Step]) -> str
     standing = ballot.target_of(voter)
     if command.miswritten and (standing or command.kind == "vote"):
         return "its closing tag is mistyped"
-    if command.kind == "unvote" and command.name and standing and len(steps) == 1:
+    if command.kind == "unvote" and command.name and standing and len(steps) == state.rules.votes_each == 1:
         named = state.names.match(command.name, [standing], loosely=False).seat
         if named and named is not standing:
             return f"unvotes {named.name}, but the vote was on {standing.name}"
@@ -162,7 +162,7 @@ def _calling_themselves(state: State, ballot: Ballot, typed: str) -> list[Seat]:
 
 def _learn(state: State, voter: Seat, ballot: Ballot, steps: list[Step]) -> None:
     """Keep the nicknames that this post ties to a seat: "Vote: Fish (Pike)", or "Unvote: Fish" from one on Pike."""
-    standing = ballot.target_of(voter)
+    standing = ballot.target_of(voter) if state.rules.votes_each == 1 else None
     for command, match, problem in steps:
         if command.kind == "unvote" and standing and standing is not NO_ELIMINATION and ":" in command.text:
             if command.name and not _was_voted(state, command.name) and not state.names.match(command.name, ()).seat:

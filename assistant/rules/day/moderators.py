@@ -114,7 +114,7 @@ def tell(state: State, mode: Mode, marker: Marker) -> None:
         for news in held_by(state, marker):
             news.acknowledged = True
     for news in state.news:
-        if marker.kind == news.kind and news.kind in ("death", "replacement") and news.subject is subject:
+        if marker.kind == news.kind and news.kind in ("death", "replacement", "return") and news.subject is subject:
             news.told = news.told or state.here
 
 

@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta, timezone
 
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling
 from assistant.model.length import readings
 from assistant.model.post import Post
@@ -127,7 +128,8 @@ def kill(state: State, seat: Seat) -> None:
     ballot = state.ballot_of(seat)
     flip(state, seat)
     if ballot:
-        drop_votes(state, ballot, [seat, *(cast.voter for cast in ballot.wagon(seat))])
+        drop_votes(state, ballot, [seat])
+        drop_votes(state, ballot, [cast.voter for cast in ballot.wagon(seat)], on=seat)
         ballot.voters.remove(seat)
         state.add_news(News("death", state.day, state.here, seat, flips=[seat], ruled=True))
     elif twilight.is_twilight(state):
@@ -136,11 +138,30 @@ def kill(state: State, seat: Seat) -> None:
         state.night_deaths.append(seat)
 
 
-def drop_votes(state: State, ballot: Ballot, voters: list[Seat]) -> None:
+def bring_back(state: State, seat: Seat) -> None:
+    """A dead player's return. By day they join the ballot with no vote, and the threshold follows."""
+    if seat in state.living:
+        raise IllegalRuling(f"{seat.name} is still in the game.")
+    if seat in state.night_deaths or seat is state.avenger:
+        raise IllegalRuling(Advice(f"The death of {seat.name} has yet to run its course.", Cure.TAKE_BACK))
+    if state.roster.held_by(seat.name) is not seat:
+        raise IllegalRuling(f"{seat.name} has taken another seat since. Give this one to somebody else first.")
+    living = {seat, *state.living}
+    state.living = [each for each in state.seats if each in living]
+    if state.is_day:
+        state.ballots[0].voters = list(state.living)
+    state.farewells.discard(seat)
+    state.record("revive", player=seat.name)
+    state.add_news(News("return", state.day, state.here, seat, ruled=True))
+
+
+def drop_votes(state: State, ballot: Ballot, voters: list[Seat], on: Seat | None = None) -> None:
+    """All their votes, or only those on one player."""
     for voter in voters:
-        if voter in ballot.casts:
-            ballot.withdraw(voter)
-            state.moves.append(Move(ballot, state.here, voter, None, dropped=True))
+        if standing := ballot.targets_of(voter):
+            kept = tuple(target for target in standing if on and target is not on)
+            ballot.withdraw(voter, keeping=kept)
+            state.moves.append(Move(ballot, state.here, voter, None, dropped=True, others=kept))
 
 
 def check_win(state: State, mode: Mode) -> bool:

@@ -9,6 +9,7 @@ from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.rules.ballot import Ballot
 from assistant.rules.day import phases
+from assistant.rules.day.ties import choices_at_deadline
 from assistant.rules.day.voting import WIDEST_OFFSET
 from assistant.rules.records import OUTCOMES, News
 from assistant.rules.state import State
@@ -38,6 +39,8 @@ def lacks_support(state: State, post: Post, marker: Marker) -> str:
         return "no majority, deadline or ruling gives that outcome; if you mean it, rule on it"
     if marker.kind in HOLDING_POSTS and not (held_by(state, marker) or _has_overruled(state)):
         return "there is no such majority"
+    if marker.kind == "return" and not any(news.kind == "return" and news.subject is subject for news in state.news):
+        return "no such return has been entered; enter it"
     if marker.kind == "replacement" and not _will_replace(state, marker):
         return "no such replacement has been entered; enter it"
     if marker.kind == "night-zero" and not state.rules.opens_at_night:
@@ -68,15 +71,9 @@ def _will_replace(state: State, marker: Marker) -> bool:
 def _is_due(state: State, post: Post, marker: Marker, ballot: Ballot) -> bool:
     """A line ends a day by itself only with the outcome that is drafted once the deadline has passed."""
     deadline = state.deadline.at
-    if deadline is None or ballot.location or choices_at_deadline(state, ballot) != [choice_in(state, marker)]:
+    if deadline is None or ballot.location or choices_at_deadline(state.rules, ballot) != [choice_in(state, marker)]:
         return False
     if post.time is None:
         return True
     latest = phases.known_time(state, post) or post.time.replace(tzinfo=UTC) + WIDEST_OFFSET
     return deadline - latest <= _CLOCKS_DIFFER
-
-
-def choices_at_deadline(state: State, ballot: Ballot) -> list[Seat]:
-    """The outcome of a day that runs out. More than one is a tie."""
-    plurality = state.rules.at_deadline == "plurality" or not state.rules.hammer
-    return (ballot.leaders() if plurality else []) or [NO_ELIMINATION]

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
-from assistant.model.commands import Command
+from assistant.model.commands import Command, Match
 from assistant.model.events import Eliminate
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot, Cast
-from assistant.rules.day import phases
-from assistant.rules.day.intent import resolve
+from assistant.rules.day import phases, vote_limits
+from assistant.rules.day.intent import commands_in, resolve
 from assistant.rules.mode import Mode
 from assistant.rules.records import Move, Step
 from assistant.rules.state import Fix, State
@@ -18,15 +18,18 @@ WIDEST_OFFSET = timedelta(hours=14)
 
 
 def vote(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, commands: Sequence[Command]) -> None:
-    steps = resolve(state, voter, ballot, commands)
+    steps = _steps(state, voter, ballot, commands)
     if not steps or too_late(state, voter, post, steps[-1].command):
         return
     state.steps[post.id] = steps
     good = [step for step in steps if not step.problem]
     for place, step in enumerate(steps):
         if step.problem:
-            counted = any(not later.problem for later in steps[place:])
+            counted = state.rules.votes_each == 1 and any(not later.problem for later in steps[place:])
             _flag(state, voter, step, step.problem, counted)
+    if state.rules.votes_each > 1:
+        _cast_several(state, mode, voter, ballot, post, good)
+        return
     early = next((step for step in good[:-1] if _hammers(state, voter, ballot, step)), None)
     if early and early.match.seat is not good[-1].match.seat:
         if state.rules.hammer_can_be_taken_back:
@@ -48,6 +51,60 @@ def vote(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, comm
             last.command.text if unsure else "",
             moved,
         )
+
+
+def _steps(state: State, voter: Seat, ballot: Ballot, commands: Sequence[Command]) -> list[Step]:
+    if state.rules.votes_each == 1 and not state.rules.locked_votes:
+        return resolve(state, voter, ballot, commands)
+    steps = resolve(state, voter, ballot, list(vote_limits.one_name_each(state, ballot, commands)))
+    return vote_limits.limited(state, voter, ballot, steps)
+
+
+def _cast_several(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, steps: list[Step]) -> None:
+    """What stands at the end of a post by a player with several votes. The log has one entry for all of it."""
+    before = standing = kept = ballot.targets_of(voter)
+    votes: dict[Seat, Step] = {}
+    for step in steps:
+        standing = vote_limits.after(state, standing, step)
+        kept = tuple(target for target in kept if target in standing)
+        if step.command.kind == "vote" and step.match.seat:
+            votes[step.match.seat] = step
+            if _hammers(state, voter, ballot, step) and not state.rules.hammer_can_be_taken_back:
+                break
+    for target, step in list(votes.items()):
+        if target not in standing and _hammers(state, voter, ballot, votes.pop(target)):
+            _flag(state, voter, step, "a hammer that the same post takes back", counted=True)
+    had_majority = {target for target in votes if ballot.has_majority(target)}
+    ballot.withdraw(voter, keeping=kept)
+    if kept != before and not votes:
+        state.moves.append(Move(ballot, state.here, voter, None, others=kept))
+        state.record("unvote", player=voter.name, targets=[target.name for target in kept])
+    for target, step in votes.items():
+        unsure = step.match.guess and post.id not in state.accepted
+        ballot.cast(Cast(voter, target, post, step.command.text if unsure else ""))
+        others = tuple(other for other in ballot.targets_of(voter) if other is not target)
+        state.moves.append(Move(ballot, state.here, voter, target, guess=step.match.guess, others=others))
+    if votes:
+        guess, names = any(step.match.guess for step in votes.values()), [target.name for target in standing]
+        state.record("vote", player=voter.name, target=list(votes)[-1].name, guess=guess, targets=names)
+    hammers = [target for target, step in votes.items() if _hammers(state, voter, ballot, step)]
+    for target in hammers[1:]:
+        _flag(state, voter, votes[target], f"hammers {hammers[0].name} first, and {target.name} too", counted=True)
+    for target in hammers:
+        if not ballot.closed:
+            _hammer(state, mode, voter, ballot, target, target in had_majority)
+
+
+def cast_as_ruled(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, target: Seat | None) -> None:
+    """A `vote` event, which no lock binds. Of a post with several votes, it settles only those that are in doubt."""
+    if state.rules.votes_each == 1:
+        cast(state, mode, voter, ballot, post, target)
+        return
+    ruled = Step(Command("vote" if target else "unvote", "", ""), Match(target))
+    is_own = target and state.roster.held_by(post.author) is voter
+    read = _steps(state, voter, ballot, commands_in(state, post.html)) if is_own else []
+    steps = [ruled if step.problem or step.match.guess else step for step in read]
+    _cast_several(state, mode, voter, ballot, post, steps if ruled in steps else [ruled])
 
 
 def _hammers(state: State, voter: Seat, ballot: Ballot, step: Step) -> bool:
@@ -97,19 +154,21 @@ def cast(
 ) -> None:
     """What stands at a post's end. `moved`: the post left the target before it came back, and so loses its place."""
     if target is None:
-        if voter in ballot.casts:
+        if ballot.target_of(voter):
             ballot.withdraw(voter)
             state.moves.append(Move(ballot, state.here, voter, None))
             state.record("unvote", player=voter.name)
         return
     had_majority = ballot.has_majority(target)
-    if moved:
-        ballot.withdraw(voter)
+    ballot.withdraw(voter, keeping=() if moved else (target,))
     ballot.cast(Cast(voter, target, post, unchecked))
     state.moves.append(Move(ballot, state.here, voter, target, guess=guess))
     state.record("vote", player=voter.name, target=target.name, guess=guess)
-    if not (state.rules.hammer and ballot.would_hammer(voter, target)):
-        return
+    if state.rules.hammer and ballot.would_hammer(voter, target):
+        _hammer(state, mode, voter, ballot, target, had_majority)
+
+
+def _hammer(state: State, mode: Mode, voter: Seat, ballot: Ballot, target: Seat, had_majority: bool) -> None:
     fix = state.fix_for(ballot.day, ballot.location)
     if fix and choice_of(state, fix) not in (*ballot.voters, NO_ELIMINATION):
         fix = None  # It names a dead player, and will be refused.

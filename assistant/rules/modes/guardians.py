@@ -160,6 +160,8 @@ class Guardians(Ordinary):
         elif isinstance(event, events.Kill):
             state.living_seat(event.player)
             raise IllegalRuling("Nobody is killed in Guardians. Replace the player, or award their minigame.")
+        elif isinstance(event, events.Revive):
+            raise IllegalRuling("Nobody returns in Guardians.")
 
     def _sign_up(self, state: State, event: events.Signup) -> None:
         fortress = fortress_of(state)

@@ -40,6 +40,10 @@ class Hosted(Ordinary):
             seat = state.living_seat(event.player)
             _die(state, [seat], in_public=state.is_day or state.avenger is not None)
             _settle_vengeance(state)
+        elif isinstance(event, events.Revive):
+            super().apply(state, event)
+            state.lineup = state.lineup.of(state.living)
+            _weigh_votes(state, [ballot for ballot in state.ballots if not ballot.closed])
         else:
             super().apply(state, event)
         phases.check_win(state, self)

@@ -36,6 +36,9 @@ class Ordinary:
     def apply(self, state: State, event: events.PostEvent) -> None:
         if isinstance(event, events.Use):
             raise IllegalRuling(f"A {state.file.setup} game has no roles that act by day.")
+        if isinstance(event, events.Revive):
+            phases.bring_back(state, state.roster[event.player])
+            return
         if not isinstance(event, events.Kill):
             raise IllegalRuling("Only Guardians of the Fortress has locations.")
         phases.kill(state, state.living_seat(event.player))

@@ -126,6 +126,11 @@ class Lineup:
         living = {seat: kit.without(lost) if lost else kit for seat, kit in self.living.items() if seat not in dying}
         return replace(self, living=living, dead={**self.dead, **dying})
 
+    def of(self, living: Iterable[Seat]) -> "Lineup":
+        """After a dead player's return, with what they had when they died."""
+        kits = {seat: self[seat] for seat in living}
+        return replace(self, living=kits, dead={seat: kit for seat, kit in self.dead.items() if seat not in kits})
+
     def revived(self, seat: Seat | None) -> "Lineup":
         """By day still, with an eliminated Vengeful back for their shot."""
         return replace(self, living={**self.living, seat: self[seat]}, by_day=True) if seat else self

@@ -8,7 +8,7 @@ from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.references import find_player, find_post
 from assistant.game.reports import activity
-from assistant.game.rulings import build, deadlines, fortress, seats
+from assistant.game.rulings import build, deadlines, fortress, lots, seats
 from assistant.game.rulings.flags import Choice, choices
 from assistant.game.rulings.player_requests import open_requests
 from assistant.game.rulings.suggestions import suggestions
@@ -131,6 +131,8 @@ ACTIONS: dict[str, RulingForm] = {
     "alias": RulingForm(build.add_alias, "The name is kept."),
     "day": RulingForm(build.start_day, "The day is started."),
     "end-day": RulingForm(_end_day, "Your ruling on the day is in."),
+    "lot": RulingForm(lots.draw_lot, "The lot is drawn, and the day’s end is ready to post.", secret=True),
+    "revive": RulingForm(build.revive, "The return is entered."),
     "kill": RulingForm(build.kill, "The death is entered."),
     "reset": RulingForm(build.reset, "All votes are dropped."),
     "win": RulingForm(build.win, "The ruling is entered."),

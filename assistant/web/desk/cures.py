@@ -54,6 +54,7 @@ CURES = {
     Cure.NIGHT: DeskCure("Go to the night.", "now#night", secret=True),
     Cure.PAST_NIGHT: DeskCure("Go to that night.", "private#past-nights", secret=True),
     Cure.END_DAY: DeskCure("End the day.", "rulings#end-day"),
+    Cure.LOT: DeskCure("Draw the lot.", "rulings#lot"),
     Cure.PLACE: DeskCure("Place a player.", "rulings#place"),
     Cure.AWARD: DeskCure("Decide a minigame.", "rulings#award"),
     Cure.TAKE_BACK: DeskCure("Take it back.", "rulings#given", secret=True),

@@ -39,9 +39,9 @@ def test_a_count_as_of_a_post_is_that_of_the_thread_cut_there(moves, data):
 
 def test_a_repeated_vote_keeps_its_place_and_one_that_left_does_not():
     table = Table(players=NINE).dawn().vote("Pike", "Marigold", "Foxglove", "Marigold")
-    assert [seat.name for seat in table.game.state.ballots[0].casts] == ["Marigold", "Foxglove"]
+    assert [seat.name for seat, _ in table.game.state.ballots[0].casts] == ["Marigold", "Foxglove"]
     table.post("Marigold", "<b>Unvote</b><br><b>Vote: Pike</b>")
-    assert [seat.name for seat in table.game.state.ballots[0].casts] == ["Foxglove", "Marigold"]
+    assert [seat.name for seat, _ in table.game.state.ballots[0].casts] == ["Foxglove", "Marigold"]
 
 
 def test_a_guess_marks_the_majority_until_it_is_accepted():
@@ -138,7 +138,7 @@ def test_a_ruling_on_a_post_that_is_gone_does_not_fall_on_another():
 
 def test_an_event_after_the_last_post_follows_it_through_a_deletion():
     table = Table().dawn().vote("Pike", "Marigold", "Foxglove").event("reset", post=3, after_id="901")
-    assert [seat.name for seat in table.game.state.ballots[0].casts] == ["Foxglove"]
+    assert [seat.name for seat, _ in table.game.state.ballots[0].casts] == ["Foxglove"]
 
 
 def test_an_edit_is_flagged_only_if_it_changes_a_command():
