@@ -150,10 +150,12 @@ class _Reader:
     def _give_back(self, pieces: list[_Piece]) -> None:
         """One that stands last belongs to a part before it, if only one can take it."""
         for modifier in list(self.pending):
-            takers = [piece for piece in pieces if piece.can_take(modifier)]
-            if len(takers) == 1:
+            takers = [piece for piece in pieces if modifier.limits.modifiers <= piece.part.takes]
+            if len(takers) == 1 and takers[0].can_take(modifier):
                 takers[0].take(modifier)
                 self.pending.remove(modifier)
+            elif len(takers) > 1 and takers[0].limits == UNLIMITED and takers[1].limits != UNLIMITED:
+                takers[0].doubt([_typed(modifier)])  # In "Cop 1-Shot Doctor 2-Shot" each may follow its part.
 
     def _give_up(self) -> None:
         """Modifiers that belong to no part are words that are not understood."""

@@ -70,6 +70,8 @@ def brief(ability):
         ("Mafia Goon #2", ""),
         ("Town Mason #2", "Mason"),
         # By hand
+        ("Town Cop 1-Shot Doctor 2-Shot", "Cop?2-Shot, Doctor[1]?2-Shot"),
+        ("Town Cop Odd-Night Doctor Even-Night", "Cop?Even-Night, Doctor[Odd-Night]?Even-Night"),
         ("Town Deputy Doctor", "Doctor?Deputy"),
         ("Town Day/Night Vigilante", "Vigilante?Day/Night"),
         ("Town Odd/Even Night Cop", "Cop[Odd-Night]?Even Night"),
