@@ -13,7 +13,7 @@ from tests.rules.nights.test_properties import nights
         ("A=Doctor; V=Macho", "A>V; M kill>V", "V dies. A (Doctor) is no help: V is Macho."),
         ("A=Jailkeeper; M=Mafia Strongman", "A>V; M kill>V", "A (Jailkeeper) is no help: it is a Strongman's kill."),
         ("A=Personal Doctor", "A>V; M kill>V", "is no help: they are Personal"),
-        ("A=Doctor; B=Vig", "A>V; B>V; M kill>V", "B (Vig) attacks V, but V survives that, protected by A"),
+        ("A=Doctor; B=Vig", "A>V; B>V; M kill>V", "M (Mafia Goon) attacks V, but V survives that, protected by A"),
         ("A=Doctor; B=Vig", "A>V; B>V; M kill>V", "A (Doctor) is no help: they can meet only one kill"),
         ("A=Bodyguard", "A>V; M kill>V", "A (Bodyguard) takes the kill that was meant for V (Townie): A dies."),
         ("A=RB; B=JK", "A>B; B>A", "A (RB) blocks B, and in a loop that comes first."),

@@ -36,9 +36,9 @@ class Toll:
         return ((fate.action, seat) for fate in self.fates if fate.status is Status.REACHED for seat in fate.targets)
 
     def count_kills(self) -> None:
-        """Step 3. A side's kill comes last, so that it cannot use up the only Doctor who could stop another."""
+        """Step 3. A side's kill comes first, so that another cannot use up the only help that is not Personal."""
         kills = [(action, target) for action, target in self._arrivals() if action.does(Effect.KILL)]
-        for kill, target in sorted(kills, key=lambda pair: pair[0].is_side_kill):
+        for kill, target in sorted(kills, key=lambda pair: not pair[0].is_side_kill):
             strong = self.scene.is_strong(kill)
             defence, by = _NO_SAVE if strong else self._defend(target, kill)
             if defence is None and self.scene.decided(target, Decision.SURVIVAL):

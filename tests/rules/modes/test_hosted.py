@@ -51,6 +51,12 @@ def test_a_vengeful_who_shoots_the_last_of_their_group_strands_its_traitor():
     assert (dead(table), winner(table)) == ("AMT", ["town"])
 
 
+def test_a_vengeful_of_another_day_has_no_shot():
+    assert winner(
+        game("A=Day 2 Vengeful; V=Vanilla; W=Vanilla; M=Mafia Goon; N=Mafia Goon").vote("Aox", "Vox", "Mox", "Nox")
+    )
+
+
 def test_a_vengeful_who_is_killed_at_night_has_no_shot():
     table = next_day(game(f"A=Vengeful; M=Mafia Goon; {VILLAGE}").now("night").act("Mox", "Aox", "kill"))
     assert dead(table.now("use", player="Aox", target="Mox")) == "A"
@@ -62,7 +68,9 @@ def test_a_traitor_dies_with_the_group(rules, deaths):
     assert dead(game(f"M=Mafia Goon; T=Mafia Traitor; {VILLAGE}", **rules).now("eliminate", player="Mox")) == deaths
 
 
-@pytest.mark.parametrize(("target", "deaths", "won"), [("Mafia Goon", "M", ["town"]), ("Mafia Bulletproof", "", [])])
+@pytest.mark.parametrize(
+    ("target", "deaths", "won"), [("Mafia Odd-Night Bulletproof", "M", ["town"]), ("Mafia Bulletproof", "", [])]
+)
 def test_a_shot_by_day_meets_passive_parts_and_can_win(target, deaths, won):
     table = game(f"A=Dayvig; M={target}; {VILLAGE}").now("use", player="Aox", target="Mox")
     assert (dead(table), winner(table)) == (deaths, won)
@@ -92,7 +100,13 @@ def test_an_enablers_death_ends_the_part():
 
 @pytest.mark.parametrize(
     ("voter", "target", "votes"),
-    [("Vanilla", "Vanilla", 4), ("Double Voter", "Vanilla", 3), ("Vanilla", "Loved", 5), ("Vanilla", "Hated", 3)],
+    [
+        ("Vanilla", "Vanilla", 4),
+        ("Double Voter", "Vanilla", 3),
+        ("Vanilla", "Loved", 5),
+        ("Vanilla", "Hated", 3),
+        ("Day 2 Double Voter", "Vanilla", 4),
+    ],
 )
 def test_vote_powers_move_the_hammer(voter, target, votes):
     *first, last = ["Aox", "Vox", "Wox", "Xox", "Mox"][:votes]

@@ -65,6 +65,11 @@ NIGHTS = [
     ("A=Cop", "A>M; !result A: M smells of fish", "M smells of fish"),
     ("A=Oracle", "A>M; !result A by A: Yes {target}", "Yes {target}"),
     ("A=Insane Cop; B=RB", "A>M; B>A", "No Result"),
+    ("A=Universal Backup; B=Cop; V=Miller", "M kill>V | M kill>B | A>M", "M is not town"),
+    ("A=PT Cop; B=Neighborizer; C=RB", "B>V; C>B | A>V", "V has no private topic"),
+    ("A=Traffic Analyst; V=Mason; W=Mason", "A>V; M kill>W", "V cannot talk in private with a living player"),
+    ("A=Gunsmith; V=Deputy", "A>V", "V has a gun"),
+    ("A=Cop; M=Mafia Framer; B=RB", "A>V; M>V; B>M", "V is town"),
 ]
 
 

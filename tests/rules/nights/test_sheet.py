@@ -35,6 +35,7 @@ from tests.rules.nights.stage import Stage, dead, play
         ("A=Deputy; B=Cop", "A>V", "wait as a Backup"),
         ("A=Backup Cop; B=Backup Cop", "M kill>B | A>V", "wait as a Backup"),
         ("A=Universal Backup; B=1-Shot Cop", "B>V; M kill>B | A>V", "no shot left"),
+        ("A=1-Shot Universal Backup; B=Cop", "M kill>B | A>V | A>W", "no shot left"),
         ("A=Cop; B=Cop Enabler", "M kill>B | A>V", "no role to use"),
         ("M=Mafia Ninja", "M Ninja", "no role to use"),
         ("A=Oracle", "!death V by A", "no action tonight"),
@@ -108,6 +109,15 @@ def test_who_has_won(roles, expected):
     cast = "; ".join(f"P{n}={role}" for n, role in enumerate(filter(None, roles.split("; "))))
     ending = ending_of(Stage(cast, extras="").lineup)
     assert (ending.side if ending else "on") == expected
+
+
+def test_the_free_result_is_on_one_who_reads_as_town_and_costs_no_shot():
+    stage = Stage("A=1-Shot Cop; V=Miller", night_zero="free result")
+    stage.lineup = stage.lineup.at(0)
+    with pytest.raises(IllegalRuling, match="A can target W or X"):
+        stage.night("A>V")
+    stage.night("A>W")
+    assert [result.answer for result in stage.night("A>M").results] == [True]
 
 
 def test_a_vigilante_with_no_shot_left_does_not_hold_up_the_win():
