@@ -41,6 +41,11 @@ def has_vote_tag(html: str) -> bool:
     return "vote" in html and any(read_tag(tag).style & VOTE_TAG for tag in _TAG.findall(without_quotes(html)))
 
 
+def has_style(html: str) -> bool:
+    """Whether any tag does more than a link or a picture does: it styles its text, or parts it from its neighbours."""
+    return any(read.style or read.gap for read in map(read_tag, _TAG.findall(html)))
+
+
 def text_lines(html: str, without: int) -> list[str]:
     """The lines that are not empty, less the text in any style of `without`. A monstrous post has none."""
     try:

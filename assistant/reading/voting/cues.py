@@ -11,17 +11,18 @@ SLIPPED = r"(?:[^\Wn]|\\/)?ote|v\wte|vo\we|vot\w?|vo\wte"
 """One key away from "vote"."""
 VERBS = "lynch|elim|hammer|hang|exe|yeet|exil|banish|elect|accus|nominat|evict|eject|condemn|shun|boot|kick"
 UNDOING = "remov|retract|rescind|withdraw|cancel|revok|undo|clear"
-_UNDO = rf"(?:{UNDOING}|drop|pull|lift|reset|delet|void)(?:e|l?ing)?"
+UNDO = rf"(?:{UNDOING}|drop|pull|lift|reset|delet|void)(?:e|l?ing)?"
+INSTEAD = r"i meant?|just kidding|jk|no wait|wait no|scratch that|make that"
 _FILLER = "lol|lmao|meh|eh|ugh|hm|hmm|whatever|alright|welp"
 _KINDS = {
     "unvote": rf"(?:u[\W_]?n|de|anti)[\W_]{{0,2}}(?:{_VOTE}|voted(?=:)|(?:{VERBS})e?)|unv|uv|(?:[a-z]?n|un\w)vote"
-    rf"|(?:{_UNDO}|tak(?:e|ing) (?:back|off))[ _-]?(?:my |the )?vote(?: from| on| off(?: of)?)?"
+    rf"|(?:{UNDO}|tak(?:e|ing) (?:back|off))[ _-]?(?:my |the )?vote(?: from| on| off(?: of)?)?"
     r"|tak(?:e|ing) my vote (?:back|off(?: of)?)|vote (?:is )?(?:withdrawn|removed|retracted|rescinded|cancell?ed)",
-    "back": rf"null|abstain(?:ing)?|no[ -]?vote|not voting|unvoted|{_UNDO}",
+    "back": rf"null|abstain(?:ing)?|no[ -]?vote|not voting|unvoted|{UNDO}",
     "nobody": r"no[ _-]?(?:lynch|elim(?:ination)?|exe(?:cution)?|hang|yeet)|sleep|skip",
     "gets": r"(?:gets|has|(?<!this )(?<!here )is|you (?:get|have)) my vote",
     "vote": rf"(?:re-?|change|switch)?{_VOTE}|(?<=\*)votes|🗳",
-    "instead": r"i meant?|just kidding|jk|no wait|wait no|scratch that|make that",
+    "instead": INSTEAD,
     "verb": rf"v(?!,)|vt[le]|{SLIPPED}|(?:{VERBS}|eliminat|execut)(?:e|ing(?=:))?|(?:switch|chang)(?:e|ing)?(?= to )",
 }
 WORD = re.compile(
@@ -88,6 +89,8 @@ _OWN = frozenset(
     putting cast casting""".split()  # noqa: SIM905
 )
 _RESOLVE = frozenset(["think", "go", "ahead", "be", "have", "time", "this", "is", "here"])
+LEADING = PROMISES | _OWN | _RESOLVE | _FILLER_WORDS
+"""All that a clause may hold before a word for voting, and still be the writer's own vote."""
 
 Lead = Literal["none", "self", "promise", "noun", "other", "turned"]
 """Nothing that matters; the writer doing it; saying that they will; "a vote"; other words; words that undo it."""
