@@ -22,7 +22,7 @@ from assistant.reading.absences import asks_to_leave, says_away
 from assistant.reading.talk import mod_questions
 from assistant.render.public import game_view, moment_text, post_view
 from assistant.rules.day.phases import known_time
-from assistant.rules.records import gone_after
+from assistant.rules.day.prods import still_playing
 
 RECENT_POSTS = 3
 _ASKS_FOR_COUNT = re.compile(r"(?i)\b(vote ?count|vc|tally)\b")
@@ -57,14 +57,7 @@ class Question(NamedTuple):
 
 
 def activity(game: Game) -> list[Activity]:
-    return [_activity(game, seat) for seat in still_playing(game)]
-
-
-def still_playing(game: Game) -> list[Seat]:
-    """One who died in a night that is not over yet still counts as living."""
-    state = game.state
-    gone = gone_after(news for news in state.news if news.day <= state.day)
-    return [seat for seat in state.seats if seat not in gone]
+    return [_activity(game, seat) for seat in still_playing(game.state)]
 
 
 def _activity(game: Game, seat: Seat) -> Activity:

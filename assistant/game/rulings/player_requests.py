@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from assistant.game.game import Game
 from assistant.game.references import now
-from assistant.game.reports.activity import still_playing
 from assistant.game.return_times import return_time
 from assistant.game.rulings import seats
 from assistant.game.rulings.flags import Choice
@@ -15,6 +14,7 @@ from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.reading.absences import asks_to_leave, says_away
 from assistant.rules.day.phases import known_time
+from assistant.rules.day.prods import still_playing
 from assistant.rules.records import Place
 
 UNDATED_FOR = timedelta(days=7)
@@ -37,7 +37,7 @@ class Request(NamedTuple):
 def open_requests(game: Game) -> list[Request]:
     """Each player's latest since the previous day began. Any ruling of that kind on the player closes it."""
     state = game.state
-    wanted = [] if state.over else [seat for seat in still_playing(game) if seat not in state.sought]
+    wanted = [] if state.over else [seat for seat in still_playing(state) if seat not in state.sought]
     found = (_leaving(game, seat) or _absence(game, seat) for seat in wanted)
     return sorted(filter(None, found), key=lambda request: request.post.number)
 

@@ -1,13 +1,19 @@
-"""Prods, each counted once."""
+"""Prods: who can get one, and each counted once."""
 
 from datetime import UTC, datetime, timedelta
 
 from assistant.model.seat import Seat
-from assistant.rules.records import Place
+from assistant.rules.records import Place, gone_after
 from assistant.rules.state import State
 
 SAME_PROD = timedelta(hours=12)
 """Within this long, a second word of a prod tells the same one: it was sent in private and posted too."""
+
+
+def still_playing(state: State) -> list[Seat]:
+    """One who died in a night that is not over yet still counts as living."""
+    gone = gone_after(news for news in state.news if news.day <= state.day)
+    return [seat for seat in state.seats if seat not in gone]
 
 
 def count_prod(state: State, seat: Seat, when: datetime | None) -> None:
