@@ -5,6 +5,7 @@ from datetime import datetime
 
 from assistant.model.events import Event, PostEvent
 from assistant.model.log import Entry
+from assistant.model.text import listed
 from assistant.render.public import moment_text
 
 _WORDS = {
@@ -38,7 +39,9 @@ _DETAILS = {
 
 def describe(entry: Entry) -> str:
     details = [words for key, words in _DETAILS.get(entry.type, []) if entry.keys.get(key)]
-    return (_WORDS[entry.type] + "".join(details)).format_map(entry.keys)
+    several = entry.keys.get("targets") if entry.type in ("vote", "unvote") else None
+    standing = f", and is now on {listed(several)}" if several and several != [entry.keys.get("target")] else ""
+    return (_WORDS[entry.type] + "".join(details)).format_map(entry.keys) + standing
 
 
 def describe_event(event: Event) -> str:
