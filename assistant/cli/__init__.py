@@ -21,6 +21,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "serve": "start.serve",
         "set": "start.set",
         "roles": "start.roles",
+        "threads": "start.threads",
         "topics": "start.topics",
     },
     "Draft a post": {

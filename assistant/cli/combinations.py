@@ -16,6 +16,7 @@ NEEDS: dict[str, dict[str, str]] = {
     "new": {"--seats": "--signups"},
     "set": {"--default": "setting", "--override": "value --default"},
     "swap": {"--override": "players"},
+    "threads": {"--voting": "--add", "--override": "--add --remove"},
     "topics": dict.fromkeys(["--side", "--player", "--name"], "--add"),
 }
 """An option, and those of which it needs one."""

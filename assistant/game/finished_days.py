@@ -4,6 +4,7 @@ from itertools import zip_longest
 
 from assistant.game.game import Game
 from assistant.model.log import Entry
+from assistant.model.numbering import as_shown, thread_of
 from assistant.rules.records import OUTCOMES
 
 _REMARKS = ("flag", "refused")
@@ -15,7 +16,7 @@ def rewritten(before: Game, after: Game, only_posted: bool = False) -> str:
     end = last_finished_post(before, only_posted)
     if end is None:
         return ""
-    for old, new in zip_longest(_history(before, end), _history(after, end)):
+    for old, new in zip_longest(_history(before, end), _history(after, after.state.numbering.find(end))):
         if not (old and new and _same(old, new)):
             post = min(entry.post for entry in (old, new) if entry)
             day = max((dawn.day for dawn in before.state.dawns if dawn.place.number < post), default=1)
@@ -35,4 +36,10 @@ def _history(game: Game, end: int) -> list[Entry]:
 def _same(old: Entry, new: Entry) -> bool:
     """Filling in a role that was unknown changes nothing."""
     facts = [key for key, value in old.keys.items() if key not in _DOUBTS and (key, value) != ("role", None)]
-    return (old.post, old.type) == (new.post, new.type) and all(old.keys[key] == new.keys.get(key) for key in facts)
+    return (_post_of(old), old.type) == (_post_of(new), new.type) and all(
+        old.keys[key] == new.keys.get(key) for key in facts
+    )
+
+
+def _post_of(entry: Entry) -> tuple[int, int]:
+    return thread_of(entry.post), as_shown(entry.post)

@@ -17,7 +17,7 @@ from assistant.model.gamefile import Alert, GameFile
 from assistant.store.database import Store, digest
 from assistant.store.identity import WRITTEN
 
-LINKS = {"private_topics": "private topic"}
+LINKS = {"threads": "thread", "private_topics": "private topic"}
 """The tables that each name a topic on the forum, with what one is called."""
 COUNTED = ("events", "alerts", *LINKS)
 Key = tuple[str, str]

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from assistant.game.game import Game
 from assistant.model.errors import InputError
 from assistant.model.fields import MAX_NAME, loose
+from assistant.model.numbering import ThreadNumber, as_shown, thread_of
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location, Seat
 from assistant.model.text import listed
@@ -16,9 +17,9 @@ from assistant.rules.records import Place
 
 Keys = dict[str, Any]
 _WORD = re.compile(r"[^\s,;/&+]+")
-_NUMBER = re.compile(r"(?:post|reply)?\s*#?\s*([0-9][0-9,]{0,9})", re.IGNORECASE)
+_NUMBER = re.compile(r"(?:post|reply)?\s*#?\s*(?:(?P<thread>[0-9]{1,2})-)?(?P<number>[0-9][0-9,]{0,9})", re.IGNORECASE)
 _ID_IN_LINK = re.compile(r"(?:#p|[?&;]p=|msg[=_]?|post[-_]?|/posts/|/p/|/post\?id=)([0-9]+)")
-_NUMBER_IN_LINK = re.compile(r"/t/[^/]+/[0-9]+/([0-9]+)/?$")
+_NUMBER_IN_LINK = re.compile(r"/t/[^/]+/(?P<topic>[0-9]+)/(?P<number>[0-9]+)/?$")
 
 
 def now(game: Game) -> Keys:
@@ -48,8 +49,7 @@ def find_post(game: Game, typed: str) -> Post:
     """By its number, a link to it, or `id:` and its id, which is the only way to name a deleted one."""
     typed, posts = typed.strip(), game.thread.posts
     if found := _NUMBER.fullmatch(typed) or _NUMBER_IN_LINK.search(typed.partition("?")[0]):
-        number = int(found[1].replace(",", ""))
-        post = next((post for post in posts if post.number == number and not post.deleted), None)
+        post = _numbered(posts, found)
     elif ids := [typed[3:].strip()] if typed.startswith("id:") else _ID_IN_LINK.findall(typed):
         post = next((post for post in posts if post.id == ids[-1] and _same_forum(typed, post.url)), None)
     else:
@@ -60,6 +60,20 @@ def find_post(game: Game, typed: str) -> Post:
         extent = f"Its posts run from {posts[0].number} to {posts[-1].number}." if posts else "It has none yet."
         raise InputError(f"This game's thread has no post {typed}. {extent}")
     return post
+
+
+def _numbered(posts: list[Post], found: re.Match[str]) -> Post | None:
+    """With several threads, a bare number will do only where one of them alone has it."""
+    number, part = int(found["number"].replace(",", "")), found.groupdict()
+    fitting = [post for post in posts if as_shown(post.number) == number and not post.deleted]
+    if part.get("thread"):
+        fitting = [post for post in fitting if thread_of(post.number) == int(part["thread"])]
+    elif part.get("topic") and posts and isinstance(posts[0].number, ThreadNumber):
+        fitting = [post for post in fitting if re.search(rf"/{part['topic']}(/[0-9]+)?$", post.url or "")]
+    labels = list(dict.fromkeys(str(post.number) for post in fitting))
+    if len(labels) > 1:
+        raise InputError(f"Several threads have a post {number}. Give {listed(labels, 'or')}, or the post's link.")
+    return next(iter(fitting), None)
 
 
 def _same_forum(typed: str, url: str | None) -> bool:

@@ -6,6 +6,7 @@ from assistant.gamefile.problems import Problem, Where, suggestion
 from assistant.gamefile.role_checks import with_checked_roles
 from assistant.gamefile.setups import SETUPS, defined, shipped_name
 from assistant.model.advice import Advice, Cure
+from assistant.model.events import PostEvent
 from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile
 from assistant.model.text import same_key
@@ -25,6 +26,7 @@ def checked(file: GameFile) -> GameFile:
     _check_names(file)
     _check_events(file)
     _check_private_topics(file)
+    _check_threads(file)
     return file
 
 
@@ -78,3 +80,19 @@ def _check_private_topics(file: GameFile) -> None:
             if roster and roster.named(name) is None:
                 cure = suggestion(name, [seat.name for seat in roster.seats])
                 raise Problem(["private_topics", index, "players"], f'No player is called "{name}". {cure}')
+
+
+def _check_threads(file: GameFile) -> None:
+    private = {file.mafia_thread, *(topic.url for topic in file.private_topics)}
+    for index, thread in enumerate(file.threads):
+        if not file.thread:
+            raise Problem(
+                ["threads", index], 'The first thread is missing. Add a line at the top: thread = "https://..."'
+            )
+        if thread.url in private:
+            words = "This is also a private topic, and a thread's posts are public. Remove one of the two."
+            raise Problem(["threads", index, "url"], words)
+    for index, event in enumerate(file.events):
+        if isinstance(event, PostEvent) and event.thread > len(file.threads) + 1:
+            words = f"The game has no thread {event.thread}. Add it under [[threads]], or correct the number."
+            raise Problem(["events", index, "thread"], words)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pydantic import BaseModel, ValidationError
 
 from assistant.model.errors import InputError
-from assistant.model.gamefile import ARRAYS, Alert, Colours, GameFile, Player, PrivateTopic, Rules
+from assistant.model.gamefile import ARRAYS, Alert, Colours, GameFile, LaterThread, Player, PrivateTopic, Rules
 from assistant.model.setups import Deal, OwnRole
 from assistant.model.text import listed
 
@@ -18,6 +18,7 @@ _TABLES: dict[str | int, type[BaseModel]] = {
     "colours": Colours,
     "players": Player,
     "alerts": Alert,
+    "threads": LaterThread,
     "private_topics": PrivateTopic,
     "roles": OwnRole,
     "deals": Deal,

@@ -1,11 +1,12 @@
 """Events: what the moderator knows and the thread does not say. `docs/game-file.md` describes each."""
 
 from collections.abc import Iterator
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, Field, model_validator
 
 from assistant.model.fields import AnyLocation, AnySide, DayNumber, Name, PostNumber, Table, loose, one_of
+from assistant.model.numbering import as_keys
 from assistant.model.results import Decision
 
 ActionKind = Annotated[Literal["kill", "role"] | Name, one_of(["kill", "role"])]
@@ -58,6 +59,14 @@ class PostEvent(Event):
     post_id: str | None = None
     after_id: str | None = None
     """For a post that did not exist yet: the id of the one before, so that a deletion cannot shift the event."""
+    thread: int = Field(default=1, ge=1)
+    """The one in which `post` is counted."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_the_forums_number(cls, keys: Any) -> Any:
+        """A post's place among several threads must never be written down."""
+        return keys | as_keys(keys["post"], "post") if isinstance(keys, dict) and "post" in keys else keys
 
 
 class PublicEvent(PostEvent):

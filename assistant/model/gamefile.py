@@ -20,6 +20,7 @@ FORMAT = 1
 MAX_PLAYERS = 200
 MAX_EVENTS = 20_000
 MAX_PRIVATE_TOPICS = 50
+MAX_THREADS = 50
 
 DIALECTS = (*FORUMS, "plain")
 DIALECT_MENU = {
@@ -71,6 +72,14 @@ class Alert(Table):
     on: tuple[Annotated[Topic, one_of(TOPICS)], ...] = USUAL_TOPICS
 
 
+class LaterThread(Table):
+    """A public thread besides the game's first. They are numbered from 2."""
+
+    url: str
+    voting: bool = False
+    """From its first post on, votes count only in such threads."""
+
+
 class PrivateTopic(Table):
     """Where players send their actions. With no `side` and no `players` it is read, and nobody is given its link."""
 
@@ -110,6 +119,7 @@ class GameFile(Table):
     colours: Colours = Field(default_factory=Colours)
     sections: Sections = Field(default_factory=dict)
     alerts: tuple[Alert, ...] = ()
+    threads: tuple[LaterThread, ...] = Field(default=(), max_length=MAX_THREADS - 1)
     private_topics: tuple[PrivateTopic, ...] = Field(default=(), max_length=MAX_PRIVATE_TOPICS)
     players: tuple[Player, ...] = Field(min_length=2, max_length=MAX_PLAYERS)
     roles: tuple[OwnRole, ...] = Field(default=(), max_length=MAX_OWN_ROLES)
@@ -118,11 +128,20 @@ class GameFile(Table):
     events: tuple[Event, ...] = Field(default=(), max_length=MAX_EVENTS)
 
     @property
+    def sources(self) -> list[str]:
+        """Of each thread, the first one first."""
+        return [self.thread, *(each.url for each in self.threads)] if self.thread else []
+
+    @property
+    def voting_threads(self) -> list[int]:
+        return [number for number, each in enumerate(self.threads, 2) if each.voting]
+
+    @property
     def zone(self) -> ZoneInfo | None:
         return ZoneInfo(self.timezone) if self.timezone else None
 
 
-ARRAYS = ("alerts", "private_topics", "players", "roles", "deals", "events")
+ARRAYS = ("threads", "alerts", "private_topics", "players", "roles", "deals", "events")
 """The keys that hold `[[tables]]`, in the order of a new file."""
 
 SETTINGS = {

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from assistant.model.numbering import as_keys
+
 
 class Entry(NamedTuple):
     post: int
@@ -11,5 +13,5 @@ class Entry(NamedTuple):
     keys: dict[str, Any]
 
     def as_dict(self) -> dict[str, Any]:
-        entry = {"post": self.post, "type": self.type, **self.keys}
+        entry = {**as_keys(self.post, "post"), "type": self.type, **self.keys}
         return entry if self.id is None else {**entry, "id": self.id}

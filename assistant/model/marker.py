@@ -6,6 +6,8 @@ Threads keep these lines for good, so a form that was ever written must stay rea
 import re
 from dataclasses import dataclass
 
+from assistant.model.numbering import LABEL, read_label
+
 _FORMS = {
     "opening": "opening post{detail}",
     "confirmations": "confirmations",
@@ -36,7 +38,7 @@ _FIELDS = {
     "subject": "(?P<subject>.+)",
     "detail": "(?:, (?P<detail>.+))?",
 }
-_LINE = re.compile(r"\(mafiamod: (?P<label>.+?)(?:, as of post (?P<post>\d{1,9}))?\)")
+_LINE = re.compile(rf"\(mafiamod: (?P<label>.+?)(?:, as of post (?P<post>{LABEL}))?\)")
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,6 @@ class Marker:
                     location=part.get("location", ""),
                     subject=part.get("subject", ""),
                     detail=part.get("detail") or "",
-                    as_of=int(whole["post"]) if whole["post"] else None,
+                    as_of=read_label(whole["post"] or ""),
                 )
         return None

@@ -1,11 +1,9 @@
 """A forum post and a thread, the same for every engine."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from assistant.model.forums import FORUMS
 
@@ -79,9 +77,7 @@ def is_later(post: Post, other: Post) -> bool | None:
 
 
 def _forum_of(post: Post) -> str:
-    with suppress(ValueError):
-        return urlsplit(post.url or "").netloc.removeprefix("www.")
-    return ""
+    return (post.url or "").partition("//")[2].partition("/")[0].removeprefix("www.")
 
 
 def _is_serial(key: str) -> bool:

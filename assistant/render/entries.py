@@ -50,7 +50,9 @@ def describe_event(event: Event) -> str:
         if all(value or value == 0 for value in values.values()):
             break
     sentence = words.format_map(values) + ", by lot" * getattr(event, "by_lot", False)
-    return f"Post {event.post}: {sentence}" if isinstance(event, PostEvent) else sentence
+    if not isinstance(event, PostEvent):
+        return sentence
+    return f"Post {f'{event.thread}-' if event.thread > 1 else ''}{event.post}: {sentence}"
 
 
 def _in_words(value: object) -> object:

@@ -8,6 +8,7 @@ from assistant.model import events
 from assistant.model.advice import Advice
 from assistant.model.errors import IllegalRuling
 from assistant.model.gamefile import GameFile
+from assistant.model.numbering import Numbering, ThreadNumber
 from assistant.model.post import NOTE, Post
 from assistant.model.seat import Seat
 from assistant.reading.moderators.planted import Planted
@@ -25,10 +26,13 @@ from assistant.rules.timeline import Placed, place_events
 def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> State:
     """The game after its last post, or after post `at`."""
     state, mode = State(file), mode_of(file.setup)
+    state.numbering = Numbering(posts)
+    start = file.start and state.numbering.at(file.start)
+    at = at if at is None or isinstance(at, ThreadNumber) else state.numbering.at(at)
     mode.begin(state)
-    first = bisect_left(posts, file.start, key=lambda post: post.number)
+    first = bisect_left(posts, start, key=lambda post: post.number)
     end = len(posts) if at is None else bisect_right(posts, at, key=lambda post: post.number)
-    now = max(posts[-1].number + 1 if posts else 0, file.start)
+    now = max(posts[-1].number + 1 if posts else 0, start)
     ahead: defaultdict[int, list[Placed]] = defaultdict(list)
     for placed in place_events(file.events, posts):
         if placed.place.number <= (now if at is None else min(at, now)):

@@ -33,7 +33,8 @@ class Roster:
             self._holders.setdefault(same_key(name), seat)
         self._ever = {same_key(alias): seat for seat in self.seats for alias in seat.aliases} | self._holders
         replacements = [event for event in file.events if isinstance(event, Replace)]
-        for event in sorted(replacements, key=lambda event: event.post):
+        # Each thread numbers its own posts, so the file's order gets a turn too.
+        for event in (*sorted(replacements, key=lambda event: (event.thread, event.post)), *replacements):
             if taken := self._ever.get(same_key(event.player)):
                 self._ever.setdefault(same_key(event.by), taken)
 

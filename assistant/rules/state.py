@@ -9,6 +9,7 @@ from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.gamefile import GameFile
 from assistant.model.log import Entry
+from assistant.model.numbering import Numbering
 from assistant.model.post import Post
 from assistant.model.seat import Location, Seat
 from assistant.model.text import listed
@@ -46,6 +47,7 @@ class State:
         self.living = list(self.seats)
         self.roles_known = all(seat.role for seat in self.seats)
 
+        self.numbering = Numbering()
         self.here = Place(file.start)
         self.last_post: Post | None = None
         self.day = 0

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from assistant.model.events import Event, PostEvent
+from assistant.model.numbering import Numbering
 from assistant.model.post import Post
 from assistant.rules.records import Place
 
@@ -23,12 +24,15 @@ def place_events(events: Sequence[Event], posts: Sequence[Post]) -> list[Placed]
     dated = [(position, event) for position, event in enumerate(events, 1) if isinstance(event, PostEvent)]
     uses_ids = any(event.post_id or event.after_id for _, event in dated)
     indexes = {post.id: index for index, post in enumerate(posts)} if uses_ids else {}
-    placed = [Placed(*_locate(event, posts, indexes), position, event) for position, event in dated]
+    numbering = Numbering(posts)
+    placed = [Placed(*_locate(event, posts, indexes, numbering), position, event) for position, event in dated]
     # A pinned outcome comes first at its post: it was reached before whatever else the moderator did there.
     return sorted(placed, key=lambda each: (each.before, each.place.number, not each.event.automatic))
 
 
-def _locate(event: PostEvent, posts: Sequence[Post], indexes: dict[str, int]) -> tuple[int, Place]:
+def _locate(
+    event: PostEvent, posts: Sequence[Post], indexes: dict[str, int], numbering: Numbering
+) -> tuple[int, Place]:
     if event.post_id in indexes:
         index = indexes[event.post_id]
         return index, Place(posts[index].number, posts[index])
@@ -37,7 +41,8 @@ def _locate(event: PostEvent, posts: Sequence[Post], indexes: dict[str, int]) ->
         if index < len(posts):
             return index, Place(posts[index].number, posts[index])
         return index, Place(posts[-1].number + 1)
-    index = bisect_left(posts, event.post, key=lambda post: post.number)
+    number = numbering.at(event.post, event.thread)
+    index = bisect_left(posts, number, key=lambda post: post.number)
     # With an id that is gone, the post under that number is another one, and must not be ruled on in its stead.
-    found = index < len(posts) and posts[index].number == event.post and event.post_id is None
-    return index, Place(event.post, posts[index] if found else None)
+    found = index < len(posts) and str(posts[index].number) == str(number) and event.post_id is None
+    return index, Place(number, posts[index] if found else None)

@@ -25,13 +25,13 @@ class Review(NamedTuple):
     awaits_actions: bool = False
 
 
-def alert(store: Store, game: Game, scope: str, read_from: int | None) -> tuple[Review, list[str]]:
+def alert(store: Store, game: Game, scope: str, read_from: tuple[int, ...] | None) -> tuple[Review, list[str]]:
     """Queue the new alerts. `read_from` is where this poll's reading of the forum began, if there was one."""
     notices, wake_at = outlook(game)
     wanted = rereading.reread_wanted(game)
     if wanted and rereading.reread_at(store, wanted):
         wanted = None
-    elif wanted and read_from is not None and read_from <= wanted.start:
+    elif wanted and read_from is not None and wanted.is_done_by(read_from):
         rereading.note_reread(store, wanted, game.clock.now())
         wanted = None
     lines = announce(store, game, scope, notices, stale=bool(game.thread.read_at) and read_from is None)

@@ -15,9 +15,9 @@ from assistant.forums.http.client import Client
 from assistant.game.finished_days import rewritten
 from assistant.game.game import Game
 from assistant.game.loading.changes import is_live, posts_fingerprint
-from assistant.game.loading.recorder import Recorder, client_for
+from assistant.game.loading.recorder import Recorders, client_for
 from assistant.game.loading.source import prepare_folder, saved_game
-from assistant.game.loading.stored import NothingStored, link_of, pinned, stored_game, stored_head
+from assistant.game.loading.stored import NothingStored, link_of, links_of, pinned, stored_game, stored_head
 from assistant.game.loading.topics import read_topics, topic_records
 from assistant.gamefile.load import loads, read_bytes
 from assistant.model.advice import Advice
@@ -157,8 +157,8 @@ class Watched:
         if not self._client or self._client[0] != _access(file):
             self.close()
             self._client = _access(file), client_for(self.path, file, self.settings.clock, ask=False)
-        recorder = Recorder(self._store, link_of(file), self._client[1], self._progress)
-        if head_of(self._store, link_of(file)):
+        recorder = Recorders(self._store, file, self._client[1], self._progress)
+        if all(head_of(self._store, link) for link in links_of(file)):
             read_from = recorder.refresh()
         else:
             with memory.first_reads:
@@ -167,9 +167,9 @@ class Watched:
             self._reviewed = None
         self._look(file, read_from)
         self._voice.deliver(file)  # A long day takes minutes to reread, and the hammer must not wait for that.
-        if day := self._review.reread:
+        if (day := self._review.reread) and len(day.starts) == len(read_from):
             with memory.rereading(day.length):
-                read_from = recorder.refresh(day.start)
+                read_from = recorder.refresh(day.starts)
         else:
             recorder.sweep()
         self._look(file, read_from)
@@ -191,7 +191,7 @@ class Watched:
         woken = self._review.wake_at is not None and self.settings.clock.now() >= self._review.wake_at
         return woken or self._review.reread is not None or self._reviewed != self._version(file)
 
-    def _look(self, file: GameFile, read_from: int | None) -> None:
+    def _look(self, file: GameFile, read_from: tuple[int, ...] | None) -> None:
         """Review the game if anything has changed. `read_from` is None unless the forum has just been read."""
         if not self._is_stale(file) or (version := self._version(file)) is None:
             return
@@ -201,7 +201,7 @@ class Watched:
                 self._review_game(pinned(self._game(file)) if is_live(file) else self._game(file), read_from)
                 self._reviewed = version
 
-    def _review_game(self, game: Game, read_from: int | None) -> None:
+    def _review_game(self, game: Game, read_from: tuple[int, ...] | None) -> None:
         file = game.file
         scope = str(stored_head(self._store, link_of(file)).key) if is_live(file) else digest(file.thread or "")
         self._voice.warn("thread", game.thread.warnings)
@@ -236,7 +236,7 @@ class Watched:
 
 
 def _access(file: GameFile) -> Hashable:
-    return file.thread, file.login, file.cookies, file.timezone
+    return file.thread, file.threads, file.login, file.cookies, file.timezone
 
 
 @contextmanager

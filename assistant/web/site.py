@@ -7,8 +7,10 @@ from pathlib import Path
 
 from assistant.game.game import Game
 from assistant.game.loading.changes import is_live
+from assistant.model.numbering import as_keys
 from assistant.render.public import safe_url
 from assistant.render.tally import public_state, tally_view
+from assistant.render.views import PostView
 from assistant.render.wagons import StepView, every_step
 from assistant.web.pages import asset, render_page, time_ago
 
@@ -28,6 +30,7 @@ class Site:
         self.tally = tally_view(self._state)
         self._facts = {"thread": safe_url(game.thread.url), "at": at}
         self._hints = {"served": served, "saved": bool(game.file.thread) and not is_live(game.file)}
+        self._hints["several_threads"] = bool(game.file.threads)
         self.templates = game.templates
         self._drawn: dict[str, str] = {}
 
@@ -60,4 +63,6 @@ class Site:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, PostView):
+        return vars(value) | as_keys(value.number, "number")
     return value.isoformat() if isinstance(value, datetime) else vars(value)

@@ -12,6 +12,7 @@ from flask import Flask, Response, abort, request
 
 from assistant.game.game import Game
 from assistant.model.errors import InputError
+from assistant.model.numbering import read_label
 from assistant.render.public import game_view
 from assistant.render.tally import public_state
 from assistant.web.pages import TYPES, render_page
@@ -47,6 +48,7 @@ class _Answers:
         game = self._served.look(FRESH_SECONDS).game
         if game is None:
             abort(503, "This game's thread has not been read yet. Try again in a minute, or ask the moderator.")
+        at = None if at is None else game.state.numbering.find(at)
         if answer := self._still_good((name, at), game):
             return answer
         with self._locks[at is None]:
@@ -111,6 +113,6 @@ def tally_app(served: ServedGames, say: Callable[[str], None]) -> Flask:
 
 def _post_asked_for() -> int | None:
     typed = request.args.get("at", "").strip().removeprefix("#") if request.query_string else ""
-    if typed and not (typed.isdecimal() and len(typed) < 10):
+    if typed and read_label(typed) is None:
         abort(400, "Give the number of a post, such as 120.")
-    return int(typed) if typed else None
+    return read_label(typed)

@@ -78,7 +78,9 @@ def _is_source(typed: str) -> bool:
 
 
 def _number(game: Game, at: str | None) -> int | None:
-    return None if at is None else int(at) if at.isdecimal() and len(at) < 10 else find_post(game, at).number
+    if at is None:
+        return None
+    return int(at) if at.isdecimal() and len(at) < 10 and not game.file.threads else find_post(game, at).number
 
 
 def _count_source(

@@ -42,7 +42,7 @@ def last_read(path: str | Path) -> datetime | None:
     with suppress(MafiamodError):
         file = file_of(read_bytes(path := Path(path)), path)
         if is_live(file):
-            return _head(path, file).read_at
+            return min(head.read_at for head in _heads_of(path, file))
     return None
 
 
@@ -55,8 +55,11 @@ def posts_fingerprint(path: Path, file: GameFile) -> Hashable:
     if not file.thread:
         return None
     if is_live(file):
-        return _head(path, file).revision
-    source = find_path(file.thread, path.parent)
+        return tuple(head.revision for head in _heads_of(path, file))
+    return tuple(_files_fingerprint(find_path(source, path.parent)) for source in file.sources)
+
+
+def _files_fingerprint(source: Path) -> Hashable:
     # Only what can be a page: our own store and locks may lie in the same folder, and change with every poll.
     names = [name for name in _names_in(source) if not name.startswith(".") and ".sqlite" not in name]
     files = [source / name for name in names if (source / name).is_file()] if source.is_dir() else [source]
@@ -78,19 +81,19 @@ def file_stamp(path: Path) -> tuple[int, int, int] | None:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-_heads: dict[Path, tuple[object, Path, object, "Head"]] = {}
-"""For each game: its thread, its store, the store's stamp, and what the store said then."""
+_heads: dict[Path, tuple[object, Path, object, list["Head"]]] = {}
+"""For each game: its threads, its store, the store's stamp, and what the store said then."""
 
 
-def _head(path: Path, file: GameFile) -> "Head":
-    if (known := _heads.get(path)) and known[0] == file.thread and known[2] == file_stamp(known[1]):
+def _heads_of(path: Path, file: GameFile) -> list["Head"]:
+    if (known := _heads.get(path)) and known[0] == file.sources and known[2] == file_stamp(known[1]):
         return known[3]
-    from assistant.game.loading.stored import link_of, stored_head
+    from assistant.game.loading.stored import links_of, stored_head
     from assistant.store.database import Store
 
     store = Store(path)
     stamp = file_stamp(store.path)
-    head = stored_head(store, link_of(file))
+    heads = [stored_head(store, link) for link in links_of(file)]
     if stamp and time.time() - stamp[0] / 1e9 > SETTLED_SECONDS:
-        _heads[path] = file.thread, store.path, stamp, head
-    return head
+        _heads[path] = file.sources, store.path, stamp, heads
+    return heads

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from assistant.game.game import Game
 from assistant.game.loading import rereading
-from assistant.game.loading.stored import NothingStored, link_of, pinned, stored_game, warned
+from assistant.game.loading.stored import NothingStored, pinned, stored_game, warned
 from assistant.model.advice import Advice
 from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
@@ -37,16 +37,16 @@ def from_forum(path: Path, file: GameFile, client: "Client", progress: Progress 
 
 
 def _refreshed(store: Store, path: Path, file: GameFile, client: "Client", progress: Progress | None) -> Game:
-    from assistant.game.loading.recorder import Recorder
+    from assistant.game.loading.recorder import Recorders
 
-    recorder, clock = Recorder(store, link_of(file), client, progress), client.clock
+    recorder, clock = Recorders(store, file, client, progress), client.clock
     read_from = recorder.refresh()
     recorder.sweep()
     game = stored_game(store, path, file, clock)
     wanted = rereading.reread_wanted(game)
     if wanted and not rereading.is_fresh(store, wanted, clock.now()):
-        if wanted.start < read_from:
-            recorder.refresh(wanted.start)
+        if not wanted.is_done_by(read_from):
+            recorder.refresh(wanted.starts)
             game = stored_game(store, path, file, clock)
         rereading.note_reread(store, rereading.reread_wanted(game) or wanted, clock.now())
     return game

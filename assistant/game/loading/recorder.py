@@ -1,6 +1,6 @@
 """Keeping the record in step with the forum, in as few requests as will lose nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from functools import partial
@@ -12,7 +12,7 @@ from assistant.forums.http.client import Client
 from assistant.forums.http.hosts import MAX_RETRY_AFTER, MAX_WAIT
 from assistant.forums.sources.live import Reading, read_live, reread_page
 from assistant.game.loading.expected_edits import expected_at
-from assistant.game.loading.stored import stored_head
+from assistant.game.loading.stored import links_of, stored_head
 from assistant.model.clock import Clock
 from assistant.model.errors import StorageError, ThreadError
 from assistant.model.gamefile import GameFile
@@ -151,6 +151,29 @@ class Recorder:
                 with suppress(StorageError):
                     self._store.set_mark(name, (now() + timedelta(seconds=trouble.retry_after)).isoformat())
             raise
+
+
+class Recorders:
+    """For all the threads of a game."""
+
+    def __init__(self, store: Store, file: GameFile, client: Client, progress: Progress | None = None) -> None:
+        self._each = [Recorder(store, link, client, progress) for link in links_of(file)]
+
+    def refresh(self, starts: Sequence[int] | None = None) -> tuple[int, ...]:
+        """A thread that fails keeps no other from being read. Its failure is raised at the end."""
+        firsts, troubles = [], []
+        for index, recorder in enumerate(self._each):
+            try:
+                firsts.append(recorder.refresh(starts[index] if starts else None))
+            except ThreadError as trouble:
+                troubles.append(trouble)
+        if troubles:
+            raise troubles[0]
+        return tuple(firsts)
+
+    def sweep(self) -> None:
+        for recorder in self._each:
+            recorder.sweep()
 
 
 def _ids(reading: Reading) -> list[str]:

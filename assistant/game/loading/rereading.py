@@ -1,10 +1,12 @@
 """Before a flip is drafted the whole day is read again, since a vote may have been edited without a mark."""
 
+from collections import Counter
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from assistant.game.drafts.agenda import deadline_passed
 from assistant.game.game import Game
+from assistant.model.numbering import thread_of
 from assistant.rules.records import News
 from assistant.store.database import Store, digest
 
@@ -17,10 +19,13 @@ SHORT_DAY = 50
 class Reread(NamedTuple):
     """A rereading that the game calls for."""
 
-    start: int
-    """The position of the day's first post."""
+    starts: tuple[int, ...]
+    """In each thread, the position of the day's first post."""
     length: int
     occasion: str
+
+    def is_done_by(self, read_from: tuple[int, ...]) -> bool:
+        return all(first <= start for first, start in zip(read_from, self.starts, strict=True))
 
 
 def reread_wanted(game: Game) -> Reread | None:
@@ -37,8 +42,11 @@ def reread_wanted(game: Game) -> Reread | None:
     day = min((news.day for news in untold), default=state.day)
     began = dawn.place.number if (dawn := state.dawn_of(day)) else 0
     shown = [post.number for post in game.thread.posts if not post.deleted]
-    start = sum(number < began for number in shown)
-    return Reread(start, len(shown) - start, digest(f"{game.thread.url} {reasons}"))
+    before = Counter(thread_of(number) for number in shown if number < began)
+    starts = tuple(before[thread] for thread in range(1, len(game.file.sources) + 1))
+    return Reread(
+        starts, len(shown) - before.total(), digest(f"{game.thread.url}{'+' * len(game.file.threads)} {reasons}")
+    )
 
 
 def _named(news: News) -> str:

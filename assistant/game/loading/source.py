@@ -3,7 +3,8 @@
 from contextlib import closing, suppress
 from pathlib import Path
 
-from assistant.forums import read_source
+from assistant.forums import is_url, read_source
+from assistant.forums.sources.any_source import find_path
 from assistant.game.game import Game
 from assistant.game.loading.changes import fingerprint, is_live, last_read
 from assistant.gamefile.amend import locked
@@ -66,4 +67,19 @@ def _clear_leftovers(path: Path, of: Path) -> None:
 
 def saved_game(path: Path, file: GameFile, clock: Clock) -> Game:
     """A game whose thread is a path, or has not been given yet."""
-    return Game(path, file, read_source(file.thread, base=path.parent) if file.thread else Thread([]), clock)
+    if not file.threads:
+        return Game(path, file, read_source(file.thread, base=path.parent) if file.thread else Thread([]), clock)
+    from assistant.game.loading.weaving import woven
+
+    first, *later = file.sources
+    threads = [read_source(first, base=path.parent), *(_later_thread(path, source) for source in later)]
+    return Game(path, file, woven(file, threads), clock)
+
+
+def _later_thread(path: Path, source: str) -> Thread:
+    if is_url(source):
+        raise ThreadError(f"{source}: a game's threads must all be links, or all be saved pages. Save this one too.")
+    found = find_path(source, path.parent)
+    if found.is_file() and not found.stat().st_size:  # An export stops at its last public post.
+        return Thread([], warnings=(f"{found} holds no posts, so that thread is counted as empty.",))
+    return read_source(source, base=path.parent)

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from assistant.forums.addresses import join, without_sessions
+from assistant.forums.addresses import join, on_host, site, without_sessions
 from assistant.game.game import Game
 from assistant.game.loading.lost_store import name_store
+from assistant.game.loading.weaving import woven
 from assistant.game.rulings.amending import pin
 from assistant.model.advice import Advice, Cure
 from assistant.model.clock import Clock
@@ -21,6 +22,16 @@ class NothingStored(ThreadError):
 
 def link_of(file: GameFile) -> str:
     return clean_link(file.thread or "")
+
+
+def links_of(file: GameFile) -> list[str]:
+    """Of each thread. All are on the first one's forum, so that its login goes nowhere else."""
+    first, *later = (clean_link(source) for source in file.sources or [""])
+    if elsewhere := next((link for link in later if site(link) != site(first)), None):
+        raise ThreadError(
+            f"{elsewhere}: a game's threads must all be on one forum, here {site(first)}. Check the link."
+        )
+    return [first, *(on_host(link, first) for link in later)]
 
 
 def clean_link(typed: str) -> str:
@@ -44,7 +55,8 @@ def stored_head(store: Store, link: str) -> Head:
 
 
 def stored_game(store: Store, path: Path, file: GameFile, clock: Clock) -> Game:
-    return Game(path, file, load_thread(store, stored_head(store, link_of(file))), clock)
+    threads = [load_thread(store, stored_head(store, link)) for link in links_of(file)]
+    return Game(path, file, woven(file, threads), clock)
 
 
 def pinned(game: Game) -> Game:

@@ -88,7 +88,7 @@ def guard_settings(path: Path, file: GameFile) -> None:
         _guard_unread(path, file)
         return
     after = replace(before, file=file)
-    if file.thread != before.file.thread:
+    if (file.thread, file.threads) != (before.file.thread, before.file.threads):
         if last_finished_post(before) is None:
             return
         after = _with_its_thread(after)

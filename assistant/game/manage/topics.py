@@ -50,7 +50,7 @@ def add_topic(path: Path, link: str, side: str | None = None, players: Sequence[
     with amending(path) as amendment:
         file = amendment.file
         roster = Roster(file)
-        if is_same_topic(source, file.thread):
+        if any(is_same_topic(source, known) for known in file.sources):
             raise InputError("That is the game's own thread. Copy the link of the private topic.")
         keys = {"name": name.strip(), "side": side and _side(roster, side), "players": _players(roster, players)}
         values = {"url": source, **{key: value for key, value in keys.items() if value}}

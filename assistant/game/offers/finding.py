@@ -237,13 +237,14 @@ class _Conversation:
         return [note for note, applies in notes.items() if note and applies]
 
     def _add(self, offer: Offer) -> None:
-        """Talk overtakes no plain order, and nothing overtakes a post that may have been edited since."""
+        """Nothing doubtful overtakes a plain order, nor anything a post that may have been edited since."""
         for earlier in [each for each in self._offers if offer.slot and each.slot == offer.slot]:
             is_same_post = earlier.post is offer.post
             if is_same_post and earlier.order.whom == offer.order.whom and not earlier.taken_back:
                 self._offers.remove(earlier)
             elif earlier.taken_back or (
                 (offer.order.firm or not earlier.order.firm)
+                and (offer.choices or not earlier.choices)
                 and not offer.order.is_conditional
                 and (is_same_post or not earlier.post.edits)
             ):

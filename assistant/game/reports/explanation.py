@@ -37,7 +37,7 @@ def explain(game: Game, post: Post) -> Explanation:
     else:
         who = "a player" if before.roster[seat.name] in before.living else "a player who is out of the game"
     phase = f"{before.phase} (twilight, in which nothing counts)" if before.twilight else before.phase
-    if post.number < game.file.start:
+    if game.file.start and post.number < state.numbering.at(game.file.start):
         reading = [f"It is not read: the game starts at post {game.file.start}."]
     elif moderator:
         reading = [f"It holds our draft: {p.marker.label}." for p in state.pasted if p.place.post is post]

@@ -1,6 +1,7 @@
 """A game for its players: a game file with no secret in it, and the posts. They give the same public count."""
 
 import html
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from assistant.forums import dump_post
 from assistant.game.game import Game
+from assistant.game.loading.weaving import unwoven
 from assistant.game.references import at, now
 from assistant.gamefile.write import dumps
 from assistant.model import events
@@ -23,6 +25,7 @@ from assistant.rules.state import State
 from assistant.rules.timeline import place_events
 
 GAME_FILE, POSTS_FILE = "game.toml", "posts.jsonl"
+_OUR_FILE = re.compile(r"game\.toml|posts(-[0-9]+)?\.jsonl")
 _HEADING = "For players: exported by mafiamod without the game's secrets."
 _PUBLIC_KEYS = ("title", "setup", "moderators", "dialect", "start", "timezone", "rules", "colours")
 """Named one by one, so that a new key is secret until somebody decides otherwise."""
@@ -56,6 +59,9 @@ def for_players(game: Game) -> Export:
     file = GameFile(
         **{key: getattr(game.file, key) for key in _PUBLIC_KEYS},
         thread=POSTS_FILE,
+        threads=tuple(
+            each.model_copy(update={"url": f"posts-{number}.jsonl"}) for number, each in enumerate(game.file.threads, 2)
+        ),
         players=tuple(players),
         events=(*told, *_days_in_deleted_posts(public, state)),
     )
@@ -131,13 +137,14 @@ def write_export(export: Export, folder: Path) -> None:
             raise InputError(f"{folder} holds other files, and is left as it is. Name a new folder.")
         folder.mkdir(parents=True, exist_ok=True)
         (folder / GAME_FILE).write_text(text, "utf-8", errors="replace")
-        (folder / POSTS_FILE).write_text("".join(f"{dump_post(post)}\n" for post in export.posts), "ascii")
+        for name, posts in zip(export.file.sources, unwoven(export.posts, len(export.file.sources)), strict=True):
+            (folder / name).write_text("".join(f"{dump_post(post)}\n" for post in posts), "ascii")
     except OSError as error:
         raise StorageError(f"{folder} could not be written ({error.strerror}). Choose another folder.") from None
 
 
 def _is_free(folder: Path, heading: str) -> bool:
     names = {path.name for path in folder.iterdir()} - {".DS_Store", "Thumbs.db", "desktop.ini"}
-    if not names or GAME_FILE not in names or names - {GAME_FILE, POSTS_FILE}:
+    if not names or GAME_FILE not in names or not all(map(_OUR_FILE.fullmatch, names)):
         return not names
     return (folder / GAME_FILE).read_text("utf-8", errors="replace").startswith(heading)

@@ -1,5 +1,7 @@
 """What the thread has been told: moderators' posts, and the drafts pasted in them."""
 
+from dataclasses import replace
+
 from assistant.model.events import Day
 from assistant.model.marker import Marker
 from assistant.model.post import WITHHELD, Post
@@ -63,7 +65,7 @@ def _readable_lines(state: State, post: Post) -> list[Wording]:
 
 def _set_aside(state: State, marker: Marker, reason: str) -> None:
     """Flag a last line in place of acting on it, unless a `posted` event has said that it is the moderator's."""
-    if Pasted(marker, state.here) not in state.pasted:
+    if Pasted(_placed(state, marker), state.here) not in state.pasted:
         _differs(state, marker, reason)
 
 
@@ -89,8 +91,13 @@ def _is_unruled(state: State, day: int) -> bool:
     return not any(isinstance(event, Day) and event.number == day for event in state.file.events)
 
 
+def _placed(state: State, marker: Marker) -> Marker:
+    return marker if marker.as_of is None else replace(marker, as_of=state.numbering.find(marker.as_of))
+
+
 def tell(state: State, mode: Mode, marker: Marker) -> None:
     """One draft is in the thread."""
+    marker = _placed(state, marker)
     state.pasted.append(Pasted(marker, state.here))
     subject = state.roster.named(marker.subject)
     if marker.kind in OUTCOMES:
@@ -185,9 +192,9 @@ def _tell_outcome(state: State, mode: Mode, marker: Marker) -> None:
 
 def _overrides(state: State, fix: Fix) -> bool:
     """Whether the moderator gave this ruling with the present post already in the thread."""
-    post = state.here.post
-    here = fix.post_id == post.id if post and fix.post_id else fix.post == state.here.number and not fix.after_id
-    return not fix.automatic and (here or fix.post > state.here.number)
+    post, number = state.here.post, state.numbering.at(fix.post, fix.thread)
+    here = fix.post_id == post.id if post and fix.post_id else number == state.here.number and not fix.after_id
+    return not fix.automatic and (here or number > state.here.number)
 
 
 def _differs(state: State, marker: Marker, reason: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from assistant.model.commands import Command
+from assistant.model.numbering import thread_of
 from assistant.model.post import WITHHELD, Post
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
@@ -28,10 +29,19 @@ def read_player(state: State, mode: Mode, post: Post, seat: Seat | None, version
         state.flag("vote", seat, "hidden by the forum before its text was seen; it may hold a vote")
     elif not commands:
         return
+    elif seat is not None and state.is_day and _is_outside_the_voting_thread(state, post):
+        if meant := in_earnest(state, commands, state.living):
+            state.flag("vote", seat, "is not in the voting thread", meant[-1].text)
     elif seat is not None and state.is_day:
         mode.act(state, seat, post, commands)
     else:
         _out_of_turn(state, post, seat, commands)
+
+
+def _is_outside_the_voting_thread(state: State, post: Post) -> bool:
+    voting = state.file.voting_threads
+    starts = (state.numbering.first_of(thread) for thread in voting)
+    return thread_of(post.number) not in voting and any(first is not None and first <= post.number for first in starts)
 
 
 def _out_of_turn(state: State, post: Post, seat: Seat | None, commands: Sequence[Command]) -> None:

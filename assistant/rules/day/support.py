@@ -60,7 +60,7 @@ def _has_overruled(state: State) -> bool:
     dawn = state.dawn_of(state.day)
     since = dawn.place.number if dawn else 0
     rulings = (event for event in state.file.events if isinstance(event, Alias | Edit | Ignore | Vote))
-    return any(since <= event.post <= state.here.number for event in rulings)
+    return any(since <= state.numbering.at(event.post, event.thread) <= state.here.number for event in rulings)
 
 
 def _will_replace(state: State, marker: Marker) -> bool:

@@ -13,7 +13,7 @@ from assistant.model.gamefile import SETTINGS, USUAL_TOPICS, GameFile
 from assistant.model.setting import FOLDS, as_typed
 from assistant.render.secret import has_daytalk
 from assistant.watch.sending import try_destinations
-from assistant.web.desk import losses, publishing, putting_away, sections, taking_over, topics
+from assistant.web.desk import losses, publishing, putting_away, sections, taking_over, threads, topics
 from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Stale, desk_context
 from assistant.web.served_games import ServedGame
 
@@ -133,6 +133,8 @@ CHANGES: dict[str, Callable[[ServedGame, Form], Feedback]] = {
     "roles": _roles,
     "section": sections.save,
     "read": _read,
+    "add-thread": threads.add,
+    "remove-thread": threads.remove,
     **topics.CHANGES,
     "log-in": _log_in,
     "log-out": _log_out,

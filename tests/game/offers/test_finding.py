@@ -171,6 +171,7 @@ def test_a_changed_mind_overtakes_but_talk_and_conditions_do_not(night):
     assert night.says("Ann", "Bob does the kill").waiting() == ["Bob kill Wren"]
     assert night.says("Ann", "Bob kills Thistle").waiting() == ["Bob kill Wren", "Bob kill Thistle"]
     assert len(night.says("Ann", "If he claims, <b>Bob kills Pike</b>").waiting()) == 3
+    assert len(night.says("Ann", "Kill: Zanzibar").waiting()) == 4
 
 
 @pytest.mark.parametrize("how", ["cancelled", "edited", "deleted"])

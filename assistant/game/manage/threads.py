@@ -1,0 +1,101 @@
+"""Adding a thread to a game, such as a new day's or one for votes, and removing one that was added by mistake."""
+
+from contextlib import closing, suppress
+from pathlib import Path
+
+from assistant.forums import is_url, read_source
+from assistant.game.journal import amending
+from assistant.game.loading.changes import is_live
+from assistant.game.loading.recorder import Recorder, client_for
+from assistant.game.loading.source import load_with_store
+from assistant.game.loading.stored import NothingStored, links_of, stored_head
+from assistant.game.loading.topics import topic_link
+from assistant.game.manage.settings import guard_settings
+from assistant.game.manage.topics import checked_source, is_same_topic
+from assistant.model.advice import Advice, Cure
+from assistant.model.clock import Clock
+from assistant.model.errors import InputError, ThreadError
+from assistant.model.events import PostEvent
+from assistant.model.gamefile import MAX_THREADS, GameFile, LaterThread
+from assistant.model.post import Progress
+from assistant.rules.private_topics import private_topics
+from assistant.rules.roster import Roster
+from assistant.store.database import Store
+
+_PRIVATE = "That is one of the game's private topics. A thread's posts are public, so it cannot be both."
+
+
+def add_thread(
+    path: Path,
+    link: str,
+    *,
+    voting: bool = False,
+    override: bool = False,
+    clock: Clock | None = None,
+    ask: bool = False,
+    progress: Progress | None = None,
+) -> GameFile:
+    """It is read first, since a game cannot be counted without one of its threads."""
+    file, source = load_with_store(path), checked_source(path, link)
+    _check_fits(file, source)
+    if is_live(file):
+        try:
+            *_, new = links_of(file.model_copy(update={"threads": (LaterThread(url=source),)}))
+        except ThreadError as error:
+            raise InputError(Advice.of(error)) from None
+        with closing(client_for(path, file, clock or Clock(), ask=ask)) as client:
+            Recorder(Store(path), new, client, progress).refresh()
+        _check_is_new(Store(path), file, new)
+    else:
+        read_source(source, base=path.parent)
+    with amending(path) as amendment:
+        _check_fits(amendment.file, source)  # A second click may have added it meanwhile.
+        amendment.add("threads", {"url": source, **({"voting": True} if voting else {})})
+        if not override:
+            guard_settings(path, amendment.file)
+        return amendment.file
+
+
+def _check_fits(file: GameFile, source: str) -> None:
+    if not file.thread:
+        raise InputError(Advice("The game has no first thread yet.", Cure.THREAD))
+    if len(file.sources) >= MAX_THREADS:
+        raise InputError(f"A game may have {MAX_THREADS} threads at most.")
+    if is_url(source) != is_live(file):
+        raise InputError("A game's threads must all be links, or all be saved pages. Give this one as the first is.")
+    if any(is_same_topic(source, known) for known in file.sources):
+        raise InputError("The game has that thread already. Copy the link of the new one.")
+    if any(is_same_topic(source, topic.url) for topic in private_topics(file, Roster(file))):
+        raise InputError(_PRIVATE)
+
+
+def _check_is_new(store: Store, file: GameFile, link: str) -> None:
+    """A link to one post does not show which thread it leads to, until it has been read."""
+
+    def key_of(known: str) -> int | None:
+        with suppress(NothingStored):
+            return stored_head(store, known).key
+        return None
+
+    key = key_of(link)
+    if key in map(key_of, links_of(file)):
+        raise InputError("The game has that thread already. Copy the link of the new one.")
+    with suppress(ThreadError):
+        if any(key == key_of(topic_link(file, t.url)) for t in private_topics(file, Roster(file)) if is_url(t.url)):
+            raise InputError(_PRIVATE)
+
+
+def remove_thread(path: Path, number: int, override: bool = False) -> GameFile:
+    """Only the last, since rulings and pasted counts name a thread by its place. Its stored posts stay."""
+    load_with_store(path)
+    with amending(path) as amendment:
+        file = amendment.file
+        if number != len(file.sources) or not file.threads:
+            last = f" That is thread {len(file.sources)}." if file.threads else ""
+            raise InputError(f"Only the thread that was added last can be removed.{last}")
+        if any(isinstance(event, PostEvent) and event.thread == number for event in file.events):
+            raise InputError(f"A ruling names a post of thread {number}. Take that ruling back first.")
+        amendment.remove("threads", number - 2)
+        if not override:
+            guard_settings(path, amendment.file)
+        return amendment.file
