@@ -1,7 +1,7 @@
 """The votes, unvotes and signups in a post."""
 
 import re
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import islice
 from operator import or_
 
@@ -11,7 +11,6 @@ from assistant.model.vote_style import Styles
 from assistant.reading.html.letters import as_latin, unmarked
 from assistant.reading.html.markup import (
     Line,
-    Run,
     TooLarge,
     check_size,
     last_quote,
@@ -38,7 +37,6 @@ MAX_VOTING_WORDS = 2000
 """Likewise: each such word is weighed, with the words around it."""
 
 _CLOSING_LINES = 3
-_SHORT = 60
 _COUNT_HEADING = re.compile(
     r"\W*(?:day \d+\W+)?(?:(?:final|corrected) )?(?:vote ?count|sign-?up|correction)", re.IGNORECASE
 )
@@ -101,9 +99,11 @@ def _commands(lines: list[Line], signups: bool, style: Styles) -> list[Command]:
         here: list[Command] = []
         styles = reduce(or_, [style for _, style in line])
         if styles & HIDDEN or has_hint(text, bool(styles), after_vote=bool(found)):
-            read = _short_line if len(text) + len(below_text) <= _SHORT else _line
-            is_inside = 1 < number <= len(worded) - _CLOSING_LINES
-            here += read(tuple(line), text, tuple(below), below_text, bool(found), is_inside)
+            strict = votes_in(phrases_of(line), phrases_of(below) if text.endswith(":") else [])
+            finds = finds_in(line, below_text, after_vote=bool(found))
+            if 1 < number <= len(worded) - _CLOSING_LINES:  # Inside a long post, plain sentences retell the thread.
+                finds = [find for find in finds if find.style != "prose" or find.text == text]
+            here = _merged(strict, finds)
         if style:
             here = in_style(here, line, text, style)
         if signups and SIGNUP_HINT.search(text):
@@ -117,20 +117,6 @@ def _commands(lines: list[Line], signups: bool, style: Styles) -> list[Command]:
         return found
     lines = [line for line, _ in worded]
     return found + coloured_names(lines) if "colour" in style else found or coloured_name(lines)
-
-
-def _line(
-    line: tuple[Run, ...], text: str, below: tuple[Run, ...], below_text: str, after_vote: bool, is_inside: bool
-) -> list[Command]:
-    strict = votes_in(phrases_of([*line]), phrases_of([*below]) if text.endswith(":") else [])
-    finds = finds_in([*line], below_text, after_vote)
-    if is_inside:  # Inside a long post, plain sentences retell the thread.
-        finds = [find for find in finds if find.style != "prose" or find.text == text]
-    return _merged(strict, finds)
-
-
-_short_line = lru_cache(maxsize=512)(_line)
-"""A game's votes are the same few lines again and again."""
 
 
 def _check_words(lines: list[str]) -> None:

@@ -32,6 +32,7 @@ _BEFORE_COLON = re.compile(rf"\b(?:un|no)?(?:{_WORDS}).{{0,12}}$")
 _INSTEAD = re.compile(rf"\b(?:{INSTEAD})\b")
 
 _WORD_OF_TALK = re.compile(r"(?<= )vot(?:e|ing)\b")
+_BARE_WORD = re.compile(r"[a-z]+(?:'(?:[stmd]|re|ve|ll))?")
 _PART_OF_COMMAND = re.compile(
     rf"{UNDO}|tak(?:e|ing)|back|off|un|de|anti|not?|gets?|has|have|is|mod|actually|mean|nvm|jk"
 )
@@ -68,7 +69,7 @@ def _is_talk(typed: str, text: str, at: int) -> bool:
     if not _WORD_OF_TALK.match(typed, at) or _COLON.search(text, at, at + _REACH) or "[" in text or "{" in text:
         return False
     for word in reversed(text[max(at - _REACH // 2, 0) : at - 1].split(" ")[1:]):
-        if not (word.isascii() and word.replace("'", "").isalpha()) or _PART_OF_COMMAND.fullmatch(word):
+        if not _BARE_WORD.fullmatch(word) or _PART_OF_COMMAND.fullmatch(word):
             return False
         if word not in LEADING:
             return True

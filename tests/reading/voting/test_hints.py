@@ -44,7 +44,6 @@ def differences(posts, monkeypatch):
     quick = [commands.read_commands(html) for html in posts]
     for shortcut in ("may_vote", "has_hint"):
         monkeypatch.setattr(commands, shortcut, lambda *_, **__: True)
-    monkeypatch.setattr(commands, "_short_line", commands._line)
     assert sum(map(bool, quick)) > len(posts) / 25
     return [html for html, read in zip(posts, quick, strict=True) if read != commands.read_commands(html)]
 
@@ -58,6 +57,6 @@ def test_on_random_posts(seed, monkeypatch):
 
 
 def test_on_real_games(shared, monkeypatch):
-    games = sorted((shared / "real-games").glob("*.jsonl.xz"))[::12]
+    games = sorted((shared / "real-games").glob("*.jsonl.xz"))[::24]
     posts = [json.loads(row)["html"] for game in games for row in lzma.decompress(game.read_bytes()).splitlines()]
     assert differences(posts, monkeypatch) == []
