@@ -66,7 +66,7 @@ def role_view(role: Role, rules: Rules, kit: Kit | None = None) -> RoleView:
         abilities=[
             ability_view(_as_shown(ability, role), rules, shots_known(kit, ability)) for ability in role.abilities
         ],
-        kill=role.kill and ability_view(role.kill, rules),
+        kill=ability_view(role.kill, rules) if role.kill else None,
         one_at_a_time=len(nightly) > 1 and not multitasks,
         may_have_to_choose=bool(role.kill and nightly) and not multitasks,
         terms=list(dict.fromkeys(term for ability in role.abilities for term in _terms(ability))),

@@ -180,7 +180,8 @@ def why_withheld(state: State, told: Told) -> str:
         )
         return "A Backup is told once the death has been posted." * untold
     if wakes:
-        return missing_from_night(state, told.number - 1)
+        dawn = state.dawn_of(told.number)
+        return "" if dawn and dawn.told else missing_from_night(state, told.number - 1)
     return "" if told.by_day else missing_from_night(state, told.number)
 
 

@@ -39,7 +39,7 @@ def messages(
         return
     everything = due(game).messages
     if not everything:
-        raise InputError(f'{game.path}: No player has a role, so there is no message. Add role = "..." to each.')
+        raise InputError(f"{game.path}: No player has a role, so there is no message. {_how_to_give(game)}")
     by_seat = {seat.name: [m for m in everything if m.draft.to == seat.name] for seat in game.state.seats}
     if player is None:
         if sent or number or copy:
@@ -54,7 +54,7 @@ def messages(
     name = find_player(game, player).name
     drafts = [message.draft for message in by_seat[name]]
     if not drafts:
-        raise InputError(f'{game.path}: {name} has no role, so there is no message. Add role = "..." to the player.')
+        raise InputError(f"{game.path}: {name} has no role, so there is no message. {_how_to_give(game)}")
     unsent = [message.draft for message in by_seat[name] if not message.sent]
     draft = unsent[0] if unsent and number is None else pick(drafts, len(drafts) if number is None else number)
     if missing := by_seat[name][drafts.index(draft)].missing:
@@ -68,6 +68,10 @@ def messages(
     if draft in unsent:
         which = () if draft is unsent[0] else ("--draft", str(number))
         say(f"Once it is sent: {command_line(game, 'messages', name, *which, '--sent')}")
+
+
+def _how_to_give(game: Game) -> str:
+    return f"Give roles with: {command_line(game, 'set', '--roles', 'LIST')}"
 
 
 def _remind(game: Game, player: str | None, flavour: str, copy: bool) -> None:

@@ -38,7 +38,11 @@ def wrapped(text: str, first: str = "  ", rest: str = "    ") -> str:
 def checklist(rows: Sequence[Row]) -> Iterator[str]:
     width = max(len(row.label) for row in rows)
     for label, role, left_out in rows:
-        words = [label.ljust(width), role and f"{role.text} = {role.brief}", left_out and f"[left out: {left_out}]"]
+        words = [
+            label.ljust(width),
+            f"{role.text} = {role.brief}" if role else "",
+            left_out and f"[left out: {left_out}]",
+        ]
         yield f"  {'  '.join(filter(None, words))}".rstrip()
         yield from (wrapped(note, "    ! ", " " * 6) for note in (role.notes if role else ()))
 

@@ -97,7 +97,8 @@ def cells_of(line: str, delimiter: str) -> list[str]:
 
 def split_outside_brackets(text: str, separator: str, limit: int = 0) -> list[str]:
     """`separator` is a pattern. Quotes shield it too."""
-    pieces, start = [], 0
+    pieces: list[str] = []
+    start = 0
     for found in re.finditer(rf'\([^()]*\)|\[[^\[\]]*\]|"[^"]*"|(?P<cut>{separator})', text):
         if found["cut"] is not None and (not limit or len(pieces) < limit):
             pieces.append(text[start : found.start()])
