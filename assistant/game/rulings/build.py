@@ -54,6 +54,8 @@ def kill(game: Game, player: str, post: Post | None = None) -> Ruling:
 
 def revive(game: Game, player: str, post: Post | None = None) -> Ruling:
     dead = [seat for seat in game.state.seats if seat not in game.state.living]
+    if not dead:
+        raise IllegalRuling("Nobody is out of the game.")
     return [events.Revive(**at(game, post), player=find_player(game, player, dead).name)]
 
 

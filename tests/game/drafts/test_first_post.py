@@ -136,3 +136,17 @@ def test_a_game_is_taken_over_as_well_with_an_edited_first_post(tmp_path):
     before = adopted(table, "before.toml")
     table.text += "[sections]\n" + rows({"Rules": "1. Be kind\n2. No editing\n3. Have fun", "An example": NOISY})
     assert adopted(edit_in(table), "after.toml") == before
+
+
+@pytest.mark.parametrize(
+    ("rules", "words", "usual"),
+    [
+        ({"night_zero": "no kills"}, "starts with a Night 0, in which nobody can kill", "starts by day"),
+        ({"when_nobody_lives": "draw"}, "it is a draw", "even if nobody else does"),
+        ({"group_knows_deal": False}, "Nobody is told which three", "The mafia know which three"),
+        ({"hammer": False}, "There is no hammer", "only a later vote can hammer"),
+    ],
+)
+def test_the_wheels_rules_follow_its_settings(rules, words, usual):
+    plain, changed = (opening(Table("wheel", wheel_roles(5), each).game).text for each in ({}, rules))
+    assert (usual in plain, words in plain, usual in changed, words in changed) == (True, False, False, True)
