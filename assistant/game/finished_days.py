@@ -16,7 +16,10 @@ def rewritten(before: Game, after: Game, only_posted: bool = False) -> str:
     end = last_finished_post(before, only_posted)
     if end is None:
         return ""
-    for old, new in zip_longest(_history(before, end), _history(after, after.state.numbering.find(end))):
+    # A game that is given its nights may find a Backup's awakening in its past, which rewrites nothing.
+    skipped = _REMARKS if before.state.resolves_nights else (*_REMARKS, "told")
+    histories = _history(before, end, skipped), _history(after, after.state.numbering.find(end), skipped)
+    for old, new in zip_longest(*histories):
         if not (old and new and _same(old, new)):
             post = min(entry.post for entry in (old, new) if entry)
             day = max((dawn.day for dawn in before.state.dawns if dawn.place.number < post), default=1)
@@ -29,8 +32,8 @@ def last_finished_post(game: Game, only_posted: bool = False) -> int | None:
     return max((news.place.number for news in ends if news.told or not only_posted), default=None)
 
 
-def _history(game: Game, end: int) -> list[Entry]:
-    return [entry for entry in game.state.log if entry.post <= end and entry.type not in _REMARKS]
+def _history(game: Game, end: int, skipped: tuple[str, ...]) -> list[Entry]:
+    return [entry for entry in game.state.log if entry.post <= end and entry.type not in skipped]
 
 
 def _same(old: Entry, new: Entry) -> bool:

@@ -122,6 +122,15 @@ def test_one_step_makes_a_standard_game_under_way_a_custom_one(tmp_path):
     assert "Town Doctor = " in mafiamod("roles", "--game", path).out
 
 
+def test_past_deaths_stand_and_wake_a_backup(tmp_path):
+    table = Table().dawn().now("night").now("posted").post(MOD, "Dusk.").now("kill", player="Pike")
+    path = table.dawn(2).now("posted").vote("Marigold", "Foxglove").save(tmp_path)
+    pasted = HOSTED.replace("Town Cop", "Town Deputy").replace("Pike: VT", "Pike: Town Cop")
+    assert mafiamod("set", path, "setup", "custom", "--roles", pasted).code == 0
+    assert "With 4 alive" in mafiamod("due", path).out
+    assert "From Day 2 on you have" in mafiamod("messages", path, "Marigold", "--draft", 2).out
+
+
 @pytest.mark.parametrize(
     ("pasted", "words"),
     [
