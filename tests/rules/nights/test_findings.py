@@ -27,6 +27,7 @@ NIGHTS = [
     ("A=Gunsmith; V=Mafia Traitor", "A>V", "V has no gun"),
     ("A=Gunsmith; V=Serial Killer", "A>V", "V has no gun"),
     ("A=Gunsmith; V=Deputy", "A>V", "V has a gun"),
+    ("A=Tracker; B=RB; C=RB; V=Ascetic", "A>B; B>V; C>B", "B targeted nobody"),
     ("A=Gunsmith; V=1-Shot Vigilante", "V>W | A>V", "V has a gun"),
     ("A=Detective", "A>M; M kill>V", "M has tried to kill"),
     ("A=Detective; M=Mafia Ninja; V=Commuter", "V; M kill>V | A>M", "M has tried to kill"),
@@ -69,6 +70,7 @@ NIGHTS = [
     ("A=PT Cop; B=Neighborizer; C=RB", "B>V; C>B | A>V", "V has no private topic"),
     ("A=Traffic Analyst; V=Mason; W=Mason", "A>V; M kill>W", "V cannot talk in private with a living player"),
     ("A=Gunsmith; V=Deputy", "A>V", "V has a gun"),
+    ("A=Tracker; B=RB; C=RB; V=Ascetic", "A>B; B>V; C>B", "B targeted nobody"),
     ("A=Cop; M=Mafia Framer; B=RB", "A>V; M>V; B>M", "V is town"),
 ]
 
