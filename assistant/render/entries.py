@@ -25,7 +25,7 @@ _WORDS = {
     "use": "{player} uses {ability}",
     "win": "The game ends",
     "flag": "Flag on {player}: {reason}",
-    "refused": "Event {event} in the game file is skipped. {text}",
+    "refused": "Event {event} is skipped. {text}",
 }
 _DETAILS = {
     "vote": [("guess", " (a guess)")],

@@ -50,7 +50,7 @@ CURES = {
     Cure.ONLY_DRAFTS: DeskCure("They are all on the Now page.", "now#main"),
     Cure.TIMEZONE: DeskCure("Choose the time zone.", "settings#timezone"),
     Cure.READ_AGAIN: DeskCure("Read the thread.", "now#read"),
-    Cure.FLAG: DeskCure("Check the post.", "now#main"),
+    Cure.FLAG: DeskCure("Check the post.", "now#holds"),
     Cure.NIGHT: DeskCure("Go to the night.", "now#night", secret=True),
     Cure.PAST_NIGHT: DeskCure("Go to that night.", "private#past-nights", secret=True),
     Cure.END_DAY: DeskCure("End the day.", "rulings#end-day"),

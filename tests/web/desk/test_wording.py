@@ -2,12 +2,14 @@
 
 import ast
 import re
+from datetime import timedelta
 from pathlib import Path
 
 import lxml.html
 import pytest
 
 import assistant
+from assistant.cli import SECTIONS
 from assistant.model.advice import Cure
 from assistant.web.desk.cures import CURES
 from assistant.web.desk.showing import PAGES
@@ -16,7 +18,7 @@ from tests.web.desks import SHOWN, Desk, text_of
 
 TERMINAL_TALK = re.compile(
     r"game file|\.toml|`|(?<![\w-])--[a-z]|\[\[|\b[a-z_]+ = |\bterminal\b|^<(?:game\.)?path>"
-    r"|mafiamod (?!can|has|is|stops|knows|runs|to|printed)[a-z]"
+    rf"|mafiamod (?:{'|'.join(name for section in SECTIONS.values() for name in section)})\b"
 )
 SOURCE = Path(assistant.__file__).parent
 NOT_AT_THE_DESK = {
@@ -84,7 +86,15 @@ def night():
     return Table("wheel", wheel_roles(6)).dawn().vote("Pike", *NINE[4:]).now("posted")
 
 
+def tie():
+    table = Table().dawn().vote("Pike", "Marigold").vote("Marigold", "Pike")
+    table.text = table.text.replace("[rules]", '[rules]\nat_deadline = "plurality"\nties = "lot"')
+    table.now("deadline", at=table.clock.now() + timedelta(days=1)).clock.sleep(2 * 86400)
+    return table
+
+
 GAMES = {
+    "a tie": tie,
     "no moderator": lambda: Table(moderators=["Nobody"]).dawn(),
     "a playing moderator": lambda: Table(moderators=[MOD, "Pike"]).dawn(),
     "a held hammer": lambda: Table().dawn().vote("Pike", *FIVE[:2]).vote("the gardener", FIVE[2]).vote("Pik", FIVE[4]),
@@ -118,6 +128,13 @@ def test_every_banner_leads_to_a_form_that_this_game_has(tmp_path, game):
         page, _, anchor = link.partition("#")
         assert anchor in ids_on(desk, page or SHOWN), text_of(banner)
         assert not TERMINAL_TALK.search(text_of(banner))
+
+
+@pytest.mark.parametrize("game", ["a skipped ruling", "a past night"])
+def test_no_page_speaks_of_the_game_file_or_a_command(tmp_path, game):
+    desk = Desk(tmp_path, GAMES[game]())
+    pages = ["/", "/new", "/adopt", *(page.removesuffix("now") + SHOWN for page in PAGES)]
+    assert [(page, words) for page in pages for words in TERMINAL_TALK.findall(desk.text(page))] == []
 
 
 @pytest.mark.parametrize("game", ["a past night", "the swap"])
