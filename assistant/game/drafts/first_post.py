@@ -41,10 +41,13 @@ class Outdated(NamedTuple):
     post: Post | None
     """Where the opening post stands, if it was found in the thread."""
     parts: list[str]
+    shared: bool = False
+    """That post holds another draft too, such as the start of Day 1, which must stay."""
 
     def __str__(self) -> str:
         where = f" (post {self.post.number})" if self.post else ""
-        return f"The opening post{where} is out of date: {listed(self.parts)} have changed."
+        keep = " Keep the other draft in that post, with its last line." if self.shared else ""
+        return f"The opening post{where} is out of date: {listed(self.parts)} have changed.{keep}"
 
 
 def opening(game: Game) -> Draft:
@@ -77,7 +80,9 @@ def outdated(game: Game) -> Outdated | None:
 
     parts = min((changed(pasted.marker) for pasted in copies), key=len)
     posts = (pasted.place.post for pasted in copies if pasted.place.post in game.state.moderator_posts)
-    return Outdated(next(posts, None), parts) if parts else None
+    post = next(posts, None)
+    shared = any(post and each.place.post is post and each not in copies for each in game.state.pasted)
+    return Outdated(post, parts, shared) if parts else None
 
 
 def _views(game: Game) -> tuple[GameView, HistoryView]:

@@ -35,7 +35,8 @@ def after(state: State, standing: Standing, step: Step) -> Standing:
 
 def limited(state: State, voter: Seat, ballot: Ballot, steps: Sequence[Step]) -> list[Step]:
     """The steps, with the vote that each unvote names, and a problem on each that the house rules refuse."""
-    standing, checked = ballot.targets_of(voter), []
+    standing = ballot.targets_of(voter)
+    checked: list[Step] = []
     for step in steps:
         if not step.problem and state.rules.locked_votes:
             step = step._replace(problem=_lock_against(state, standing, step))

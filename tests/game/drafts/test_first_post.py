@@ -81,6 +81,11 @@ def test_a_last_line_with_no_edition_is_current_until_the_game_begins():
     assert outdated(Table().dawn().game) is None
 
 
+def test_a_dawn_in_the_same_post_is_not_to_be_pasted_over():
+    table = Table().paste("(mafiamod: opening post)\n(mafiamod: start of Day 1)")
+    assert "Keep the other draft" in str(outdated(table.game))
+
+
 def test_a_tick_says_that_it_was_edited():
     table = played()
     assert outdated(table.now("posted", draft=opening(table.game).marker.words).game) is None
