@@ -84,6 +84,10 @@ def _check_private_topics(file: GameFile) -> None:
 
 def _check_threads(file: GameFile) -> None:
     private = {file.mafia_thread, *(topic.url for topic in file.private_topics)}
+    for index, topic in enumerate(file.private_topics):
+        if topic.url == file.thread:
+            words = "This is also the game's thread, whose posts are public. Correct one of the two."
+            raise Problem(["private_topics", index, "url"], words)
     for index, thread in enumerate(file.threads):
         if not file.thread:
             raise Problem(

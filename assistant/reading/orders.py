@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from assistant.model.seat import Seat
@@ -13,8 +14,9 @@ from assistant.reading.seats.words import COMMON
 KILL, ANY = "kill", ""
 """`ANY` is the verb of an order that does not say which part it means: `Target: Pike`."""
 MAX_LINE = 2000
+MAX_LINES = 200
 MAX_ORDERS = 20
-"""In one post."""
+"""In one post. As many verbs are looked at in a line."""
 
 Kind = Literal["act", "pass", "cancel"]
 _KINDS: dict[str, Kind] = {
@@ -31,7 +33,7 @@ _PADDING = _SELF | frozenset(
     "ok okay alright fine yes yeah sure hi hello hey mod please pls thanks actually just also now instead final "
     "official officially tonight tonight's for this night the a his her their it that them mafia scum factional use "
     "uses using perform performs performing do does doing make makes making carry carries out submit submitting send "
-    "sending change changing changed edit sorry wait oh again on with".split()
+    "sending change changing changed edit sorry wait oh again on with go ahead".split()
 )
 _NEGATION = re.compile(r"n't\b|\b(?:not|never|dont|wont|cant|unless|without)\b", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(?:if|unless|otherwise|else)\b", re.IGNORECASE)
@@ -41,7 +43,7 @@ _NIGHT = re.compile(r"\b(?:n|night ?)([0-9]{1,2})\b", re.IGNORECASE)
 _FIRST_TOKEN = 0xF0000
 _TOKEN = "[\U000f0000-\U000f0fff]"
 _WORD = re.compile(rf"{_TOKEN}|[^\W_]+(?:'[a-z]{{1,2}})?", re.IGNORECASE)
-_PAUSE = re.compile(r"[.!?;,(|]|\s[-–—]\s|\b(?:and|then|but|so|while)\b", re.IGNORECASE)
+_PAUSE = re.compile(r"[.!?;,(|]|\s[-–—/+&]\s|\b(?:and|then|but|so|while)\b", re.IGNORECASE)
 _FULL_STOP = re.compile(r"[.!?;|](?:\s|$)|$")
 _PERFORMER = re.compile(
     rf"\b(?:(?:performed |done |carried out |made )?by|performer:?|killer:|performing:)\s+({_TOKEN}|me\b)"
@@ -49,6 +51,14 @@ _PERFORMER = re.compile(
     r"(?:(?:perform|carr[yi])\w*(?! (?:out )?the)|(?:do|does|doing) it\b)",
     re.IGNORECASE,
 )
+_REWORDINGS = (
+    (re.compile(rf"^({_TOKEN}) ?(?:-+>|→) ?"), r"\1 targets "),
+    (re.compile(rf"^({_TOKEN}) \([^()]{{1,40}}\)"), r"\1"),
+    (re.compile(rf"({_TOKEN}) is (?:the|our) (?:kill|nk)\b", re.IGNORECASE), r"kill \1"),
+)
+_HINT = re.compile(r"->|→|perform|carr[yi]|killer|\bby\b|\bit\b", re.IGNORECASE)
+"""A line with no verb may still be an order, if it has one of these."""
+_MUSING = re.compile(r"vot|\w+ing \S+ (?:is|would|could|might|seems|makes)\b", re.IGNORECASE)
 _BEFORE_NAME = re.compile(r"^(?:[\s:=>→–—-]|(?:is|will be|on|at|to|behind|upon)\s)+", re.IGNORECASE)
 _NOBODY = re.compile(r"(?:no ?one|no-one|nobody|none|nothing|no kill)\b", re.IGNORECASE)
 _TYPED_TAG = re.compile(r"\[/?(?:[biu]|color|size|vote|v)(?:=[^\]]{0,30})?\]|\*\*", re.IGNORECASE)
@@ -66,6 +76,8 @@ class Order(NamedTuple):
     line: str
     firm: bool
     """In bold, or with a colon, as orders are meant to be. Any other may be mere talk."""
+    bare: bool = False
+    """It is only a name, with no verb that is known."""
 
     @property
     def night(self) -> int | None:
@@ -85,8 +97,15 @@ def own_lines(html: str) -> list[tuple[str, str]]:
     except TooLarge:
         return []
     own = [[run for run in line if not run[1] & BROKEN] for line in lines]
-    both = ((text_of(line), text_of([run for run in line if run[1] & (BOLD | VOTE_TAG)])) for line in own)
-    return [(_TYPED_TAG.sub("", text)[:MAX_LINE], bold) for text, bold in both if text and not text.startswith(">")]
+    found: list[tuple[str, str]] = []
+    for line in own[:MAX_LINES]:
+        text, bold = _TYPED_TAG.sub("", text_of(line)), text_of([run for run in line if run[1] & (BOLD | VOTE_TAG)])
+        if not text or text.startswith(">"):
+            continue
+        if found and found[-1][0].endswith(":") and len(found[-1][0].split()) < 3:  # "Kill:", with its name below.
+            text, bold = (f"{above} {below}" for above, below in zip(found.pop(), (text, bold), strict=True))
+        found.append((text[:MAX_LINE], bold))
+    return found
 
 
 class OrderReader:
@@ -102,18 +121,24 @@ class OrderReader:
         self._verbs = re.compile(rf"{self._verb.pattern}(?:{between}{self._verb.pattern}){{0,3}}", re.IGNORECASE)
 
     def read(self, html: str) -> list[Order]:
-        return [order for line, bold in own_lines(html) for order in self._in_line(line, bold)][:MAX_ORDERS]
+        orders = (order for line, bold in own_lines(html) for order in self._in_line(line, bold))
+        return list(islice(orders, MAX_ORDERS))
 
     def _in_line(self, line: str, bold: str) -> Iterator[Order]:
+        if not (self._verb.search(line) or _HINT.search(line)):
+            return
         text = self._with_tokens(line)
+        for pattern, plainly in _REWORDINGS:
+            text = pattern.sub(plainly, text)
         if any(self._meaning(word) == KILL for word in self._verb.findall(text)) or _PERFORMER.match(text):
             text = _PERFORMER.sub(lambda found: f". {found[1] or found[2]} kills. ", text)
-        starts = [start for found in self._verbs.finditer(text) if (start := self._start(text, found, bold))]
+        verbs = islice(self._verbs.finditer(text), MAX_ORDERS)
+        starts = [start for found in verbs if (start := self._start(text, found, bold))]
         for index, (_, found, who, own, firm) in enumerate(starts):
             stop = _FULL_STOP.search(text, found.end())
             assert stop
             following = starts[index + 1][0] if index + 1 < len(starts) else len(text)
-            if stop[0].startswith("?") and not firm:
+            if not firm and (stop[0].startswith("?") or _MUSING.match(text, found.start())):
                 continue
             whom = _BEFORE_NAME.sub("", text[found.end() : min(stop.start(), following)]).strip(" ,(")
             kind, verb = self._kind(found[0], whom)
@@ -122,7 +147,7 @@ class OrderReader:
 
     def _start(self, text: str, verbs: re.Match[str], bold: str) -> tuple[int, re.Match[str], str, bool, bool] | None:
         """Where its clause begins, the verbs, its subject, and whether it is own and firm. None if this is talk."""
-        begin = max((pause.end() for pause in _PAUSE.finditer(text, 0, verbs.start())), default=0)
+        end, begin = max((pause.span() for pause in _PAUSE.finditer(text, 0, verbs.start())), default=(0, 0))
         lead = text[begin : verbs.start()]
         if _NEGATION.search(lead):
             return None
@@ -131,16 +156,16 @@ class OrderReader:
         words = _WORD.findall(_NIGHT.sub("", lead))
         rest = [word for word in words if word.lower() not in _PADDING and word != "s"]
         own = any(word.lower() in _SELF for word in words)
-        end = max((pause.start() for pause in _PAUSE.finditer(text, 0, verbs.start())), default=0)
         if len(rest) == 1 and self._is_name(rest[0]):
             return end, verbs, rest[0], False, firm
         if not rest:
             return end, verbs, "", own, firm
-        return (verbs.start(), verbs, "", False, True) if firm else None
+        is_addressed = lead.rstrip().endswith(":") or lead.lstrip().startswith("@")
+        return (verbs.start(), verbs, "", False, firm) if firm or is_addressed else None
 
     def _kind(self, verbs: str, whom: str) -> tuple[Kind | None, str]:
         meanings = [self._meaning(word) for word in self._verb.findall(verbs)]
-        verb = next((meaning for meaning in meanings if meaning and meaning not in _KINDS), ANY)
+        verb = next((meaning for meaning in meanings[::-1] if meaning and meaning not in _KINDS), ANY)
         kind = next((_KINDS[meaning] for meaning in meanings if meaning in _KINDS), None)
         if kind == "cancel":
             return kind if len(meanings) > 1 or self._is_padding(whom) else None, verb

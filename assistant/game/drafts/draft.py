@@ -48,7 +48,8 @@ class Draft:
 
 def rule_lines(file: GameFile) -> dict[str, str]:
     """What the opening post says of each setting."""
-    return {key: each.line(each.value_in(file)) for key, each in RULES.items() if each.says and each.fold != NIGHT}
+    lines = {key: each.line(each.value_in(file)) for key, each in RULES.items() if each.says and each.fold != NIGHT}
+    return lines | ({"voting_thread": "Votes count only in the voting thread."} if file.voting_threads else {})
 
 
 def writer(

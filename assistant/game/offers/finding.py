@@ -182,7 +182,10 @@ class _Conversation:
             lines = [line for line in lines if by_hand and len(line.split()) <= _SHORT_LINE]
         pieces = ((piece, line) for line in lines for piece in self._state.names.split(line, lineup.living))
         named = {piece: line for piece, line in pieces if isinstance(piece, Seat) and piece is not sender}
-        return [Order("act", ANY, "", True, seat.name, line, False) for seat, line in named.items() if len(named) == 1]
+        typed = [(seat.name, line) for seat, line in named.items()]
+        if self._is_alone and len(lines) == 1 and len(lines[0].split()) == 1:
+            typed = [(lines[0], lines[0])]
+        return [Order("act", ANY, "", True, name, line, False, bare=True) for name, line in typed if len(typed) == 1]
 
     def _offer(self, post: Post, order: Order, sender: Seat | None) -> Offer | None:
         if sender is None or sender not in self._sheet.lineup.living:
@@ -226,6 +229,7 @@ class _Conversation:
             "It does not say who performs the kill.": not (order.who or order.own)
             and len({action.actor for action in actions if action.ability.part is SIDE_KILL}) > 1,
             f"It speaks of Night {order.night}.": order.night not in (None, self._state.day),
+            "No order was found in it, but it names one player.": order.bare,
             "It has a condition.": order.is_conditional,
             "It was posted before the night began.": self._precedes(post, self._dusk),
             "It has no time, and may be from an earlier night.": self._dawn

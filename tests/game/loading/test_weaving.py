@@ -97,6 +97,7 @@ def test_votes_count_only_in_the_voting_thread_once_it_is_there(live):
     assert live.log("vote", "player") == [("Marigold",), ("Cinnabar",)]
     assert live.log("flag", "id", "reason") == [(stray, "is not in the voting thread")]
     assert live.game().thread.url == live.forum.url
+    assert "Votes count only in the voting thread." in run("opening", live.path).out
     run("vote", live.path, live.forum.link(stray), "Pike")
     assert live.log("majority", "target") == [("Pike",)]
 
@@ -182,6 +183,7 @@ def test_what_is_no_new_public_thread_of_this_forum_is_refused(live):
             assert ran.code == 2 and why in ran.err, ran.err
         assert elsewhere.requests == []
     assert live.game().file.threads == ()
+    assert "whose posts are public" in mafiamod("set", live.path, "thread", den.url).err
 
 
 def test_a_thread_that_would_rewrite_a_finished_day_needs_an_override(live):
