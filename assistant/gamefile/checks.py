@@ -90,13 +90,11 @@ def _check_threads(file: GameFile) -> None:
             raise Problem(["private_topics", index, "url"], words)
     for index, thread in enumerate(file.threads):
         if not file.thread:
-            raise Problem(
-                ["threads", index], 'The first thread is missing. Add a line at the top: thread = "https://..."'
-            )
+            raise Problem(["threads", index], Advice("The first thread is missing.", Cure.THREAD))
         if thread.url in private:
             words = "This is also a private topic, and a thread's posts are public. Remove one of the two."
             raise Problem(["threads", index, "url"], words)
     for index, event in enumerate(file.events):
         if isinstance(event, PostEvent) and event.thread > len(file.threads) + 1:
-            words = f"The game has no thread {event.thread}. Add it under [[threads]], or correct the number."
+            words = f"The game has no thread {event.thread}. Add that thread, or correct the number."
             raise Problem(["events", index, "thread"], words)
