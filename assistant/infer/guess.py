@@ -20,6 +20,7 @@ from assistant.infer.timeline.game_events import Course
 from assistant.model import events
 from assistant.model.advice import Advice, Cure
 from assistant.model.gamefile import MAX_PLAYERS, Player
+from assistant.model.house_rules import Rules
 from assistant.model.post import Post, Thread
 from assistant.model.seat import Seat
 from assistant.model.text import counted, listed, same_key
@@ -31,17 +32,24 @@ _CAREFUL_ROUNDS = 10
 
 
 def guess(
-    thread: Thread, moderators: Sequence[str] = (), players: Sequence[str] = (), setup: str | None = None
+    thread: Thread,
+    moderators: Sequence[str] = (),
+    players: Sequence[str] = (),
+    setup: str | None = None,
+    rules: Rules | None = None,
 ) -> tuple[Findings, State]:
-    """The game file, and its replay. What is given is not guessed. Raises `CannotTell`."""
-    posts = thread.posts
+    """The game file, and its replay. What is given is not guessed. Raises `CannotTell`.
+
+    `rules` hold unless the opening post is ours, which states the game's own.
+    """
+    posts, rules = thread.posts, rules or Rules()
     if not posts:
         raise CannotTell(
             "There are no posts to work a game out from. Check the link, and any post that you gave as the last."
         )
     is_given = setup is not None
     setup, setup_why = (setup, GIVEN) if setup else find_setup(thread, moderators)
-    activity = Participation(posts, signups=setup == "guardians")
+    activity = Participation(posts, signups=setup == "guardians", style=rules.vote_style)
     hosts = _given_moderators(activity, moderators) or find_moderators(activity, players)
     if both := [name for name in players if same_key(name) in map(same_key, hosts)]:
         raise CannotTell(Advice(f"{listed(both)} cannot both moderate and play.", Cure.NAME_EACH_ONCE))
@@ -56,7 +64,7 @@ def guess(
     findings = Findings({"setup": setup, "moderators": tuple(hosts)})
     findings.why = {"setup": setup_why, "moderators": "\n".join(dict.fromkeys(hosts.values()))}
     findings.players = _players(seating, renamed)
-    read_settings(findings, thread, people.notices)
+    read_settings(findings, thread, people.notices, rules)
     course = Course(findings, Lives(seating))
     if setup == "guardians":
         dawn = next((day.start for day in course.days if day.number == 2), None)

@@ -63,8 +63,8 @@ def find_setup(thread: Thread, moderators: Sequence[str]) -> tuple[str, str]:
     return "standard", "The opening post describes no other setup."
 
 
-def read_settings(findings: Findings, thread: Thread, notices: Sequence[ModeratorPost]) -> None:
-    rules: dict[str, Any] = {}
+def read_settings(findings: Findings, thread: Thread, notices: Sequence[ModeratorPost], given: Rules) -> None:
+    rules: dict[str, Any] = {key: value for key, value in given if key in given.model_fields_set}
     title = thread.title
     if opening := next((notice for notice in notices if notice.draft("opening")), None):
         rules = _our_rules(opening.lines, findings.keys["setup"])

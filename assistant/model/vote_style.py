@@ -24,6 +24,10 @@ _OWN = re.compile(r"@[\w.-]{1,30}|[^\w\s@\[\]\"']{1,3}[^\W\d]{0,15}|[^\W\d]{2,15
 MAX_STYLES = 12
 
 
+def is_style(style: str) -> bool:
+    return style in NAMED or bool(_OWN.fullmatch(style))
+
+
 def _styles(typed: object) -> object:
     parts = typed.split(",") if isinstance(typed, str) else typed
     if not isinstance(parts, list | tuple):
@@ -33,7 +37,7 @@ def _styles(typed: object) -> object:
         style = _ALSO_CALLED.get(part, part).removesuffix(" name")
         style = style.removesuffix(" vote") if style.startswith("@") else style
         style = style.removesuffix(":") if not style[0].isalpha() and style[-2:-1].isalpha() else style
-        if style not in (*NAMED, "usual") and not _OWN.fullmatch(style):
+        if style != "usual" and not is_style(style):
             named = ", ".join(NAMED)
             raise ValueError(f'it must be {named}, a bot such as "@votebot", or a prefix such as "/vote" or "lynch:"')
         styles += USUAL if style == "usual" else [style]

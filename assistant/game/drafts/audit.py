@@ -10,7 +10,7 @@ from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
 from assistant.reading.html.markup import plain_lines
-from assistant.reading.moderators.counts import read_count
+from assistant.reading.moderators.counts import PostedCount, read_count
 from assistant.rules.day.moderators import COUNTS
 from assistant.rules.records import Place
 from assistant.rules.state import State
@@ -44,9 +44,28 @@ class Audit:
     differences: list[Difference]
 
 
-def audits(state: State, day: int | None = None) -> list[Audit]:
+class CountsRead:
+    """Reading a count takes longer than checking it, so replays of the same seats and posts may share this."""
+
+    def __init__(self) -> None:
+        self._read: dict[tuple[str, tuple[int, ...]], tuple[list[Seat], PostedCount | None]] = {}
+
+    def count_in(self, post: Post, state: State, living: list[Seat]) -> PostedCount | None:
+        key = post.id, tuple(map(state.seats.index, living))
+        if key not in self._read:
+            self._read[key] = state.seats, read_count(post.last_html, state.names, living)
+        seats, count = self._read[key]
+        if count is None or seats is state.seats:
+            return count
+        now = dict(zip(seats, state.seats, strict=True))
+        return count._replace(
+            votes={now.get(v, v): target and now.get(target, target) for v, target in count.votes.items()}
+        )
+
+
+def audits(state: State, day: int | None = None, known: CountsRead | None = None) -> list[Audit]:
     """Every count in the moderators' posts, or those since one day began."""
-    dawns = state.day_starts
+    dawns, known = state.day_starts, known or CountsRead()
     markers = {p.place.post.id: p.marker for p in state.pasted if p.place.post and p.marker.kind in COUNTS}
     others = {p.place.post.id for p in state.pasted if p.place.post} - markers.keys()
     found: list[Audit] = []
@@ -58,7 +77,7 @@ def audits(state: State, day: int | None = None) -> list[Audit]:
         # The post that starts a day may still carry the last count of the day before.
         both = begun[-2:] if begun[-1].place.number == post.number else begun[-1:]
         candidates = [marker.day] if marker else [dawn.day for dawn in reversed(both)]
-        tried = [audit for each in candidates if (audit := _audit(state, post, each, marker, found))]
+        tried = [audit for each in candidates if (audit := _audit(state, post, each, marker, found, known))]
         if tried:
             found.append(min(tried, key=lambda audit: len(audit.differences)))
     return found
@@ -70,13 +89,15 @@ def labels_used(state: State) -> list[int]:
     return ours + [audit.number for audit in audits(state, state.day) if audit.day == state.day]
 
 
-def _audit(state: State, post: Post, day: int, marker: Marker | None, earlier: list[Audit]) -> Audit | None:
+def _audit(
+    state: State, post: Post, day: int, marker: Marker | None, earlier: list[Audit], known: CountsRead
+) -> Audit | None:
     number = max((audit.number for audit in earlier if audit.day == day), default=0) + 1
     signups = state.fortress is not None and day == 1
     listed: dict[Seat, Standing] = {}
     if signups:
         listed.update(_listed_signups(state, post))
-    elif posted := read_count(post.last_html, state.names, _alive_at_dawn(state, day)):
+    elif posted := known.count_in(post, state, _alive_at_dawn(state, day)):
         listed.update(posted.votes)
         number = posted.label[1] if posted.label and posted.label[0] == day else number
     if not listed and not marker:

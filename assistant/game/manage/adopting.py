@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from assistant.forums import is_url, read_source
@@ -10,6 +11,7 @@ from assistant.game.drafts.counts import change_view
 from assistant.game.drafts.seatless import counted_without_a_seat
 from assistant.game.game import Game
 from assistant.game.journal import start_afresh
+from assistant.game.learning.adopted import learn
 from assistant.game.manage.settings import thread_from
 from assistant.gamefile.checks import setup_called
 from assistant.gamefile.write import create, dumps
@@ -86,10 +88,11 @@ def work_out(
 ) -> Adoption:
     """As `preview`, from posts that are already at hand. `backup` joins the moderators, and need not have posted."""
     setup = setup_called(setup) if setup else None
-    findings, state = guess(thread, _names(moderators), _names(players), setup)
+    findings, state, learnt = learn(thread, partial(guess, thread, _names(moderators), _names(players), setup))
     if backup and not state.roster.is_moderator(backup):
         _refuse_a_player(backup, state)
-        findings, state = guess(thread, _names([*state.file.moderators, backup]), _names(players), setup)
+        hosts = _names([*state.file.moderators, backup])
+        findings, state, learnt = learn(thread, partial(guess, thread, hosts, _names(players), setup))
     findings.keys |= {"thread": _address(source, thread, out), **(settings or {})}
     doubts = [findings.missing] * bool(findings.missing) + findings.doubts + _against_last_count(state)
     doubts += [each.advice(Cure.NAME_PLAYERS) for each in counted_without_a_seat(state)]
@@ -97,7 +100,8 @@ def work_out(
     game = Game(out, file, thread).with_state(state)  # A long thread is not replayed once more for its address.
     state.file = file
     heading = "\n".join([_HEADING, *(f"UNSURE: {doubt}" for doubt in doubts)])
-    return Adoption(game, _assumed(state), doubts, findings.missing, dumps(file, findings.comments() | {"": heading}))
+    text = dumps(file, findings.comments() | {"": heading})
+    return Adoption(game, [*_assumed(state), *learnt], doubts, findings.missing, text)
 
 
 def _refuse_a_player(name: str, state: State) -> None:

@@ -8,19 +8,22 @@ from assistant.model.commands import Command
 from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
 from assistant.model.text import same_key
+from assistant.model.vote_style import Styles
 from assistant.reading.voting.commands import read_commands
 
 
 class Participation:
-    def __init__(self, posts: Sequence[Post], signups: bool) -> None:
+    def __init__(self, posts: Sequence[Post], signups: bool, style: Styles = ()) -> None:
         self.posts = posts
         self.commands: dict[str, Command] = {}
         """The last clear vote or signup of each post that has one, by post id."""
         self._by: defaultdict[str, list[Post]] = defaultdict(list)
+        authors = {same_key(post.author) for post in posts} if style else set()
         for post in posts:
             self._by[same_key(post.author)].append(post)
-            for command in read_commands(post.html, signups=signups):
-                if command.kind != "unvote" and command.firm and not command.doubt:
+            for command in read_commands(post.html, signups=signups, style=style):
+                is_meant = command.firm or (style and same_key(command.name) in authors)
+                if command.kind != "unvote" and is_meant and not command.doubt:
                     self.commands[post.id] = command
 
     @property

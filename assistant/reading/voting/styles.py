@@ -66,7 +66,7 @@ def _ways(command: Command, seen: Seen, word: re.Match[str] | None) -> tuple[str
     if cues.lead_of(lead) not in leads or _UNSURE.search(command.name) or cues.MENTIONS.search(lead):
         return ()
     is_line = not before.strip() or seen.latin.startswith(":", word.end())
-    is_plain = command.doubt == "plain" or (is_line and not ways and _VOTE_WORD.fullmatch(word[0]))
+    is_plain = set(ways) <= {"colour"} and (command.doubt == "plain" or (is_line and _VOTE_WORD.fullmatch(word[0])))
     return (*ways, *["plain"] * bool(is_plain))
 
 

@@ -1,0 +1,74 @@
+"""How the players of a thread write their votes, whether or not those count."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from assistant.model.commands import Command
+from assistant.model.post import Post
+from assistant.model.seat import Seat
+from assistant.model.text import same_key
+from assistant.model.vote_style import USUAL, Styles, is_style
+from assistant.reading.html.markup import plain_lines
+from assistant.reading.seats.names import Names
+from assistant.reading.voting.commands import read_commands
+from assistant.reading.voting.styles import is_in
+
+MAX_AUTHORS = 600
+_FEWEST_VOTES = 3
+"""A way of writing is a habit from this many votes on, by two players at least."""
+_MOST_WAYS = 3
+_PREFIX = r"[!#/$%+>~.]{1,3}[a-z]{0,15}"
+_MAY_HAVE_PREFIX = re.compile(r"(?:^|>)\s?(?:[!#/$%+~.]|&gt;){1,3}[a-z]{0,15}:? [\w@]", re.IGNORECASE | re.MULTILINE)
+_PREFIXED = re.compile(rf"({_PREFIX}):? (\S+(?: \S+){{0,2}})", re.IGNORECASE)
+
+
+class Habits:
+    def __init__(self, posts: Sequence[Post]) -> None:
+        authors = list(dict.fromkeys(post.author for post in posts))[:MAX_AUTHORS]
+        self._people = [Seat(author) for author in authors]
+        self._names = Names(self._people)
+        self.worded: set[str] = set()
+        """The ids of the posts that may hold a command in some style."""
+        self.votes: list[tuple[Post, Command]] = []
+        """The last vote for somebody in each post, with the ways in which it is written."""
+        widest = ("colour", *self._own_prefixes(posts))
+        for post in posts:
+            if commands := read_commands(post.html, style=widest):
+                self.worded.add(post.id)
+                self.votes += [(post, command) for command in commands if self._is_vote(command)][-1:]
+
+    def _own_prefixes(self, posts: Sequence[Post]) -> Iterator[str]:
+        """Signs that start a line and are followed by a poster's name."""
+        users: defaultdict[str, list[str]] = defaultdict(list)
+        for post in posts:
+            for line in plain_lines(post.html) if _MAY_HAVE_PREFIX.search(post.html) else ():
+                if (found := _PREFIXED.fullmatch(line)) and self._is_name(found[2]):
+                    users[found[1].lower()].append(post.author)
+        shared = [prefix for prefix, authors in users.items() if len(set(authors)) > 1 and is_style(prefix)]
+        yield from sorted(shared, key=lambda prefix: -len(users[prefix]))[:_MOST_WAYS]
+
+    def _is_vote(self, command: Command) -> bool:
+        return command.kind == "vote" and bool(command.ways) and (command.firm or self._is_name(command.name))
+
+    def _is_name(self, typed: str) -> bool:
+        return bool(self._names.match(typed, self._people, loosely=False).seat)
+
+    def written_in(self, styles: Styles) -> frozenset[str]:
+        """The ids of the posts whose votes are."""
+        return frozenset(post.id for post, command in self.votes if is_in(command, styles or USUAL))
+
+    def ways(self, outside: Styles | None = None) -> list[str]:
+        """The commonest ways of all votes, or of those that these styles leave out. Each vote's most particular one."""
+        left = (vote for _, vote in self.votes if outside is None or not is_in(vote, outside or USUAL))
+        return [way for way, _ in Counter(vote.ways[0] for vote in left).most_common(_MOST_WAYS) if is_style(way)]
+
+    @property
+    def style(self) -> Styles:
+        """The players' habit, where the usual styles would miss most of their votes."""
+        for way in self.ways(outside=())[:1]:
+            own = [post for post, vote in self.votes if vote.ways[0] == way and not is_in(vote, USUAL)]
+            is_shared = len(own) >= _FEWEST_VOTES and len({same_key(post.author) for post in own}) > 1
+            if is_shared and len(own) > len(self.written_in(())):
+                return (way,)
+        return ()
