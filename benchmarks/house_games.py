@@ -52,6 +52,7 @@ class HouseGame:
         self.hammer = dice.random() < 0.55 if hammer is None else hammer
         self.by_plurality = not self.hammer or dice.random() < 0.4
         self.half_is_enough, self.can_take_back = dice.random() < 0.3, dice.random() < 0.7
+        self.is_locked = dice.random() < 0.05 and style is None
         self.style = style or dice.choice(list(STYLES))
         self.strays = [each for each in _STRAYS.get(self.style, ("bold", "plain")) if each != self.style]
         self.also = self.strays.pop(0) if self.strays and dice.random() < 0.2 else self.style
@@ -95,7 +96,8 @@ class HouseGame:
         if dice.random() < 0.35:
             is_stray = self.strays and dice.random() < 0.06
             style = dice.choice(self.strays) if is_stray else self.also if dice.random() < 0.2 else self.style
-            wanted = [self.choice(player) for _ in range(1 + (dice.random() < 0.04 and style != "coloured name"))]
+            may_twice = style != "coloured name" and not self.is_locked
+            wanted = [self.choice(player) for _ in range(1 + (dice.random() < 0.04 and may_twice))]
             lines += [self.typed(style, target) for target in wanted]
             if not is_stray and not self.hammered:
                 self.cast(player, wanted)
@@ -116,6 +118,8 @@ class HouseGame:
 
     def cast(self, player, targets):
         for place, target in enumerate(targets, 1):
+            if self.is_locked and player in self.votes:
+                return
             self.votes.pop(player, None)
             self.votes |= {player: target} if target else {}
             alive, on_it = len(self.living), list(self.votes.values()).count(target)

@@ -21,7 +21,7 @@ def verdict(game):
         return "refused"
     state = adoption.game.state
     ballot = state.ballots[0] if state.ballots else None
-    votes = {voter.name: cast.target.name for voter, cast in ballot.casts.items()} if ballot else {}
+    votes = {cast.voter.name: cast.target.name for cast in ballot.casts.values()} if ballot else {}
     frame = ballot and (state.day, {seat.name for seat in ballot.voters}, ballot.choice and ballot.choice.name)
     wrong = {voter for voter, _ in votes.items() ^ game.votes.items()}
     if frame == (game.day, set(game.living), game.hammered) and not wrong:

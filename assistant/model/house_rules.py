@@ -93,6 +93,7 @@ class Rules(Table):
     locked_votes: bool = setting(
         False,
         "A vote cannot be changed",
+        learnt={True: "votes were locked once cast", False: "votes could be changed"},
         says={True: "Votes are locked: once cast, a vote cannot be moved or taken back that day."},
     )
     votes_each: Annotated[int, Field(ge=1, le=MOST_VOTES)] = setting(

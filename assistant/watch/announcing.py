@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from assistant.game.drafts.agenda import Agenda
 from assistant.game.game import Game
+from assistant.game.learning.offer import open_offer
 from assistant.game.references import reference
 from assistant.game.rulings.flags import open_flags
 from assistant.game.rulings.suggestions import suggestions
@@ -71,6 +72,9 @@ def for_the_moderator(game: Game, agenda: Agenda) -> Iterator[Line]:
     for suggestion in suggestions(game):
         words = f"{suggestion.text[0].upper()}{suggestion.text[1:]}."
         yield f"suggestion {suggestion.key}", f'{words} For the command that enters it: mafiamod status "{game.path}"'
+    if offer := open_offer(game):
+        words = f'{" ".join(offer.reasons)} To count that way: mafiamod check "{game.path}" --apply'
+        yield f"house rules {offer.key}", words
     for entry in game.state.refusals:  # Why it is illegal may name the mafia.
         words = f"Event {entry.keys['event']} in the game file is skipped. `mafiamod status` says why."
         yield f"refused {entry.keys['text']}", words

@@ -67,7 +67,7 @@ def _how_well(found: Fit) -> Iterator[str]:
 def _is_open(trial: Trial, found: Fit) -> bool:
     """Whether the counts leave room for another rule, by which the present count would differ."""
     best, after = found.best, trial.after
-    if after.standing == best.standing or trial.lead <= -ENOUGH:
+    if after.standing == best.standing or trial.lead <= -ENOUGH or (trial.change.is_rare and not trial.gained):
         return False
     if trial.lead < 0:  # One vote speaks against it. That will do against a rule that nothing else suggests.
         return any(kept.change.key == trial.change.key and kept.lead < ENOUGH for kept in found.kept)

@@ -18,6 +18,11 @@ class Change(NamedTuple):
     value: Any
 
     @property
+    def is_rare(self) -> bool:
+        """It is suspected only where the counts dispute several votes."""
+        return self.key != STYLE and self.key not in _MAY_MATTER
+
+    @property
     def words(self) -> str:
         """To follow "if"."""
         if self.key == STYLE:
@@ -53,12 +58,12 @@ _MAY_MATTER: dict[str, Callable[[State], bool]] = {
     "hammer_can_be_taken_back": lambda state: state.rules.hammer and _has_second_thoughts(state),
     "count_late_votes": _has_deadline,
 }
-"""Whether another value could change anything so far. A rule that is not here is always tried."""
+"""Whether another value could change anything so far. A rule that is not here is a rare one."""
 
 
-def candidates(state: State, habits: Habits) -> Iterator[Change]:
+def candidates(state: State, habits: Habits, with_rare: bool) -> Iterator[Change]:
     for key, setting in RULES.items():
-        if setting.learnt and _MAY_MATTER.get(key, bool)(state):
+        if setting.learnt and (_MAY_MATTER[key](state) if key in _MAY_MATTER else with_rare):
             yield from (Change(key, value) for value in setting.learnt if value != getattr(state.rules, key))
     counted = habits.written_in(state.rules.vote_style)
     tried = {counted}

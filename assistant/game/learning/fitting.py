@@ -107,7 +107,8 @@ def fit(before: Reading, posts: Sequence[Post], habits: Habits, *, has_chosen: b
     best = before
     kept: list[Trial] = []
     while True:
-        trials = [_try(change, best, posts) for change in candidates(best.state, habits)]
+        is_far_off = len(set(best.disputes.values())) >= ENOUGH and 2 * len(best.agreeing) <= len(best.counts)
+        trials = [_try(change, best, posts) for change in candidates(best.state, habits, with_rare=is_far_off)]
         better = [trial for trial in trials if (trial.is_clearly_better if has_chosen else trial.is_better)]
         better = [trial for trial in better if trial.mended or not has_chosen]
         if not better or len(kept) == _MOST_CHANGES:
@@ -127,13 +128,14 @@ def _that_may_act(state: State, posts: Sequence[Post], habits: Habits) -> list[P
 def _try(change: Change, before: Reading, posts: Sequence[Post]) -> Trial:
     file = before.state.file
     rules = file.rules.model_copy(update={change.key: change.value})
-    after = Reading(replay(file.model_copy(update={"rules": rules}), posts), before.known)
+    events = (*file.events, *(hammer.day_ends(before.state) if change == NO_HAMMER else ()))
+    after = Reading(replay(file.model_copy(update={"rules": rules, "events": events}), posts), before.known)
     disputed = {count for count, _ in before.disputes}
     mended = [count for count in after.agreeing if count.post.id in disputed and not count.ours]
     ids = {count.post.id for count in mended}
     settled = {dispute for (count, _), dispute in before.disputes.items() if count in ids}
     started = {dispute for where, dispute in after.disputes.items() if where not in before.disputes}
-    trial = Trial(change, after, mended, len(settled), len(started))
+    trial = Trial(change, after, mended, len(settled), len(started), is_barred=change.is_rare and len(settled) < ENOUGH)
     return _without_hammer(trial, before) if change == NO_HAMMER else trial
 
 

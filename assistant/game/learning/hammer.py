@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from assistant.game.drafts.audit import Audit
+from assistant.infer.findings import at
+from assistant.model.events import Eliminate, Event, Night
 from assistant.model.seat import NO_ELIMINATION
 from assistant.rules.state import State
 
@@ -15,6 +18,20 @@ _SPOKEN = re.compile(r"\bto (?:lynch|elim|exe|hang)|\b[le]-[12]\b|(?<!no )hammer
 def is_spoken_of(state: State) -> bool:
     """Whether the moderators write of the votes that are needed: "5 to eliminate", "E-1"."""
     return any(_SPOKEN.search(post.last_html) for post in state.moderator_posts)
+
+
+def day_ends(state: State) -> Iterator[Event]:
+    """Rulings that end each finished day as it ended, for those that nothing but their hammer ends."""
+    for news in state.news:
+        dawn = state.dawn_of(news.day + 1)
+        if news.kind in ("elimination", "dusk") and dawn and not news.ruled and not state.fix_for(news.day, None):
+            late = [flag.place.number for flag in state.flags if flag.kind == "early" and flag.day == dawn.day]
+            last_vote = max([news.place.number, *late])
+            posts = (post for post in state.moderator_posts if last_vote < post.number <= dawn.place.number)
+            if post := next(posts, None):
+                keys = {**at(post), "day": news.day}
+                chosen = news.subject if news.subject is not NO_ELIMINATION else None
+                yield Eliminate(**keys, player=chosen.name) if chosen else Night(**keys)
 
 
 def _votes_after(state: State, count: Audit) -> int:

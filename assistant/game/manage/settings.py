@@ -1,6 +1,7 @@
 """Changing a game's settings without opening its file."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +22,7 @@ from assistant.gamefile.problems import suggestion
 from assistant.gamefile.statements import rows, split
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
+from assistant.model.events import Event
 from assistant.model.gamefile import SETTINGS, GameFile, Player
 from assistant.model.setting import NIGHT, Setting
 from assistant.reading.roles.reader import side_in
@@ -58,7 +60,9 @@ def settings_for(file: GameFile) -> dict[str, Setting]:
     }
 
 
-def change_settings(path: Path, typed: dict[str, str], override: bool = False) -> GameFile:
+def change_settings(
+    path: Path, typed: dict[str, str], override: bool = False, events: Sequence[Event] = ()
+) -> GameFile:
     """Set each to a value as typed; an empty one goes back to the default. It needs no thread, so it can mend one."""
     with suppress(InputError):
         load_with_store(path)  # Fetching a store takes the lock, so it cannot wait for the guard.
@@ -69,6 +73,8 @@ def change_settings(path: Path, typed: dict[str, str], override: bool = False) -
             if not value and setting.default is PydanticUndefined:
                 raise InputError(Advice(f"Nothing was saved. {setting.description}: give at least one.", where=path))
             amendment.set(setting.table, setting.key, value)
+        for event in events:
+            amendment.add_event(event)
         try:
             file = amendment.file
         except InputError as error:  # It would name a line that the user never saw.

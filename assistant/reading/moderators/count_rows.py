@@ -19,7 +19,8 @@ _NOT_VOTING = re.compile(
 )
 _EVERYONE = re.compile(r"[\W\d]{1,12}(?:all|every(?:one|body))(?: of you| else)?\W{0,3}", re.IGNORECASE)
 _NO_ELIMINATION = re.compile(
-    r"(?P<lead>[\W\d]{0,12}(?:(?:[LE]-\d|(?<=\d )votes?)\W{1,3})?)(?:no[ -]?(?:lynch|elim(?:ination)?|execution)|sleep)\b",
+    r"(?P<lead>[\W\d]{0,12}(?:(?:[LE]-\d|(?<=\d )votes?)\W{1,3})?)"
+    r"(?:no[ -]?(?:lynch|elim(?:ination)?|execution)|sleep)\b",
     re.IGNORECASE,
 )
 _REMARK = re.compile(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from zoneinfo import available_timezones
 
+from assistant.game.learning.offer import open_offer, take
 from assistant.game.manage import alerts, logins
 from assistant.game.manage.casting import give_roles
 from assistant.game.manage.settings import change_settings, set_roles, settings_for
@@ -56,6 +57,16 @@ def _settings(served_game: ServedGame, form: Form) -> Feedback:
     if changed.keys() & {"thread", "timezone", "cookies"}:
         desk_context().read(served_game.path)
     return Feedback("The settings are saved.")
+
+
+def _house_rules(served_game: ServedGame, form: Form) -> Feedback:
+    with desk_context().ruling:
+        game, _ = served_game.look()
+        offer = game and open_offer(game)
+        if not (game and offer and offer.key == form["key"]):
+            raise Stale
+        take(game, offer, "override" in form)
+    return Feedback("The house rules are changed, and the votes are counted anew.")
 
 
 def _roles(served_game: ServedGame, form: Form) -> Feedback:
@@ -130,6 +141,7 @@ def _remove_alert(served_game: ServedGame, form: Form) -> Feedback:
 
 CHANGES: dict[str, Callable[[ServedGame, Form], Feedback]] = {
     "settings": _settings,
+    "house-rules": _house_rules,
     "roles": _roles,
     "section": sections.save,
     "read": _read,

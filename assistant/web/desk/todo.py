@@ -9,12 +9,14 @@ from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message
 from assistant.game.drafts.reminders import reminders
 from assistant.game.game import Game
+from assistant.game.learning.offer import Offer, open_offer
 from assistant.game.manage.assumptions import Assumptions, open_assumptions
 from assistant.game.reports.activity import Activity, Question, activity, open_questions, prod
 from assistant.game.rulings.flags import open_flags
 from assistant.game.rulings.player_requests import Request, open_requests
 from assistant.game.rulings.suggestions import Suggestion, suggestions
 from assistant.gamefile import checks
+from assistant.model.post import Post
 from assistant.model.text import counted
 from assistant.rules.records import Flag
 
@@ -28,6 +30,9 @@ class Todo:
     """Unsent. With secrets hidden only the role messages: who gets a result is a secret."""
     flags: list[Flag] = field(default_factory=list)
     suggestions: list[Suggestion] = field(default_factory=list)
+    offer: Offer | None = None
+    """House rules that fit the moderator's counts better."""
+    offered_at: Post | None = None
     questions: list[Question] = field(default_factory=list)
     prods: list[Activity] = field(default_factory=list)
     requests: list[Request] = field(default_factory=list)
@@ -46,6 +51,7 @@ class Todo:
         numbers = {
             "{} to make": (sum(not draft.optional for draft in self.agenda.drafts), "post"),
             "{} to check": (len(self.flags) + len(self.suggestions) + len(self.differing), "post"),
+            "{} to look at": (len(self.offer.reasons) if self.offer else 0, "house rule"),
             "{} to send": (len(self.messages), "message"),
             "{}": (len(self.questions), "question"),
             "{} due": (len(self.prods), "prod"),
@@ -86,18 +92,20 @@ def todo(game: Game, shown: bool) -> Todo:
     unsent = [message for message in agenda.messages if not message.sent]
     unsent.sort(key=lambda message: bool(message.missing))
     last = [] if state.over else audits(state, state.day)[-1:]
-    rows = activity(game)
+    rows, offer = activity(game), open_offer(game)
     return Todo(
         agenda=agenda,
         assumed=open_assumptions(game.path),
         messages=[message for message in unsent if shown or message.draft.key.startswith("role ")],
         flags=[*agenda.holds, *(flag for flag in open_flags(game) if not _among(flag, agenda.holds))],
         suggestions=suggestions(game),
+        offer=offer,
+        offered_at=offer and next(post for post in state.moderator_posts if post.id == offer.post_id),
         questions=open_questions(game),
         prods=[row for row in rows if row.prod_due],
         requests=open_requests(game),
         to_replace=[row for row in rows if row.replacement_due],
-        differing=[audit for audit in last if audit.differences and not audit.ours],
+        differing=[audit for audit in last if audit.differences and not audit.ours and not offer],
         skipped=[entry.keys["text"] for entry in state.refusals],
         cautions=[words for words in (*checks.cautions(game.file), *cautions(game)) if words not in agenda.waiting],
     )
