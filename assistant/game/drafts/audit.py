@@ -12,15 +12,15 @@ from assistant.model.text import same_key
 from assistant.reading.html.markup import plain_lines
 from assistant.reading.moderators.counts import PostedCount, read_count
 from assistant.rules.day.moderators import COUNTS
-from assistant.rules.records import Place
+from assistant.rules.records import Place, gone_after
 from assistant.rules.state import State
 
 SLACK = 10
 """Posts by which a hand-made count may be early or late: moderators reserve a post, or count while others write."""
 _SIGNUPS = re.compile(r"(Gate|Wall|Keep|Not signed up) \(\d[/\d]*\): (.*)")
 
-Standing = Seat | str | None
-"""A vote's target, a signup's location, or neither."""
+Standing = Seat | frozenset[Seat] | str | None
+"""A vote's target, those of a player's several votes, a signup's location, or none of these."""
 History = list[tuple[Place | None, Standing]]
 
 
@@ -48,18 +48,20 @@ class CountsRead:
     """Reading a count takes longer than checking it, so replays of the same seats and posts may share this."""
 
     def __init__(self) -> None:
-        self._read: dict[tuple[str, tuple[int, ...]], tuple[list[Seat], PostedCount | None]] = {}
+        self._read: dict[tuple[str, tuple[int, ...], bool], tuple[list[Seat], PostedCount | None]] = {}
 
     def count_in(self, post: Post, state: State, living: list[Seat]) -> PostedCount | None:
-        key = post.id, tuple(map(state.seats.index, living))
+        several = state.rules.votes_each > 1
+        key = post.id, tuple(map(state.seats.index, living)), several
         if key not in self._read:
-            self._read[key] = state.seats, read_count(post.last_html, state.names, living)
+            self._read[key] = state.seats, read_count(post.last_html, state.names, living, several)
         seats, count = self._read[key]
         if count is None or seats is state.seats:
             return count
         now = dict(zip(seats, state.seats, strict=True))
         return count._replace(
-            votes={now.get(v, v): target and now.get(target, target) for v, target in count.votes.items()}
+            votes={now.get(v, v): target and now.get(target, target) for v, target in count.votes.items()},
+            several={now[v]: frozenset(now.get(t, t) for t in targets) for v, targets in count.several.items()},
         )
 
 
@@ -99,6 +101,7 @@ def _audit(
         listed.update(_listed_signups(state, post))
     elif posted := known.count_in(post, state, _alive_at_dawn(state, day)):
         listed.update(posted.votes)
+        listed.update(posted.several)
         number = posted.label[1] if posted.label and posted.label[0] == day else number
     if not listed and not marker:
         return None
@@ -121,7 +124,8 @@ def _reach(post: Post, marker: Marker | None) -> tuple[int, int]:
 
 
 def _alive_at_dawn(state: State, day: int) -> list[Seat]:
-    gone = {seat for news in state.news if news.day < day + (news.kind == "dawn") for seat in news.flips}
+    """With those who return later that day."""
+    gone = gone_after(news for news in state.news if news.day < day + (news.kind in ("dawn", "return")))
     return [seat for seat in state.seats if seat not in gone]
 
 
@@ -138,7 +142,7 @@ def _listed_signups(state: State, post: Post) -> Iterator[tuple[Seat, str | None
 
 def _history(state: State, voter: Seat, day: int, as_of: int, count: Post) -> History:
     steps: list[tuple[Place, Standing, bool]] = [
-        (move.place, move.target, move.dropped)
+        (move.place, _one_or_all(move.standing), move.dropped)
         for move in state.moves
         if move.voter is voter and move.ballot.day == day
     ]
@@ -149,6 +153,10 @@ def _history(state: State, voter: Seat, day: int, as_of: int, count: Post) -> Hi
     return [(None, None)] + [
         (Place(as_of) if ruled and place.number == as_of + 1 else place, standing) for place, standing, ruled in steps
     ]
+
+
+def _one_or_all(targets: tuple[Seat, ...]) -> Standing:
+    return frozenset(targets) if len(targets) > 1 else next(iter(targets), None)
 
 
 def _standings(history: History, first: int, last: int) -> list[Standing]:

@@ -43,7 +43,9 @@ class Reading:
         }
         """For a count and a voter, what is disputed: a vote that is overlooked for ten counts is one dispute."""
 
-    def _place(self, who: Seat | str | None) -> Hashable:
+    def _place(self, who: Seat | frozenset[Seat] | str | None) -> Hashable:
+        if isinstance(who, frozenset):
+            return frozenset(map(self._place, who))
         return self.state.seats.index(who) if who in self.state.seats else getattr(who, "name", who)
 
     @property

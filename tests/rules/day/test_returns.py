@@ -4,7 +4,7 @@ from assistant.game.drafts.agenda import due
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.counts import count
 from assistant.game.drafts.first_post import opening
-from assistant.game.reports.activity import still_playing
+from assistant.rules.day.prods import still_playing
 from assistant.gamefile.load import load
 from tests.games import GOON, NINE, TOWNIE, Table, guardians_roles, mafiamod, paste_all
 from tests.web.desks import Desk
@@ -33,7 +33,7 @@ def test_they_vote_are_voted_and_may_die_again(setup):
     game = table.game
     assert (due(game).drafts, game.state.flags, audits(game.state)[-1].differences) == ([], [], [])
     assert "Marigold (1): Pike" in count(game).text
-    assert P in [seat.name for seat in still_playing(game)]
+    assert P in [seat.name for seat in still_playing(game.state)]
     assert "Living players (7)" in opening(game).text
     assert "Pike is back in the game" in opening(game).text
     paste_all(table.vote(P, Q, F, C))

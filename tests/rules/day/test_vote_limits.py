@@ -1,10 +1,12 @@
 import pytest
 
+from assistant.game.drafts.agenda import due
+from assistant.game.drafts.audit import audits
 from assistant.game.drafts.counts import count
 from assistant.game.drafts.first_post import opening
 from assistant.gamefile.load import load
 from assistant.render.tally import tally_view
-from tests.games import NINE, Table, mafiamod
+from tests.games import MOD, NINE, Table, mafiamod
 
 M, Q, F, P, C, J, T, E, W = NINE
 LOCKED, TWO = {"locked_votes": True}, {"votes_each": 2}
@@ -102,6 +104,16 @@ def test_the_count_the_tally_and_the_opening_post():
     assert "Votes are locked" in text
     assert "replaces your old one" not in text
     assert "to take it back" not in text
+
+
+def test_a_posted_count_is_held_against_each_of_a_players_votes():
+    table = played(TWO, "Vote: Pike and Wallaby").vote("Pike and Foxglove", Q)
+    table.paste(count(table.game))
+    assert [audit.differences for audit in audits(table.game.state)] == [[]]
+    table.event("vote", post=3, player=Q, target=P)
+    assert "Quillfeather should have been listed on Pike, not on Foxglove and Pike" in due(table.game).drafts[0].text
+    table.post(MOD, "Vote count<br>Pike (2): Marigold, Quillfeather<br>Cinnabar (1): Marigold")
+    assert [each.voter.name for each in audits(table.game.state)[-1].differences] == [M]
 
 
 @pytest.mark.parametrize("rules", [LOCKED, TWO])
