@@ -99,6 +99,19 @@ def _rulings(
         elif target and each.post in posts and each.post is not None:
             yield from _as_listed(state, each, target, posts[each.post], own)
     yield from _dropping(dropped, listed, posts, notice)
+    if state.rules.votes_each > 1:
+        yield from _beside_the_listed(moves, listed)
+
+
+def _beside_the_listed(moves: list[Move], listed: list[Listed]) -> Iterator[events.PostEvent]:
+    """With several votes a player: one that stands for us beside those that the count gives them was ruled out."""
+    for voter in dict.fromkeys(each.voter for each in listed if each.head):
+        own = [move for move in moves if move.voter is voter]
+        heads, numbers = zip(*((each.head, each.post) for each in listed if each.voter is voter), strict=True)
+        for target in own[-1].standing if own else ():
+            post = next(move.place.post for move in reversed(own) if move.target is target)
+            if post and post.number not in numbers and not {target.name, *target.former} & set(heads):
+                yield events.Ignore(**at(post))
 
 
 def _day_at(state: State, number: int) -> int:

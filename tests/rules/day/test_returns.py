@@ -4,8 +4,8 @@ from assistant.game.drafts.agenda import due
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.counts import count
 from assistant.game.drafts.first_post import opening
-from assistant.rules.day.prods import still_playing
 from assistant.gamefile.load import load
+from assistant.rules.day.prods import still_playing
 from tests.games import GOON, NINE, TOWNIE, Table, guardians_roles, mafiamod, paste_all
 from tests.web.desks import Desk
 

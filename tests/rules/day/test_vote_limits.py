@@ -124,3 +124,10 @@ def test_a_game_is_taken_over_as_it_stands(tmp_path, rules):
     taken = load(tmp_path / "taken.toml")
     assert (taken.rules, [event.type for event in taken.events]) == (table.game.file.rules, ["day"])
     assert mafiamod("count", tmp_path / "taken.toml").out == mafiamod("count", path).out
+
+
+def test_taking_over_finds_the_one_of_several_votes_that_was_ruled_out(tmp_path):
+    table = played(TWO, "Vote: Pike", "Vote: Wallaby").event("ignore", post=2)
+    table.paste(count(table.game)).save(tmp_path)
+    mafiamod("adopt", tmp_path / "posts.jsonl", "--out", tmp_path / "taken.toml")
+    assert [event.post for event in load(tmp_path / "taken.toml").events if event.type == "ignore"] == [2]
