@@ -31,7 +31,7 @@ def showing(context, addresses):
     desk = context.new_page()
     desk.goto(addresses.desk)
     for name in ("A test", "Private", "Show secrets"):
-        desk.get_by_role("link", name=name).click()
+        desk.get_by_role("link", name=name, exact=True).click()
     expect(desk.locator("main")).to_contain_text(GOON)
     return desk
 
