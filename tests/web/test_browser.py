@@ -151,7 +151,7 @@ def test_pages_refresh_themselves_but_never_under_the_moderator_s_hands(browser,
             phone.goto(addresses.tallies[0])
             phone.locator("#player-1 summary").press("Enter")
             desk.goto(addresses.desk)
-            desk.get_by_role("link", name="A test").click()
+            desk.get_by_role("link", name="A test", exact=True).click()
             desk.get_by_text("Notes under each count").click()
             desk.get_by_label("Notes").fill("Half a thou")
             table.vote("Pike", "Foxglove").save(tmp_path)
