@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from assistant.forums import read_source
-from assistant.game.manage.adopting import work_out
+from assistant.game.adopting import work_out
 from assistant.model.errors import InputError
 from assistant.model.events import Day
 from assistant.model.text import same_key

@@ -7,7 +7,7 @@ import argparse
 import json
 from collections import Counter
 
-from assistant.game.manage.adopting import work_out
+from assistant.game.adopting import work_out
 from assistant.game.rulings.flags import open_flags
 from assistant.model.errors import InputError
 from benchmarks.house_games import HouseGame

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from assistant.game import count, log, open_game
-from assistant.game.manage.adopting import work_out
+from assistant.game.adopting import work_out
 from assistant.gamefile.load import loads
 from assistant.infer.findings import CannotTell
 from benchmarks.adoption import labelled_games, score

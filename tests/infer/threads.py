@@ -1,6 +1,6 @@
 """Invented hand-run threads."""
 
-from assistant.game.manage.adopting import work_out
+from assistant.game.adopting import work_out
 from assistant.model.post import Thread
 from tests.games import FIVE, MOD, Table
 

@@ -86,7 +86,7 @@ def _number(game: Game, at: str | None) -> int | None:
 def _count_source(
     source: str, at: str | None, copy: bool, moderators: tuple[str, ...], players: tuple[str, ...], setup: str | None
 ) -> None:
-    from assistant.game.manage.adopting import preview, work_out
+    from assistant.game.adopting import preview, work_out
 
     with progress() as update:
         adoption = preview(source, moderators=moderators, players=players, setup=setup, progress=update)

@@ -8,7 +8,7 @@ from assistant.cli.printing import command_line
 from assistant.cli.terminal import progress, say, show
 
 if TYPE_CHECKING:
-    from assistant.game.manage.adopting import Adoption
+    from assistant.game.adopting import Adoption
 
 
 def takes_hints(handler: Handler) -> Handler:
@@ -39,8 +39,8 @@ def adopt(source: str, out: Path, moderators: tuple[str, ...], players: tuple[st
     """
     # `count` takes its options from here, and with a game file must not pay for these.
     from assistant.cli.look.check import disagreements
+    from assistant.game import adopting
     from assistant.game.drafts.audit import audits
-    from assistant.game.manage import adopting
 
     with progress() as update:
         adoption = adopting.adopt(source, out, moderators=moderators, players=players, setup=setup, progress=update)

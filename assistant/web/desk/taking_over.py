@@ -7,7 +7,8 @@ from pathlib import Path
 
 from assistant.forums import is_url, read_source
 from assistant.forums.http.client import Client
-from assistant.game.manage import adopting, assumptions
+from assistant.game import adopting
+from assistant.game.manage import assumptions
 from assistant.game.manage.logins import keep_password
 from assistant.gamefile.load import load
 from assistant.gamefile.write import create

@@ -9,7 +9,7 @@ import pytest
 
 from assistant.demo.forum.markup import to_html
 from assistant.game import due
-from assistant.game.manage.adopting import work_out
+from assistant.game.adopting import work_out
 from assistant.game.reports.export import for_players
 from assistant.game.rulings.flags import open_flags
 from assistant.game.rulings.posted_outcomes import pins_due

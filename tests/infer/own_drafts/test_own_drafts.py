@@ -8,8 +8,8 @@ import pytest
 
 from assistant.demo.forum.markup import to_html
 from assistant.game import count, due
+from assistant.game.adopting import work_out
 from assistant.game.drafts.announcements import opening
-from assistant.game.manage.adopting import work_out
 from assistant.gamefile.load import loads
 from assistant.gamefile.setups import deals_of
 from assistant.model.gamefile import DIALECTS
