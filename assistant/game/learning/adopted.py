@@ -73,9 +73,9 @@ def _is_open(trial: Trial, found: Fit) -> bool:
         return any(kept.change.key == trial.change.key and kept.lead < ENOUGH for kept in found.kept)
     if trial.gained:
         return True
-    more_votes = len(after.state.moves) - len(best.state.moves)
     if trial.change.key == STYLE:  # A vote that another style would let in is flagged as it is.
-        return more_votes < 0 or after.standing.choices != best.standing.choices
+        return len(after.state.moves) < len(best.state.moves) or after.standing.choices != best.standing.choices
     if trial.change == NO_HAMMER:
-        return more_votes > hammer.TWILIGHT_VOTES or not hammer.is_spoken_of(best.state)
+        late_votes = hammer.votes_past_hammer(best.state, after.state)
+        return len(late_votes) > hammer.TWILIGHT_VOTES or not hammer.is_spoken_of(best.state)
     return True

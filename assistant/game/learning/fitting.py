@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from assistant.game.drafts.audit import Audit, CountsRead, audits
 from assistant.game.learning import hammer
-from assistant.game.learning.candidates import NO_HAMMER, Change, candidates
+from assistant.game.learning.candidates import NO_HAMMER, STYLE, Change, candidates
 from assistant.game.learning.habits import Habits
 from assistant.model.post import Post
 from assistant.model.seat import Seat
@@ -42,6 +42,10 @@ class Reading:
             for each in count.differences
         }
         """For a count and a voter, what is disputed: a vote that is overlooked for ten counts is one dispute."""
+
+    @property
+    def disputed(self) -> int:
+        return len(set(self.disputes.values()))
 
     def _place(self, who: Seat | frozenset[Seat] | str | None) -> Hashable:
         if isinstance(who, frozenset):
@@ -109,14 +113,26 @@ def fit(before: Reading, posts: Sequence[Post], habits: Habits, *, has_chosen: b
     best = before
     kept: list[Trial] = []
     while True:
-        is_far_off = len(set(best.disputes.values())) >= ENOUGH and 2 * len(best.agreeing) <= len(best.counts)
+        is_far_off = best.disputed >= ENOUGH and 2 * len(best.agreeing) <= len(best.counts)
         trials = [_try(change, best, posts) for change in candidates(best.state, habits, with_rare=is_far_off)]
         better = [trial for trial in trials if (trial.is_clearly_better if has_chosen else trial.is_better)]
         better = [trial for trial in better if trial.mended or not has_chosen]
-        if not better or len(kept) == _MOST_CHANGES:
+        narrowest = sorted(better, key=lambda trial: (-trial.lead, len(trial.after.state.moves)))
+        chosen = narrowest[:1] or _pair(trials, best, posts)
+        if not chosen or len(kept) >= _MOST_CHANGES:
             return Fit(before, best, kept, trials)
-        kept.append(max(better, key=lambda trial: trial.lead))
+        kept += chosen
         best = kept[-1].after
+
+
+def _pair(trials: list[Trial], best: Reading, posts: Sequence[Post]) -> list[Trial]:
+    """The right style may let in votes that make majorities, and so seem wrong until the hammer goes too."""
+    styles = [trial for trial in trials if trial.change.key == STYLE and trial.gained >= ENOUGH]
+    if not styles or not best.state.rules.hammer:
+        return []
+    first = max(styles, key=lambda trial: trial.lead)
+    second = _try(NO_HAMMER, first.after, posts)
+    return [first, second] if second.is_clearly_better and second.after.disputed + ENOUGH <= best.disputed else []
 
 
 def _that_may_act(state: State, posts: Sequence[Post], habits: Habits) -> list[Post]:
@@ -149,4 +165,6 @@ def _without_hammer(trial: Trial, before: Reading) -> Trial:
     # A day's last count may take in the votes of twilight, and one misread vote can make a hammer that never fell.
     if hammer.is_spoken_of(usual):
         return trial._replace(is_barred=hammer.days_that_went_on(without, trial.mended) < 2)
+    if hammer.days_hammered(usual) > 1 and not hammer.days_that_went_on(without, trial.mended):
+        return trial._replace(is_barred=True)
     return trial._replace(sign=hammer.sign_of_none(usual, without) if trial.after.standing != before.standing else "")

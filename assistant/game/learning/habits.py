@@ -18,6 +18,7 @@ MAX_AUTHORS = 600
 _FEWEST_VOTES = 3
 """A way of writing is a habit from this many votes on, by two players at least."""
 _MOST_WAYS = 3
+_HASHES, _NEARLY_ALL = "##vote", 0.85
 _PREFIX = r"[!#/$%+>~.]{1,3}[a-z]{0,15}"
 _MAY_HAVE_PREFIX = re.compile(r"(?:^|>)\s?(?:[!#/$%+~.]|&gt;){1,3}[a-z]{0,15}:? [\w@]", re.IGNORECASE | re.MULTILINE)
 _PREFIXED = re.compile(rf"({_PREFIX}):? (\S+(?: \S+){{0,2}})", re.IGNORECASE)
@@ -65,10 +66,11 @@ class Habits:
 
     @property
     def style(self) -> Styles:
-        """The players' habit, where the usual styles would miss most of their votes."""
+        """The players' habit, where the usual styles would miss most of their votes, or nearly all have "##"."""
         for way in self.ways(outside=())[:1]:
             own = [post for post, vote in self.votes if vote.ways[0] == way and not is_in(vote, USUAL)]
             is_shared = len(own) >= _FEWEST_VOTES and len({same_key(post.author) for post in own}) > 1
             if is_shared and len(own) > len(self.written_in(())):
                 return (way,)
-        return ()
+        is_hashes = len(self.written_in((_HASHES,))) >= max(_NEARLY_ALL * len(self.written_in(())), _FEWEST_VOTES)
+        return (_HASHES,) if is_hashes else ()

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from assistant.game.drafts.audit import Audit
-from assistant.infer.findings import at
+from assistant.infer.findings import NEVER, at
 from assistant.model.events import Eliminate, Event, Night
 from assistant.model.seat import NO_ELIMINATION
+from assistant.rules.records import Move, News
 from assistant.rules.state import State
 
 TWILIGHT_VOTES = 2
@@ -54,12 +55,40 @@ def days_that_went_on(state: State, counts: list[Audit]) -> int:
     return len({count.day for count in counts if _votes_after(state, count)})
 
 
+def votes_past_hammer(usual: State, without: State) -> list[Move]:
+    """Today's, given the replays with a hammer and without one."""
+    outcome = usual.outcome_of(usual.day)
+    return [move for move in without.moves if outcome and move.place.number > outcome.place.number]
+
+
+def _next_word(state: State, after: int) -> int:
+    return next((post.number for post in state.moderator_posts if post.number > after), NEVER)
+
+
+def _has_spoken(state: State) -> bool:
+    """Whether the moderator has posted since today's hammer, without ending the day."""
+    outcome = state.outcome_of(state.day)
+    return bool(outcome and _next_word(state, outcome.place.number) < NEVER and not state.fix_for(state.day, None))
+
+
+def _was_closed_at_once(state: State, news: News) -> bool:
+    """Whether votes made a majority, and the moderator's next post ended the day."""
+    fix = state.fix_for(news.day, None)
+    is_hammer = news.ballot and news.subject and news.ballot.has_majority(news.subject)
+    return bool(is_hammer and fix and fix.post <= _next_word(state, news.place.number))
+
+
+def days_hammered(state: State) -> int:
+    return sum(_was_closed_at_once(state, news) for news in state.news if news.day < state.day)
+
+
 def sign_of_none(usual: State, without: State) -> str:
-    """What tips the scale where the counts do not, given the replays with a hammer and without one."""
-    if is_spoken_of(usual):
+    """What tips the scale where the counts do not."""
+    if days_hammered(usual):
         return ""
-    if (later := len(without.moves) - len(usual.moves)) > TWILIGHT_VOTES:
-        return f"{later} votes follow a majority"
+    later = votes_past_hammer(usual, without)
+    if len(later) > TWILIGHT_VOTES or (later and _has_spoken(usual)):
+        return f"voting goes on past a majority, to post {later[-1].place.number}"
     for news in usual.news:
         chosen = news.subject if news.kind == "elimination" and news.subject is not NO_ELIMINATION else None
         if chosen and news.ballot and not news.ballot.has_majority(chosen) and chosen in news.ballot.leaders():

@@ -1,5 +1,8 @@
+from collections import Counter
+
 import pytest
 
+from benchmarks.house_rules import verdicts
 from tests.game.learning.threads import WAGON, into_day_two, no_hammer, written
 from tests.games import mafiamod
 from tests.infer.threads import SEVEN, HandRun, day_one, hammered
@@ -64,3 +67,9 @@ def test_bold_that_the_counts_leave_out_does_not_count():
 def test_a_slip_is_no_house_rule():
     thread = HandRun().open().dawn().vote("Pike", "Marigold", "Foxglove").vote("Cinnabar", "Marigold")
     assert rules(thread.talk(*SEVEN, *SEVEN).tally(SEVEN, Pike=["Marigold", "Foxglove"])) == {}
+
+
+def test_games_under_random_house_rules_are_counted_from_the_thread_alone():
+    found = Counter(verdicts(range(50_000, 50_060)).values())
+    assert found["right"] + found["right but unsure"] >= 57
+    assert found["right"] >= 45 and not found["silent"]
