@@ -61,7 +61,8 @@ _MAY_MATTER: dict[str, Callable[[State], bool]] = {
 """Whether another value could change anything so far. A rule that is not here is a rare one."""
 
 
-def candidates(state: State, habits: Habits, with_rare: bool) -> Iterator[Change]:
+def candidates(state: State, habits: Habits, in_question: set[str], with_rare: bool) -> Iterator[Change]:
+    """A style is tried only if it reads otherwise one of the posts `in_question`, given by their ids."""
     for key, setting in RULES.items():
         if setting.learnt and (_MAY_MATTER[key](state) if key in _MAY_MATTER else with_rare):
             yield from (Change(key, value) for value in setting.learnt if value != getattr(state.rules, key))
@@ -69,7 +70,7 @@ def candidates(state: State, habits: Habits, with_rare: bool) -> Iterator[Change
     tried = {counted}
     for styles in _styles_near(state.rules.vote_style, habits):
         written = habits.written_in(styles)
-        if written not in tried and 2 * len(written) > len(counted):
+        if written not in tried and 2 * len(written) > len(counted) and (written ^ counted) & in_question:
             tried.add(written)
             yield Change(STYLE, styles)
 

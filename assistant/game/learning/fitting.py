@@ -1,5 +1,6 @@
 """House rules on trial: the game is replayed under each, and held against the posted counts."""
 
+from bisect import bisect
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -46,6 +47,16 @@ class Reading:
     @property
     def disputed(self) -> int:
         return len(set(self.disputes.values()))
+
+    @property
+    def in_question(self) -> set[str]:
+        """The ids of today's posts, and of a disputed voter's posts on that day."""
+        state = self.state
+        dawns = [dawn.place.number for dawn in state.day_starts]
+        disputed = {(each.voter, bisect(dawns, c.post.number - 1)) for c in self.counts for each in c.differences}
+        disputed |= {(seat, len(dawns)) for seat in state.seats if not state.won}
+        posts = ((seat, post) for seat, own in state.posts_by.items() for post in own)
+        return {post.id for seat, post in posts if (seat, bisect(dawns, post.number)) in disputed}
 
     def _place(self, who: Seat | frozenset[Seat] | str | None) -> Hashable:
         if isinstance(who, frozenset):
@@ -114,7 +125,7 @@ def fit(before: Reading, posts: Sequence[Post], habits: Habits, *, has_chosen: b
     kept: list[Trial] = []
     while True:
         is_far_off = best.disputed >= ENOUGH and 2 * len(best.agreeing) <= len(best.counts)
-        trials = [_try(change, best, posts) for change in candidates(best.state, habits, with_rare=is_far_off)]
+        trials = [_try(change, best, posts) for change in candidates(best.state, habits, best.in_question, is_far_off)]
         better = [trial for trial in trials if (trial.is_clearly_better if has_chosen else trial.is_better)]
         better = [trial for trial in better if trial.mended or not has_chosen]
         narrowest = sorted(better, key=lambda trial: (-trial.lead, len(trial.after.state.moves)))
