@@ -9,6 +9,7 @@ from assistant.model.clock import Clock
 from assistant.model.events import Event
 from assistant.model.gamefile import GameFile
 from assistant.model.post import Thread
+from assistant.model.remembering import share_memory
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 
@@ -38,7 +39,10 @@ class Game:
     def with_reading(self, read_at: datetime | None, warnings: tuple[str, ...]) -> "Game":
         """The same posts as read at another time, or with other warnings. Neither is a reason to replay."""
         game = replace(self, thread=replace(self.thread, read_at=read_at, warnings=warnings))
-        return game.with_state(self.state) if "state" in vars(self) else game
+        if "state" in vars(self):
+            game = game.with_state(self.state)
+            share_memory(self, game)
+        return game
 
     def supposing(self, *events: Event) -> "Game":
         """The game as it would be with these events, which are not written anywhere."""

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from urllib.parse import quote
 
 from assistant.model.post import Post
+from assistant.model.remembering import remembered
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Seat
 from assistant.render.views import (
     AwayView,
@@ -37,6 +38,11 @@ _FATES = {
 
 def game_view(state: State, telling: Collection[News] = ()) -> GameView:
     """`telling` is the news that the draft being written is about to make public."""
+    return _game_view(state, frozenset(telling))
+
+
+@remembered
+def _game_view(state: State, telling: frozenset[News]) -> GameView:
     told = {news for news in state.news if (news.told or news in telling) and not news.after_win}
     won = state.won if state.won in told else None
     players = {seat: _player(state, seat, told) for seat in state.seats}

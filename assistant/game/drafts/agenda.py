@@ -12,13 +12,16 @@ from assistant.game.references import now
 from assistant.game.typed_times import NO_ZONE, lacks_zone
 from assistant.model import events
 from assistant.model.advice import Advice, Cure
-from assistant.model.seat import NO_ELIMINATION
+from assistant.model.remembering import remembered
+from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import counted, listed
 from assistant.render.secret import unheard_in
 from assistant.rules.day.moderators import COUNTS
 from assistant.rules.day.ties import choices_at_deadline
 from assistant.rules.day.twilight import deaths_after
 from assistant.rules.records import Flag, News
+
+_MOST_POSTS_NAMED = 10
 
 
 @dataclass
@@ -78,6 +81,7 @@ def cautions(game: Game) -> list[str]:
     return [*_unseen_moderators(game), *unseated, *[Advice(missing, Cure.PAST_NIGHT)] * unheard]
 
 
+@remembered
 def _unseen_moderators(game: Game) -> list[str]:
     posts, roster = game.thread.posts, game.state.roster
     if not posts or posts[0].number > 1 or any(roster.is_moderator(post.author) for post in posts):
@@ -145,7 +149,9 @@ def _follows_from_the_outcome(game: Game, news: News) -> bool:
 
 def _until_ruled(flags: list[Flag]) -> str:
     numbers = sorted({flag.place.number for flag in flags})
-    return f"is not drafted until you have ruled on post{'s' * (len(numbers) > 1)} {listed(map(str, numbers))}."
+    more = len(numbers) - _MOST_POSTS_NAMED
+    posts = listed(map(str, [*numbers[:_MOST_POSTS_NAMED], f"{more} more"] if more > 1 else numbers))
+    return f"is not drafted until you have ruled on post{'s' * (len(numbers) > 1)} {posts}."
 
 
 def _unheard(game: Game, night: int) -> str:
@@ -173,13 +179,28 @@ def _dawn(game: Game, agenda: Agenda) -> None:
         fact = f"Day 2 waits for the mafia's {'confirmed townie' if chosen else 'swap'}.{late}"
         agenda.waiting.append(Advice(fact, Cure.NIGHT))
         return
-    dawn = game.supposing(events.Day(**now(game), number=state.day + 1))
-    if news := dawn.state.dawn_of(state.day + 1):
-        news.told = None
+    dawn = _with_next_dawn(game)
     waits = len(agenda.waiting)
     _news(dawn, agenda, game)
     if len(agenda.waiting) == waits:
         agenda.messages = messages_of(dawn) if state.day else agenda.messages
+
+
+@remembered
+def _with_next_dawn(game: Game) -> Game:
+    day = game.state.day + 1
+    dawn = game.supposing(events.Day(**now(game), number=day))
+    if news := dawn.state.dawn_of(day):
+        news.told = None
+    return dawn
+
+
+@remembered
+def _with_day_ended(game: Game, choice: Seat) -> Game:
+    keys = now(game)
+    return game.supposing(
+        events.Night(**keys) if choice is NO_ELIMINATION else events.Eliminate(**keys, player=choice.name)
+    )
 
 
 def _at_deadline(game: Game, agenda: Agenda) -> None:
@@ -203,12 +224,11 @@ def _at_deadline(game: Game, agenda: Agenda) -> None:
         fact = f"{passed} with a tie between {listed(seat.name for seat in leaders)}."
         by_lot = state.rules.ties == "lot"
         agenda.waiting.append(Advice(fact, Cure.LOT) if by_lot else Advice(f"{fact} Rule on it.", Cure.END_DAY))
-    elif leaders == [NO_ELIMINATION]:
-        _news(game.supposing(events.Night(**now(game))), agenda, game)
     else:
-        _news(game.supposing(events.Eliminate(**now(game), player=leaders[0].name)), agenda, game)
+        _news(_with_day_ended(game, leaders[0]), agenda, game)
 
 
+@remembered
 def _count_is_stale(game: Game) -> bool:
     state = game.state
     changed = counts.last_change(state)

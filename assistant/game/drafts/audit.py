@@ -1,18 +1,21 @@
 """The counts that moderators have posted, held against the thread. It never changes our own count."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from assistant.model.marker import Marker
 from assistant.model.post import Post
+from assistant.model.remembering import remembered
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
 from assistant.reading.html.markup import plain_lines
 from assistant.reading.moderators.counts import PostedCount, read_count
 from assistant.rules.day.moderators import COUNTS
-from assistant.rules.records import Place, gone_after
+from assistant.rules.records import Move, Place, gone_after
 from assistant.rules.state import State
 
 SLACK = 10
@@ -65,12 +68,19 @@ class CountsRead:
         )
 
 
+@remembered
+def counts_read(state: State) -> CountsRead:
+    return CountsRead()
+
+
+@remembered
 def audits(state: State, day: int | None = None, known: CountsRead | None = None) -> list[Audit]:
     """Every count in the moderators' posts, or those since one day began."""
-    dawns, known = state.day_starts, known or CountsRead()
+    dawns, known = state.day_starts, known or counts_read(state)
     markers = {p.place.post.id: p.marker for p in state.pasted if p.place.post and p.marker.kind in COUNTS}
     others = {p.place.post.id for p in state.pasted if p.place.post} - markers.keys()
     found: list[Audit] = []
+    highest: defaultdict[int, int] = defaultdict(int)
     for post in state.moderator_posts:
         begun = [dawn for dawn in dawns if dawn.place.number <= post.number]
         if not begun or day not in (None, begun[-1].day) or post.deleted or post.id in others:
@@ -79,22 +89,22 @@ def audits(state: State, day: int | None = None, known: CountsRead | None = None
         # The post that starts a day may still carry the last count of the day before.
         both = begun[-2:] if begun[-1].place.number == post.number else begun[-1:]
         candidates = [marker.day] if marker else [dawn.day for dawn in reversed(both)]
-        tried = [audit for each in candidates if (audit := _audit(state, post, each, marker, found, known))]
-        if tried:
-            found.append(min(tried, key=lambda audit: len(audit.differences)))
+        tried = (_audit(state, post, each, marker, highest[each] + 1, known) for each in candidates)
+        if best := min(filter(None, tried), key=lambda audit: len(audit.differences), default=None):
+            found.append(best)
+            highest[best.day] = max(highest[best.day], best.number)
     return found
 
 
+@remembered
 def labels_used(state: State) -> list[int]:
     """The numbers of today's counts, ours and hand-made."""
     ours = [p.marker.number for p in state.pasted if p.marker.kind in COUNTS and p.marker.day == state.day]
     return ours + [audit.number for audit in audits(state, state.day) if audit.day == state.day]
 
 
-def _audit(
-    state: State, post: Post, day: int, marker: Marker | None, earlier: list[Audit], known: CountsRead
-) -> Audit | None:
-    number = max((audit.number for audit in earlier if audit.day == day), default=0) + 1
+def _audit(state: State, post: Post, day: int, marker: Marker | None, number: int, known: CountsRead) -> Audit | None:
+    """`number` is the count's unless it gives its own."""
     signups = state.fortress is not None and day == 1
     listed: dict[Seat, Standing] = {}
     if signups:
@@ -108,7 +118,7 @@ def _audit(
     as_of, slack = _reach(post, marker)
     differences = []
     for voter, standing in listed.items():
-        history = _history(state, voter, day, as_of, post)
+        history = _history(state, voter, day, as_of, slack, post)
         if standing not in _standings(history, as_of - slack, as_of + slack):
             place, actual = [each for each in history if each[0] is None or each[0].number <= as_of][-1]
             differences.append(Difference(voter, standing, actual, place, signups))
@@ -140,11 +150,18 @@ def _listed_signups(state: State, post: Post) -> Iterator[tuple[Seat, str | None
                     yield seat, None if row[1].startswith("Not") else row[1]
 
 
-def _history(state: State, voter: Seat, day: int, as_of: int, count: Post) -> History:
+@remembered
+def _moves_of(state: State, voter: Seat, day: int) -> list[Move]:
+    return [move for move in state.moves if move.voter is voter and move.ballot.day == day]
+
+
+def _history(state: State, voter: Seat, day: int, as_of: int, slack: int, count: Post) -> History:
+    """From the last move that is surely before the count, to the last that it may show."""
+    moves = _moves_of(state, voter, day)
+    first = bisect_left(moves, as_of - slack, key=lambda move: move.place.number)
+    end = bisect_right(moves, as_of + slack + 1, key=lambda move: move.place.number)
     steps: list[tuple[Place, Standing, bool]] = [
-        (move.place, _one_or_all(move.standing), move.dropped)
-        for move in state.moves
-        if move.voter is voter and move.ballot.day == day
+        (move.place, _one_or_all(move.standing), move.dropped) for move in moves[max(first - 1, 0) : end]
     ]
     if state.fortress and day == 1 and voter in state.fortress.signups:
         place = state.fortress.signed_at[voter]

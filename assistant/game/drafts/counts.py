@@ -6,6 +6,7 @@ from assistant.game.drafts.audit import Audit, Difference, Standing, labels_used
 from assistant.game.drafts.draft import Draft, public_draft, writer
 from assistant.game.game import Game
 from assistant.model.marker import Marker
+from assistant.model.remembering import remembered
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.render.public import game_view, post_view
@@ -29,6 +30,7 @@ def count(game: Game, at: int | None = None) -> Draft:
     return replace(draft, key=f"{marker.label} after post {last_change(state)}", optional=True)
 
 
+@remembered
 def last_change(state: State) -> int | None:
     """The post at which today's votes or signups last changed."""
     places = [move.place for move in state.moves if move.ballot.day == state.day]

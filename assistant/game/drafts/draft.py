@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import lru_cache
 from typing import Any
 
 from assistant.game.game import Game
@@ -56,7 +57,7 @@ def writer(
     game: Game, template: str, marker: Marker | None, variables: Mapping[str, Any]
 ) -> Callable[[str, str | None], str]:
     """Rendering waits until the text is wanted: a status needs only titles, and Jinja is slow to import."""
-    file = game.file
+    file, own_dialect, templates = game.file, game.dialect, game.templates
     rules = {key: in_words(value) if isinstance(value, timedelta) else value for key, value in file.rules}
     if marker and marker.kind == "dawn" and (length := file.rules.length_of_day(marker.day)):
         rules["day_length"] = in_words(length)
@@ -67,9 +68,10 @@ def writer(
         from assistant.render.posts import render
 
         known = {**common, **variables, "flavour": Own(flavour.strip())}
-        return render(f"{template}.j2", known, marker, dialect or game.dialect, file.colours, game.templates)
+        return render(f"{template}.j2", known, marker, dialect or own_dialect, file.colours, templates)
 
-    return write
+    # A game's own templates may be edited at any time.
+    return write if templates else lru_cache(maxsize=1)(write)
 
 
 def public_draft(game: Game, template: str, title: str, marker: Marker, /, **variables: Any) -> Draft:

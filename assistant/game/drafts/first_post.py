@@ -12,6 +12,7 @@ from assistant.gamefile.setups import shipped
 from assistant.model.gamefile import GameFile
 from assistant.model.marker import Marker
 from assistant.model.post import Post
+from assistant.model.remembering import remembered
 from assistant.model.sections import OURS
 from assistant.model.text import listed
 from assistant.reading.roles.book import RoleBook
@@ -50,6 +51,7 @@ class Outdated(NamedTuple):
         return f"The opening post{where} is out of date: {listed(self.parts)} have changed.{keep}"
 
 
+@remembered
 def opening(game: Game) -> Draft:
     """The opening post as the game stands now."""
     view, history = _views(game)
@@ -63,6 +65,7 @@ def our_wording(game: Game, key: str) -> str:
     return writer(game, "opening/wording", None, variables)("", None).partition("\n")[2].strip()
 
 
+@remembered
 def outdated(game: Game) -> Outdated | None:
     """None while a copy in the thread is current, or if ours was never posted."""
     copies = [pasted for pasted in game.state.pasted if pasted.marker.kind == "opening"]
@@ -85,6 +88,7 @@ def outdated(game: Game) -> Outdated | None:
     return Outdated(post, parts, shared) if parts else None
 
 
+@remembered
 def _views(game: Game) -> tuple[GameView, HistoryView]:
     state = public_state(game.state, game.thread.posts)
     return told_view(state), history_view(state, ((each.day, each.number, each.post) for each in audits(state)))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from assistant.model.advice import Advice, Cure
+from assistant.model.remembering import remembered
 from assistant.model.seat import Seat
 from assistant.model.text import counted
 from assistant.reading.moderators.counts import read_count
@@ -23,6 +24,7 @@ class Seatless(NamedTuple):
         return Advice(f"{self.name} has no seat, but {voted} and {listed}. A player seems to be missing.", cure)
 
 
+@remembered
 def counted_without_a_seat(state: State, since: int = 0) -> list[Seatless]:
     """By the counts from a post on. Votes that the moderator has let stand, or ignored, are settled."""
     votes: defaultdict[str, list[int]] = defaultdict(list)

@@ -4,12 +4,13 @@ from collections.abc import Hashable
 from pathlib import Path
 from typing import NamedTuple
 
-from assistant.game.drafts.audit import SLACK, CountsRead
+from assistant.game.drafts.audit import SLACK, counts_read
 from assistant.game.game import Game
 from assistant.game.learning.fitting import Reading, fit
 from assistant.game.learning.habits import Habits
 from assistant.game.manage.settings import change_settings
 from assistant.model.events import Event
+from assistant.model.remembering import remembered
 from assistant.model.setting import as_typed
 from assistant.rules.state import State
 
@@ -36,6 +37,7 @@ _known: dict[Path, tuple[Hashable, Offer | None]] = {}
 """Each game's last answer, and what it rested on: talk long after a count costs no new trials."""
 
 
+@remembered
 def better_rules(game: Game) -> Offer | None:
     state = game.state
     if not state.moderator_posts:
@@ -63,7 +65,7 @@ def take(game: Game, offer: Offer, override: bool = False) -> None:
 
 
 def _find(game: Game) -> Offer | None:
-    before = Reading(game.state, CountsRead())
+    before = Reading(game.state, counts_read(game.state))
     if all(count.ours or not count.differences for count in before.counts):
         return None
     found = fit(before, game.thread.posts, Habits(game.thread.posts), has_chosen=True)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from assistant.game.drafts.agenda import deadline_passed
 from assistant.game.game import Game
 from assistant.model.numbering import thread_of
+from assistant.model.remembering import remembered
 from assistant.rules.records import News
 from assistant.store.database import Store, digest
 
@@ -41,12 +42,15 @@ def reread_wanted(game: Game) -> Reread | None:
         return None
     day = min((news.day for news in untold), default=state.day)
     began = dawn.place.number if (dawn := state.dawn_of(day)) else 0
+    return Reread(*_extent_from(game, began), digest(f"{game.thread.url}{'+' * len(game.file.threads)} {reasons}"))
+
+
+@remembered
+def _extent_from(game: Game, first: int) -> tuple[tuple[int, ...], int]:
+    """How many posts each thread shows before that one, and how many are shown from there on."""
     shown = [post.number for post in game.thread.posts if not post.deleted]
-    before = Counter(thread_of(number) for number in shown if number < began)
-    starts = tuple(before[thread] for thread in range(1, len(game.file.sources) + 1))
-    return Reread(
-        starts, len(shown) - before.total(), digest(f"{game.thread.url}{'+' * len(game.file.threads)} {reasons}")
-    )
+    before = Counter(thread_of(number) for number in shown if number < first)
+    return tuple(before[thread] for thread in range(1, len(game.file.sources) + 1)), len(shown) - before.total()
 
 
 def _named(news: News) -> str:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from bisect import bisect_left
 from dataclasses import replace
 from datetime import UTC, datetime, time
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.marker import Marker
 from assistant.model.post import Post
+from assistant.model.remembering import remembered
 from assistant.model.seat import Seat
 from assistant.model.text import in_words, same_key
 from assistant.reading.absences import asks_to_leave, says_away
@@ -70,7 +72,7 @@ def _activity(game: Game, seat: Seat) -> Activity:
     return Activity(
         seat=seat,
         posts=len(posts),
-        posts_today=sum(post.number >= dawn[0].place.number for post in posts) if dawn else 0,
+        posts_today=len(posts) - bisect_left(posts, dawn[0].place.number, key=lambda post: post.number) if dawn else 0,
         last_post=last,
         last_seen=seen,
         away_until=away if away and away > moment else None,
@@ -125,6 +127,7 @@ def set_away(game: Game, player: Seat, until: str) -> list[events.Event]:
     return [events.Away(**now(game), player=player.name, until=back)]
 
 
+@remembered
 def open_questions(game: Game) -> list[Question]:
     """Those since the previous day began. One is closed by a ruling, by being quoted, or by the count it asks for."""
     state = game.state
@@ -140,15 +143,13 @@ def open_questions(game: Game) -> list[Question]:
     ]
     answers = [(post.number, _bare(post.last_html)) for post in state.moderator_posts if asked and post.number >= first]
     last_count = max((audit.post.number for audit in audits(state, state.day)), default=first) if asked else first
-    return sorted(
-        (
-            question
-            for question in asked
-            if not any(number > question.post.number and _bare(question.text)[:60] in text for number, text in answers)
-            and not (question.post.number < last_count and _ASKS_FOR_COUNT.search(question.text))
-        ),
-        key=lambda question: question.post.number,
-    )
+
+    def is_open(question: Question) -> bool:
+        words, asked_at = _bare(question.text)[:60], question.post.number
+        is_quoted = any(number > asked_at and words in text for number, text in answers)
+        return not is_quoted and not (asked_at < last_count and _ASKS_FOR_COUNT.search(question.text))
+
+    return sorted(filter(is_open, asked), key=lambda question: question.post.number)
 
 
 def _is_request(line: str) -> bool:

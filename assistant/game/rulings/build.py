@@ -13,6 +13,7 @@ from assistant.model.errors import IllegalRuling, InputError
 from assistant.model.events import Ruling
 from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
+from assistant.model.remembering import remembered
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.rules.day.intent import commands_in
@@ -135,11 +136,17 @@ def take_edit(game: Game, post: Post) -> Ruling:
 def replace_player(game: Game, player: str, by: str, post: Post | None = None) -> Ruling:
     """By default from now, or from a vote of the newcomer's that is flagged today for want of a seat."""
     seat, by = find_player(game, player), _name(by)
-    as_shown = {same_key(each.author): each.author for each in game.thread.posts}
     post = post or _first_seatless_vote(game, seat, by)
-    return [events.Replace(**at(game, post), player=seat.name, by=as_shown.get(same_key(by), by))]
+    return [events.Replace(**at(game, post), player=seat.name, by=_authors(game).get(same_key(by), by))]
 
 
+@remembered
+def _authors(game: Game) -> dict[str, str]:
+    """Each as the forum shows them."""
+    return {same_key(post.author): post.author for post in game.thread.posts}
+
+
+@remembered
 def _first_seatless_vote(game: Game, seat: Seat, newcomer: str) -> Post | None:
     state = game.state
     outcome = state.outcome_of(state.day)

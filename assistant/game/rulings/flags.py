@@ -7,6 +7,7 @@ from assistant.game.references import at, reference
 from assistant.game.rulings import build, seats
 from assistant.model import events
 from assistant.model.post import Post
+from assistant.model.remembering import remembered
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.fortress import Fortress, open_locations
 from assistant.rules.records import Flag
@@ -21,6 +22,7 @@ class Choice(NamedTuple):
     """False for the many that are possible only because nothing points to one."""
 
 
+@remembered
 def open_flags(game: Game) -> list[Flag]:
     """Flags and guessed votes that still matter: those of a day whose end has been posted no longer do."""
     state = game.state
@@ -64,7 +66,7 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
             ruling, command = seats.add_account(game, name, post.author), ("alias", name, post.author, "--account")
             found.append(Choice(f"It is another account of {name}", ruling, command, False))
     elif flag.kind == "dawn" and not game.state.fortress:
-        found += _day_ends(game, flag, post)
+        found += _day_ends(game, flag.day, post)
     elif flag.kind == "early":
         found += _day_starts(game, flag, post)
     elif flag.seat and flag.kind in ("vote", "late", "guess", "signup"):
@@ -72,14 +74,15 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
     return found
 
 
-def _day_ends(game: Game, flag: Flag, post: Post) -> list[Choice]:
+@remembered
+def _day_ends(game: Game, day: int, post: Post) -> list[Choice]:
     """How the day before may have ended. The post itself then starts the next."""
     then, where = game.state_at(post.number - 1), ("--post", reference(post))
-    keys = {**at(game, post), "day": flag.day}
+    keys = {**at(game, post), "day": day}
     leaders = [seat for ballot in then.ballots for seat in ballot.leaders()]
-    found = [Choice(f"Day {flag.day} ended with no elimination", [events.Night(**keys)], ("night", *where))]
+    found = [Choice(f"Day {day} ended with no elimination", [events.Night(**keys)], ("night", *where))]
     for seat in then.living:
-        label = f"Day {flag.day} ended with {seat.name} eliminated"
+        label = f"Day {day} ended with {seat.name} eliminated"
         elimination = events.Eliminate(**keys, player=seat.name)
         found.append(Choice(label, [elimination], ("eliminate", seat.name, *where), seat in leaders))
     return found

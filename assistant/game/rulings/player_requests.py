@@ -1,6 +1,6 @@
 """What players ask for in the thread, an absence or a replacement, with the rulings that settle it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
@@ -11,6 +11,7 @@ from assistant.game.rulings import seats
 from assistant.game.rulings.flags import Choice
 from assistant.model import events
 from assistant.model.post import Post
+from assistant.model.remembering import remembered
 from assistant.model.seat import Seat
 from assistant.reading.absences import asks_to_leave, says_away
 from assistant.rules.day.phases import known_time
@@ -42,31 +43,35 @@ def open_requests(game: Game) -> list[Request]:
     return sorted(filter(None, found), key=lambda request: request.post.number)
 
 
-def _unruled_posts(game: Game, seat: Seat, ruled: Place | None) -> Iterator[Post]:
-    """The present holder's, the latest first."""
+@remembered
+def _last_said(
+    game: Game, seat: Seat, ruled: Place | None, words_in: Callable[[str], str | None]
+) -> tuple[Post, str] | None:
+    """The present holder's latest post with such words, unless there has been a ruling since."""
     state = game.state
     came = [news.place for news in state.news if news.kind == "replacement" and news.subject is seat]
     yesterday = [dawn.place for dawn in state.day_starts[-2:-1]]
     first = max((place.number for place in (*came, *yesterday, ruled) if place), default=0)
-    return (post for post in reversed(state.posts_by[seat]) if post.number >= first and not post.deleted)
+    posts = (post for post in reversed(state.posts_by[seat]) if post.number >= first and not post.deleted)
+    return next(((post, words) for post in posts if (words := words_in(post.last_html))), None)
 
 
 def _leaving(game: Game, seat: Seat) -> Request | None:
     reprieve = game.state.reprieves.get(seat)
-    for post in _unruled_posts(game, seat, reprieve.place if reprieve else None):
-        if words := asks_to_leave(post.last_html):
-            yes = Choice("Seek a replacement", seats.seek_replacement(game, seat), ("replace", seat.name))
-            no = Choice("They stay", seats.let_stay(game, seat), ("replace", seat.name, "--stay"))
-            return Request("leave", seat, post, words, [yes, no])
-    return None
+    said = _last_said(game, seat, reprieve.place if reprieve else None, asks_to_leave)
+    if said is None:
+        return None
+    yes = Choice("Seek a replacement", seats.seek_replacement(game, seat), ("replace", seat.name))
+    no = Choice("They stay", seats.let_stay(game, seat), ("replace", seat.name, "--stay"))
+    return Request("leave", seat, *said, [yes, no])
 
 
 def _absence(game: Game, seat: Seat) -> Request | None:
     state, moment = game.state, game.clock.now()
-    posts = _unruled_posts(game, seat, state.away_ruled_at.get(seat))
-    post, words = next(((post, words) for post in posts if (words := says_away(post.last_html))), (None, ""))
-    if post is None:
+    said = _last_said(game, seat, state.away_ruled_at.get(seat), says_away)
+    if said is None:
         return None
+    post, words = said
     said_at = known_time(state, post) or (post.time.replace(tzinfo=UTC) if post.time else moment)
     until = return_time(words, said_at.astimezone(game.file.zone or UTC))
     if (until or said_at + UNDATED_FOR) <= moment:

@@ -13,6 +13,7 @@ from assistant.infer.posts.statements import Statement
 from assistant.model import events
 from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
+from assistant.model.remembering import remembered
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.reading.moderators.planted import Planted
@@ -44,6 +45,7 @@ class _Told(NamedTuple):
     command: tuple[str, ...]
 
 
+@remembered
 def suggestions(game: Game) -> list[Suggestion]:
     """In the thread's order. An `accept` event for a post dismisses those of that post."""
     state = game.state

@@ -13,6 +13,7 @@ from assistant.game.game import Game
 from assistant.game.manage.putting_away import is_archived
 from assistant.model.advice import Advice
 from assistant.model.errors import InputError, MafiamodError
+from assistant.model.remembering import remembered
 from assistant.watch.watcher import Watcher
 from assistant.web.publish import Publisher, kept_fresh_in
 from assistant.web.served_games import ServedGame, ServedGames, free_path
@@ -100,8 +101,7 @@ class DeskContext:
 
     def stamp(self, game: Game) -> str:
         """Changes with each ruling and each phase. A form that was drawn under another stamp is out of date."""
-        rulings = [event for event in game.file.events if not event.automatic]
-        return self.digest(f"stamp {game.path} {game.state.phase} {rulings}")
+        return self.digest(f"stamp {game.path} {game.state.phase} {_rulings_in_words(game)}")
 
     def read(self, path: Path) -> bool:
         """Have the thread read now, and say whether that is finished. An archived game's is left alone."""
@@ -121,6 +121,11 @@ class DeskContext:
 
     def notice(self, key: str) -> Feedback | None:
         return self._notices.get(key)
+
+
+@remembered
+def _rulings_in_words(game: Game) -> str:
+    return str([event for event in game.file.events if not event.automatic])
 
 
 def desk_context() -> DeskContext:

@@ -7,6 +7,7 @@ from assistant.game.game import Game
 from assistant.game.loading.changes import is_live
 from assistant.game.loading.expected_edits import expect_edit
 from assistant.model.events import Posted
+from assistant.model.remembering import remembered
 from assistant.model.text import listed
 from assistant.web.desk.context import Feedback, desk_context
 from assistant.web.served_games import ServedGame
@@ -15,6 +16,7 @@ ON_MY_WORD = "on my word"
 NOT_IN_SAVED_PAGES = "Your post is not in the saved pages, so it is marked as posted on your word."
 
 
+@remembered
 def times_posted(game: Game, label: str) -> int:
     """How often the draft with that last line stands in the thread. A mark by the moderator is not counted."""
     own = [each.marker.words for each in game.state.pasted if each.marker.label == label]

@@ -30,13 +30,14 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.errors import MafiamodError
 from assistant.model.gamefile import MAX_OWN_TEXT
 from assistant.model.post import Post
+from assistant.model.remembering import remembered
 from assistant.model.roles import USUAL_SIDES
 from assistant.reading.html.markup import text_lines
 from assistant.render.entries import describe
 from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.secret import is_composed
-from assistant.render.tally import public_state, tally_view
+from assistant.render.tally import TallyView, public_state, tally_view
 from assistant.rules.day.support import HOLDING_POSTS
 from assistant.rules.fortress import confirmable, legal_swaps
 from assistant.web.desk import night_form
@@ -60,6 +61,8 @@ from assistant.web.served_games import ServedGame
 PAGES = {"now": "Now", "players": "Players", "rulings": "Rulings", "private": "Private", "settings": "Settings"}
 LONGEST_POST = 3000
 LOG_LINES = 300
+MOST_CARDS = 5
+"""Of one kind on the Now page, unless all are asked for."""
 
 routes = Blueprint("show", __name__)
 
@@ -124,7 +127,7 @@ def _facts(served_game: ServedGame) -> dict[str, Any]:
         "losses": losses(served_game.path, file) if file else Losses([]),
         "title": file.title if file else served_game.path.stem,
         "game": game,
-        "tally": tally_view(public_state(game.state, game.thread.posts)) if game else None,
+        "tally": _tally(game) if game else None,
         "read_at": game and game.thread.read_at,
         "unread": isinstance(trouble, NothingStored),
         "trouble": trouble and Advice.of(trouble),
@@ -137,11 +140,16 @@ def _facts(served_game: ServedGame) -> dict[str, Any]:
     }
 
 
+@remembered
+def _tally(game: Game) -> TallyView:
+    return tally_view(public_state(game.state, game.thread.posts))
+
+
 def _game_page(name: str, page: str) -> Response:
     facts, shown = _facts(find(name)), secrets_shown()
     game = facts["game"]
     link = partial(url_for, f"show.{page}", name=name)
-    here = {key: request.args[key] for key in ("said", "post", "draft") if key in request.args}
+    here = {key: request.args[key] for key in ("said", "post", "draft", "all") if key in request.args}
     variables = facts | {
         "page": page,
         "pages": PAGES,
@@ -205,7 +213,13 @@ def _asked_for(drafts: list[Draft]) -> Draft | None:
 
 
 def _now(game: Game, shown: bool) -> dict[str, Any]:
-    return {"todo": todo(game, shown), "unchecked": awaits_reread(game), "holding_posts": HOLDING_POSTS}
+    return {
+        "todo": todo(game, shown),
+        "unchecked": awaits_reread(game),
+        "holding_posts": HOLDING_POSTS,
+        "most_cards": MOST_CARDS,
+        "in_full": request.args.get("all"),
+    }
 
 
 def _players(game: Game, shown: bool) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from assistant.game.rulings.player_requests import Request, open_requests
 from assistant.game.rulings.suggestions import Suggestion, suggestions
 from assistant.gamefile import checks
 from assistant.model.post import Post
+from assistant.model.remembering import remembered
 from assistant.model.text import counted
 from assistant.rules.records import Flag
 
@@ -97,7 +98,7 @@ def todo(game: Game, shown: bool) -> Todo:
         agenda=agenda,
         assumed=open_assumptions(game.path),
         messages=[message for message in unsent if shown or message.draft.key.startswith("role ")],
-        flags=[*agenda.holds, *(flag for flag in open_flags(game) if not _among(flag, agenda.holds))],
+        flags=agenda.holds + _without(open_flags(game), agenda.holds),
         suggestions=suggestions(game),
         offer=offer,
         offered_at=offer and next(post for post in state.moderator_posts if post.id == offer.post_id),
@@ -106,14 +107,20 @@ def todo(game: Game, shown: bool) -> Todo:
         requests=open_requests(game),
         to_replace=[row for row in rows if row.replacement_due],
         differing=[audit for audit in last if audit.differences and not audit.ours and not offer],
-        skipped=[entry.keys["text"] for entry in state.refusals],
+        skipped=_skipped(game),
         cautions=[words for words in (*checks.cautions(game.file), *cautions(game)) if words not in agenda.waiting],
     )
 
 
-def _among(flag: Flag, flags: list[Flag]) -> bool:
+def _without(flags: list[Flag], others: list[Flag]) -> list[Flag]:
     # A guess is made into a flag anew each time that it is asked for.
-    return any((flag.place, flag.kind, flag.reason) == (other.place, other.kind, other.reason) for other in flags)
+    listed = {(other.place, other.kind, other.reason) for other in others}
+    return [flag for flag in flags if (flag.place, flag.kind, flag.reason) not in listed] if listed else flags
+
+
+@remembered
+def _skipped(game: Game) -> list[str]:
+    return [entry.keys["text"] for entry in game.state.refusals]
 
 
 def on_request(game: Game) -> list[Draft]:
