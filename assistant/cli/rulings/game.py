@@ -151,7 +151,7 @@ def undo(game: Game, numbers: tuple[int, ...], only_list: bool, post: str | None
     N is its number as --list gives it. The numbers move up when an earlier ruling goes.
 
     \b
-    Examples:
+    Example:
       mafiamod undo game.toml
       mafiamod undo game.toml --list
     """
