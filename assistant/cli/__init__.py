@@ -3,6 +3,7 @@
 import atexit
 import errno
 import gc
+import inspect
 import os
 import sys
 from importlib import import_module
@@ -62,6 +63,13 @@ def _nearest(typed: str) -> str:
     return f" Did you mean {listed(map(repr, near), 'or')}?" if near else ""
 
 
+def _with_examples(command: click.Command) -> click.Command:
+    """The `$` lines that end its docstring get a heading, and the mark that keeps click from rewrapping them."""
+    words, *examples = inspect.cleandoc(command.help or "").split("\n$ ")
+    command.help = "\n  ".join([f"{words}\n\b\nExample:", *examples]) if examples else command.help
+    return command
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_FILES)
@@ -70,7 +78,7 @@ class _Commands(click.Group):
         if cmd_name not in _FILES:
             return None
         found = vars(import_module(f"assistant.cli.{_FILES[cmd_name]}")).values()
-        return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
+        return _with_examples(next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name))
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -89,14 +97,13 @@ class _Commands(click.Group):
                 formatter.write_dl([(f"{name:10}", each.get_short_help_str(99)) for name, each in commands if each])
 
 
+@_with_examples
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mafiamod")
 def mafiamod() -> None:
     """Counts votes, runs the rules and drafts the posts for a game of forum Mafia. It never posts to a forum.
 
-    \b
-    Example:
-      mafiamod count game.toml
+    $ mafiamod count game.toml
     """
 
 

@@ -45,10 +45,8 @@ def count(
     Give a game file, or with none a SOURCE: a link to the thread, saved pages or a posts file. Then the moderators,
     the players and the setup are worked out from the thread, unless you give them.
 
-    \b
-    Example:
-      mafiamod count game.toml --copy
-      mafiamod count "https://forum.example/viewtopic.php?t=12"
+    $ mafiamod count game.toml --copy
+    $ mafiamod count "https://forum.example/viewtopic.php?t=12"
     """
     if _is_source(game):
         if offline and is_url(game):

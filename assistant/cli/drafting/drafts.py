@@ -40,11 +40,9 @@ def opening(
 
     Paste it over the thread's first post whenever that is out of date.
 
-    \b
-    Example:
-      mafiamod opening game.toml --copy
-      mafiamod opening game.toml --section "House rules" --file rules.txt
-      mafiamod opening game.toml --section voting --drop
+    $ mafiamod opening game.toml --copy
+    $ mafiamod opening game.toml --section "House rules" --file rules.txt
+    $ mafiamod opening game.toml --section voting --drop
     """
     given = [value for value in change.values() if value not in (None, False)]
     if len(given) > 1 or (given and not section):
@@ -87,9 +85,7 @@ def correction(game: Game, post: str | None, flavour: str, copy: bool) -> None:
 
     POST is the post with the wrong count; by default, the last count in the thread.
 
-    \b
-    Example:
-      mafiamod correction game.toml 120
+    $ mafiamod correction game.toml 120
     """
     wanted = find_post(game, post) if post else None
     found = [audit for audit in audits(game.state) if wanted in (None, audit.post)]
@@ -107,9 +103,7 @@ def correction(game: Game, post: str | None, flavour: str, copy: bool) -> None:
 def template(name: str | None) -> None:
     """List the templates, or print one to adapt.
 
-    \b
-    Example:
-      mafiamod template count.j2
+    $ mafiamod template count.j2
     """
     names = template_names()
     if name is None:

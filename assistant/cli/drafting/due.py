@@ -20,9 +20,7 @@ def due(game: Game, number: int | None, flavour: str, copy: bool) -> None:
     A flip, a dawn, the game's end, a correction or a fresh count. Paste each into the thread with its last line, by
     which it is recognised. --flavour and --copy apply to one draft: the first that the game waits for, or --draft.
 
-    \b
-    Example:
-      mafiamod due game.toml --flavour "The crowd has spoken." --copy
+    $ mafiamod due game.toml --flavour "The crowd has spoken." --copy
     """
     agenda = agendas.due(game)
     drafts = agenda.drafts if number is None else [pick(agenda.drafts, number)]

@@ -29,10 +29,8 @@ def messages(
     Role messages, results and what a target is told. Only one is printed at a time, so that none can be
     pasted to the wrong person along with another.
 
-    \b
-    Example:
-      mafiamod messages game.toml Marigold --copy
-      mafiamod messages game.toml Marigold --sent
+    $ mafiamod messages game.toml Marigold --copy
+    $ mafiamod messages game.toml Marigold --sent
     """
     if remind:
         _remind(game, player, flavour, copy)

@@ -21,9 +21,7 @@ from assistant.render.public import moment_text
 def activity(game: Game) -> None:
     """Show who is posting, prods, and open questions.
 
-    \b
-    Example:
-      mafiamod activity game.toml
+    $ mafiamod activity game.toml
     """
     rows = players.activity(game)
     width = max((len(row.seat.name) for row in rows), default=0)
@@ -65,9 +63,7 @@ def _facts(game: Game, row: players.Activity) -> list[str]:
 def prod(game: Game, player: tuple[str, ...], sent: bool, flavour: str, copy: bool) -> None:
     """Print a prod for PLAYER.
 
-    \b
-    Example:
-      mafiamod prod game.toml Pike
+    $ mafiamod prod game.toml Pike
     """
     seat = find_player(game, " ".join(player))
     if sent:
@@ -85,9 +81,7 @@ def prod(game: Game, player: tuple[str, ...], sent: bool, flavour: str, copy: bo
 def away(game: Game, player: str, until: tuple[str, ...]) -> None:
     """Hold PLAYER's prods UNTIL then; no UNTIL: they are back.
 
-    \b
-    Example:
-      mafiamod away game.toml Pike until Sunday
+    $ mafiamod away game.toml Pike until Sunday
     """
     give(game, players.set_away(game, find_player(game, player), " ".join(until)))
 
@@ -99,9 +93,7 @@ def away(game: Game, player: str, until: tuple[str, ...]) -> None:
 def answered(game: Game, posts: tuple[str, ...], everything: bool) -> None:
     """Close a player's question to the moderator.
 
-    \b
-    Example:
-      mafiamod answered game.toml 57
+    $ mafiamod answered game.toml 57
     """
     chosen = [find_post(game, post) for post in posts]
     chosen += [question.post for question in players.open_questions(game) if everything]

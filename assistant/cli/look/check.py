@@ -25,9 +25,7 @@ def check(game: Game, apply: bool, override: bool) -> None:
     Where the posted count is right, rule on the post that is named; where it is wrong, `mafiamod correction` drafts
     the post that says so. Other house rules are tried against the counts too. Only --apply changes anything.
 
-    \b
-    Example:
-      mafiamod check game.toml
+    $ mafiamod check game.toml
     """
     offer = better_rules(game)
     if apply:

@@ -16,9 +16,7 @@ from assistant.render.entries import describe
 def explain(game: Game, post: str) -> None:
     """Say how a post was read, and how to rule otherwise.
 
-    \b
-    Example:
-      mafiamod explain game.toml 57
+    $ mafiamod explain game.toml 57
     """
     told = explanation.explain(game, find_post(game, post))
     show(f"Post {told.post.number} {told.standing}.")

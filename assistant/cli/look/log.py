@@ -16,9 +16,7 @@ from assistant.render.entries import describe
 def log(games: tuple[str, ...], as_json: bool, offline: bool) -> None:
     """Print all that happened. It holds secrets.
 
-    \b
-    Example:
-      mafiamod log game.toml
+    $ mafiamod log game.toml
     """
     for path in games:
         entries = opened(Path(path), offline).state.log

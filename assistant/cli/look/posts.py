@@ -13,9 +13,7 @@ def posts(source: str) -> None:
 
     SOURCE is a link into the thread, a saved page, a folder of saved pages or a posts file.
 
-    \b
-    Example:
-      mafiamod posts "https://forum.example/viewtopic.php?t=12"
+    $ mafiamod posts "https://forum.example/viewtopic.php?t=12"
     """
     with progress() as update:
         thread = read_source(source, progress=update)

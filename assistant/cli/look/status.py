@@ -19,9 +19,7 @@ from assistant.render.public import deadline_view
 def status(game: Game) -> None:
     """Show the phase, the flags and what is due next.
 
-    \b
-    Example:
-      mafiamod status game.toml
+    $ mafiamod status game.toml
     """
     state = game.state
     read = f"read to post {state.last_post.number}" if state.last_post else "no posts yet"

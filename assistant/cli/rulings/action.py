@@ -60,14 +60,12 @@ def action(
     A later action replaces the same player's earlier one. With no WORDS it only shows who has yet to act, and what
     would happen. It offers the actions that it finds in the private topics and in pasted messages.
 
-    \b
-    Example:
-      mafiamod action game.toml Marigold protects Quill
-      mafiamod action game.toml Pike kills Quill
-      mafiamod action game.toml Wren uses Cop on Pike
-      mafiamod action game.toml Juniper swaps Pike and Quill
-      mafiamod action game.toml Foxglove passes
-      mafiamod action game.toml --paste - --from Wren
+    $ mafiamod action game.toml Marigold protects Quill
+    $ mafiamod action game.toml Pike kills Quill
+    $ mafiamod action game.toml Wren uses Cop on Pike
+    $ mafiamod action game.toml Juniper swaps Pike and Quill
+    $ mafiamod action game.toml Foxglove passes
+    $ mafiamod action game.toml --paste - --from Wren
     """
     number = nights.night_of(game, number)[0]
     if pasted:
@@ -107,11 +105,9 @@ def outcome(
     EFFECT befalls PLAYER. With --by and no PLAYER, a result goes to the actor and all else to their target. "nothing"
     takes back what you said before, and "usual" lets a part or a loop work as it would without you.
 
-    \b
-    Example:
-      mafiamod outcome game.toml death Quill --by Wren
-      mafiamod outcome game.toml result --by Wren --text "Quill is cursed"
-      mafiamod outcome game.toml survival Pike
+    $ mafiamod outcome game.toml death Quill --by Wren
+    $ mafiamod outcome game.toml result --by Wren --text "Quill is cursed"
+    $ mafiamod outcome game.toml survival Pike
     """
     number, night = nights.night_of(game, number)
     seat, actor = (find_player(game, name, night.sheet.lineup.living) if name else None for name in (player, by))
@@ -129,10 +125,8 @@ def use(game: Game, words: tuple[str, ...], message: str, effect: str | None, te
 
     It takes effect at once.
 
-    \b
-    Example:
-      mafiamod use game.toml Wren shoots Pike
-      mafiamod use game.toml Wren passes
+    $ mafiamod use game.toml Wren shoots Pike
+    $ mafiamod use game.toml Wren passes
     """
     if not words:
         powers = day_powers.open_powers(game.state)

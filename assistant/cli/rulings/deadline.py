@@ -24,10 +24,8 @@ def deadline(
 ) -> None:
     """Set, extend or pause this phase's deadline.
 
-    \b
-    Example:
-      mafiamod deadline game.toml in 7 days
-      mafiamod deadline game.toml Friday 20:00 Europe/Berlin
+    $ mafiamod deadline game.toml in 7 days
+    $ mafiamod deadline game.toml Friday 20:00 Europe/Berlin
     """
     if sum(map(bool, (when, extend, pause, resume))) > 1:
         raise InputError("Give one of: a time, --extend, --pause or --resume.")

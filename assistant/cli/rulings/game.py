@@ -26,9 +26,7 @@ def day(game: Game, number: int | None, post: Post | None) -> Ruling:
 
     Pasting the dawn that `due` drafts does this by itself.
 
-    \b
-    Example:
-      mafiamod day game.toml 2 --post 214
+    $ mafiamod day game.toml 2 --post 214
     """
     if game.state.is_day and not (number or post):
         ending = f"To end it with no elimination and drop its votes, give the next day's number, {game.state.day + 1}."
@@ -44,9 +42,7 @@ def night(game: Game, post: Post | None, number: int | None, override: bool) -> 
 
     With --override, it overrules the majority that ended the day.
 
-    \b
-    Example:
-      mafiamod night game.toml
+    $ mafiamod night game.toml
     """
     outcome = game.state.outcome_of(game.state.day)
     if outcome and not (override or number or post):
@@ -66,10 +62,8 @@ def eliminate(game: Game, player: tuple[str, ...], post: Post | None, number: in
     It overrules a majority for anyone else. At the Keep, it elects them. "by lot" draws one of those who are tied
     for the most votes.
 
-    \b
-    Example:
-      mafiamod eliminate game.toml Pike
-      mafiamod eliminate game.toml by lot
+    $ mafiamod eliminate game.toml Pike
+    $ mafiamod eliminate game.toml by lot
     """
     name = " ".join(player)
     if name.lower() == "by lot" and not game.state.roster.named(name):
@@ -84,9 +78,7 @@ def eliminate(game: Game, player: tuple[str, ...], post: Post | None, number: in
 def reset(game: Game, post: Post | None) -> Ruling:
     """Drop all votes.
 
-    \b
-    Example:
-      mafiamod reset game.toml
+    $ mafiamod reset game.toml
     """
     return build.reset(game, post)
 
@@ -105,9 +97,7 @@ def win(game: Game, side: str, post: Post | None) -> Ruling:
 
     SIDE is town, mafia, another side of the game such as "serial killer", or nobody.
 
-    \b
-    Example:
-      mafiamod win game.toml town
+    $ mafiamod win game.toml town
     """
     return build.win(game, side, post)
 
@@ -117,9 +107,7 @@ def win(game: Game, side: str, post: Post | None) -> Ruling:
 def note(game: Game, text: tuple[str, ...]) -> Ruling:
     """Set the notes under each count; no TEXT clears them.
 
-    \b
-    Example:
-      mafiamod note game.toml "Pike is away until Sunday."
+    $ mafiamod note game.toml "Pike is away until Sunday."
     """
     return build.set_note(game, " ".join(text))
 
@@ -131,9 +119,7 @@ def posted(game: Game, number: int | None, post: Post | None) -> Ruling:
 
     A draft that is pasted with its last line needs none of this.
 
-    \b
-    Example:
-      mafiamod posted game.toml
+    $ mafiamod posted game.toml
     """
     draft = None if number is None else pick(due(game).drafts, number)
     return build.mark_posted(game, draft, post)
@@ -150,10 +136,8 @@ def undo(game: Game, numbers: tuple[int, ...], only_list: bool, post: str | None
 
     N is its number as --list gives it. The numbers move up when an earlier ruling goes.
 
-    \b
-    Example:
-      mafiamod undo game.toml
-      mafiamod undo game.toml --list
+    $ mafiamod undo game.toml
+    $ mafiamod undo game.toml --list
     """
     if bool(numbers) + only_list + bool(post) > 1 or (only_list and override):
         raise InputError("Give only one of N, --post and --list, and no --override with --list.")

@@ -20,9 +20,7 @@ from assistant.rules.fortress import confirmable, legal_swaps
 def place(game: Game, player: str, location: str, post: Post | None) -> Ruling:
     """Guardians: put PLAYER at the Gate, Wall or Keep.
 
-    \b
-    Example:
-      mafiamod place game.toml Pike Wall
+    $ mafiamod place game.toml Pike Wall
     """
     return fortress.place(game, player, location, post)
 
@@ -35,9 +33,7 @@ def place(game: Game, player: str, location: str, post: Post | None) -> Ruling:
 def swap(game: Game, players: tuple[str, ...], at_random: bool, override: bool) -> None:
     """Guardians: enter the mafia's swap, or list the legal ones.
 
-    \b
-    Example:
-      mafiamod swap game.toml Pike Marigold
+    $ mafiamod swap game.toml Pike Marigold
     """
     if len(players) not in (0, 2) or (players and at_random):
         raise InputError("Name the two players, each in quotes if the name has a space; or give --random alone.")
@@ -64,9 +60,7 @@ def swap(game: Game, players: tuple[str, ...], at_random: bool, override: bool) 
 def confirm(game: Game, player: tuple[str, ...], override: bool) -> Ruling:
     """Guardians: enter the Gate's confirmed townie.
 
-    \b
-    Example:
-      mafiamod confirm game.toml Marigold
+    $ mafiamod confirm game.toml Marigold
     """
     return fortress.confirm(game, " ".join(player), override)
 
@@ -77,8 +71,6 @@ def confirm(game: Game, player: tuple[str, ...], override: bool) -> Ruling:
 def award(game: Game, location: str, side: str, post: Post | None) -> Ruling:
     """Guardians: give an open minigame to a side.
 
-    \b
-    Example:
-      mafiamod award game.toml Wall mafia
+    $ mafiamod award game.toml Wall mafia
     """
     return fortress.award(game, location, side, post)

@@ -24,9 +24,7 @@ def replace(game: Game, player: str, by: str | None, stay: bool, post: str | Non
 
     If a vote of the newcomer's is flagged because they had no seat yet, it holds from that post.
 
-    \b
-    Example:
-      mafiamod replace game.toml Pike "Ember Rook"
+    $ mafiamod replace game.toml Pike "Ember Rook"
     """
     if (by and stay) or (post and by is None):
         raise InputError("Give a newcomer's name, perhaps with --post; or --stay; or neither, to seek a replacement.")
@@ -43,9 +41,7 @@ def replace(game: Game, player: str, by: str | None, stay: bool, post: str | Non
 def kill(game: Game, player: tuple[str, ...], post: Post | None) -> Ruling:
     """Enter a death: a night kill, or a modkill by day.
 
-    \b
-    Example:
-      mafiamod kill game.toml Marigold
+    $ mafiamod kill game.toml Marigold
     """
     return build.kill(game, " ".join(player), post)
 
@@ -55,9 +51,7 @@ def kill(game: Game, player: tuple[str, ...], post: Post | None) -> Ruling:
 def revive(game: Game, player: tuple[str, ...], post: Post | None) -> Ruling:
     """Bring a dead player back into the game.
 
-    \b
-    Example:
-      mafiamod revive game.toml Marigold
+    $ mafiamod revive game.toml Marigold
     """
     return build.revive(game, " ".join(player), post)
 
@@ -69,9 +63,7 @@ def revive(game: Game, player: tuple[str, ...], post: Post | None) -> Ruling:
 def alias(game: Game, player: str, nickname: str, account: bool, post: Post | None) -> Ruling:
     """Let NICKNAME mean PLAYER in votes.
 
-    \b
-    Example:
-      mafiamod alias game.toml Marigold "the gardener"
+    $ mafiamod alias game.toml Marigold "the gardener"
     """
     return (seats.add_account if account else build.add_alias)(game, player, nickname, post)
 
@@ -81,8 +73,6 @@ def alias(game: Game, player: str, nickname: str, account: bool, post: Post | No
 def ready(game: Game, players: tuple[str, ...]) -> Ruling:
     """Note who has confirmed their role in private.
 
-    \b
-    Example:
-      mafiamod ready game.toml Marigold Pike
+    $ mafiamod ready game.toml Marigold Pike
     """
     return [event for player in players for event in build.ready(game, player)]

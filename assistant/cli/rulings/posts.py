@@ -18,9 +18,7 @@ from assistant.model.post import Post
 def accept(game: Game, posts: tuple[str, ...], everything: bool) -> Ruling:
     """Let a flagged or guessed reading stand.
 
-    \b
-    Example:
-      mafiamod accept game.toml 57 61
+    $ mafiamod accept game.toml 57 61
     """
     flagged = [flag.place.post for flag in open_flags(game) if flag.place.post] if everything else []
     chosen = list(dict.fromkeys([*(find_post(game, post) for post in posts), *flagged]))
@@ -38,9 +36,7 @@ def accept(game: Game, posts: tuple[str, ...], everything: bool) -> Ruling:
 def vote(game: Game, post: Post, target: tuple[str, ...], unvote: bool, voter: str | None, alias: bool) -> Ruling:
     """Read a post as a vote for TARGET.
 
-    \b
-    Example:
-      mafiamod vote game.toml 57 Marigold --alias
+    $ mafiamod vote game.toml 57 Marigold --alias
     """
     if bool(target) == unvote:
         raise InputError("Give either the name of the target, or --unvote.")
@@ -55,9 +51,7 @@ def vote(game: Game, post: Post, target: tuple[str, ...], unvote: bool, voter: s
 def ignore(game: Game, post: Post) -> Ruling:
     """Do not read a post at all.
 
-    \b
-    Example:
-      mafiamod ignore game.toml 57
+    $ mafiamod ignore game.toml 57
     """
     return build.ignore(game, post)
 
@@ -67,8 +61,6 @@ def ignore(game: Game, post: Post) -> Ruling:
 def edit(game: Game, post: Post) -> Ruling:
     """Take an edited post's new text, or its deletion.
 
-    \b
-    Example:
-      mafiamod edit game.toml 57
+    $ mafiamod edit game.toml 57
     """
     return build.take_edit(game, post)

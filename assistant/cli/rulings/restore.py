@@ -25,9 +25,7 @@ def restore(
 
     All of them, or those with the numbers N that --list gives.
 
-    \b
-    Example:
-      mafiamod restore game.toml
+    $ mafiamod restore game.toml
     """
     if only_list + forget + new_store + override > 1 or (numbers and (only_list or new_store)):
         raise InputError("Give one option at a time, and no number with --list or --new-store.")

@@ -33,9 +33,7 @@ def adopt(source: str, out: Path, moderators: tuple[str, ...], players: tuple[st
     SOURCE is a link to the thread, saved pages or a posts file. The moderators, the players and the setup are worked
     out from it unless you give them. Each guess has its evidence in a comment.
 
-    \b
-    Example:
-      mafiamod adopt "https://forum.example/viewtopic.php?t=12" --out game.toml
+    $ mafiamod adopt "https://forum.example/viewtopic.php?t=12" --out game.toml
     """
     # `count` takes its options from here, and with a game file must not pay for these.
     from assistant.cli.look.check import disagreements

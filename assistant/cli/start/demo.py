@@ -17,9 +17,7 @@ def demo(setup: str, browser: bool) -> None:
 
     The forum runs on this computer, and nothing is kept. The drafted posts go to standard output.
 
-    \b
-    Example:
-      mafiamod demo newd3 --browser
+    $ mafiamod demo newd3 --browser
     """
     from assistant.demo.play import staged
 

@@ -59,10 +59,8 @@ def new(
     It asks for whatever the options leave out. A list with roles, such as "Pike - Town Cop" on each line, makes a
     custom game, and you are shown what was understood of each role.
 
-    \b
-    Example:
-      mafiamod new game.toml --setup newd3 --moderator "Hollow Oak" --players players.txt
-      mafiamod new game.toml --moderator "Hollow Oak" --players players-and-roles.txt
+    $ mafiamod new game.toml --setup newd3 --moderator "Hollow Oak" --players players.txt
+    $ mafiamod new game.toml --moderator "Hollow Oak" --players players-and-roles.txt
     """
     if game.exists():
         raise InputError(f"{game} already exists, and is left as it is. Choose another name.")

@@ -21,9 +21,7 @@ def roles(texts: tuple[str, ...], as_json: bool, game: Path | None) -> None:
 
     Put each role in quotes. With no role, it lists every side, part and modifier.
 
-    \b
-    Example:
-      mafiamod roles "Town 2-Shot Odd-Night Vigilante" "Mafia Godfather"
+    $ mafiamod roles "Town 2-Shot Odd-Night Vigilante" "Mafia Godfather"
     """
     if any(not 0 < len(text.strip()) <= MAX_ROLE for text in texts):
         raise InputError(f"A role must have 1 to {MAX_ROLE} characters.")

@@ -34,10 +34,8 @@ def serve(games: tuple[Path, ...], port: int | None, tally_port: int | None, tal
     It also watches the games and serves the players' tally. With no GAME it opens those that were made on the desk,
     or starts by making one; if that desk is running already, it opens it. Stop it with Ctrl+C.
 
-    \b
-    Example:
-      mafiamod serve
-      mafiamod serve game.toml --tally-host 0.0.0.0
+    $ mafiamod serve
+    $ mafiamod serve game.toml --tally-host 0.0.0.0
     """
     from assistant.web.served_games import default_folder
 

@@ -29,11 +29,9 @@ def set_command(
 
     `setup custom` turns a standard game into one whose nights are worked out from the roles.
 
-    \b
-    Example:
-      mafiamod set game.toml thread "https://forum.example/viewtopic.php?t=12"
-      mafiamod set game.toml day_length 7 days
-      mafiamod set game.toml setup custom --roles players-and-roles.txt
+    $ mafiamod set game.toml thread "https://forum.example/viewtopic.php?t=12"
+    $ mafiamod set game.toml day_length 7 days
+    $ mafiamod set game.toml setup custom --roles players-and-roles.txt
     """
     if roles or (setting or "").lower() == "setup":
         _set_up(game, " ".join([setting or "", *value]).lower().strip(), roles, override)

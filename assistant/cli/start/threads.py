@@ -19,10 +19,8 @@ def threads(game: Path, add: str | None, voting: bool, remove: int | None, overr
 
     Their posts are read as one thread, in the order of writing. Post 15 of thread 2 is then called 2-15.
 
-    \b
-    Example:
-      mafiamod threads game.toml --add "https://forum.example/viewtopic.php?t=15"
-      mafiamod threads game.toml --add "https://forum.example/viewtopic.php?t=16" --voting
+    $ mafiamod threads game.toml --add "https://forum.example/viewtopic.php?t=15"
+    $ mafiamod threads game.toml --add "https://forum.example/viewtopic.php?t=16" --voting
     """
     if remove is not None:
         remove_thread(game, remove, override)

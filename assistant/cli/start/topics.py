@@ -35,10 +35,8 @@ def topics(
     Their members get the link in their role messages. At night `action` reads them, and offers the actions that it
     finds. Nothing from them is ever public.
 
-    \b
-    Example:
-      mafiamod topics game.toml --add "https://forum.example/viewtopic.php?t=13" --side mafia
-      mafiamod topics game.toml --add "https://forum.example/viewtopic.php?t=14" --player Wren --player Pike
+    $ mafiamod topics game.toml --add "https://forum.example/viewtopic.php?t=13" --side mafia
+    $ mafiamod topics game.toml --add "https://forum.example/viewtopic.php?t=14" --player Wren --player Pike
     """
     if remove is not None:
         remove_topic(game, remove)

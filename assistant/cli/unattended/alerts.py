@@ -24,10 +24,8 @@ def alerts(game: Path, add: str | None, topics: tuple[str, ...], remove: int | N
     `watch` sends them. The usual topics are majority, full, day-end, deadline, prod, question and failure; e-1 and
     flag come only on request.
 
-    \b
-    Example:
-      mafiamod alerts game.toml --add ntfy://a-name-nobody-will-guess --test
-      mafiamod alerts game.toml --add tgram://TOKEN/CHAT --on usual,flag
+    $ mafiamod alerts game.toml --add ntfy://a-name-nobody-will-guess --test
+    $ mafiamod alerts game.toml --add tgram://TOKEN/CHAT --on usual,flag
     """
     if topics and add is None:
         raise InputError("--on needs --add. To change what a destination gets, add its address again.")

@@ -21,10 +21,8 @@ def export(game: Game, folder: Path | None) -> None:
     The record is a posts file with every version of every post, deleted ones too. With --for-players, you get a game
     file and its posts with which anyone can check your counts, and which hold only what has been posted.
 
-    \b
-    Example:
-      mafiamod export game.toml > record.jsonl
-      mafiamod export game.toml --for-players shared
+    $ mafiamod export game.toml > record.jsonl
+    $ mafiamod export game.toml --for-players shared
     """
     if not game.thread.posts:
         raise InputError(f"{game.path}: The game has no thread yet, so there is nothing to export.")

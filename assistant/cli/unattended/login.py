@@ -19,9 +19,7 @@ def login(game: Path, name: str | None, forget: bool) -> None:
     It asks for the password, tries it once, and keeps it in your system's keyring, never in the game file. Without a
     keyring, it names the environment variable to set.
 
-    \b
-    Example:
-      mafiamod login game.toml "Hollow Oak"
+    $ mafiamod login game.toml "Hollow Oak"
     """
     from assistant.game.manage import logins
 

@@ -16,9 +16,7 @@ def publish(game: Game, folder: Path) -> None:
     It holds only what the thread knows. Upload the whole folder to any host that serves files; a folder that holds
     a game file or a store is refused.
 
-    \b
-    Example:
-      mafiamod publish game.toml site
+    $ mafiamod publish game.toml site
     """
     from assistant.web import publish as site
 

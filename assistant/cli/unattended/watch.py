@@ -28,9 +28,7 @@ def watch(games: tuple[Path, ...], once: bool, every: float, site: Path | None, 
     Each majority, full location, flag and new draft is printed once. The drafts are also kept in a folder beside the
     game file. Stop it with Ctrl+C.
 
-    \b
-    Example:
-      mafiamod watch game.toml other-game.toml
+    $ mafiamod watch game.toml other-game.toml
     """
     from assistant.watch.watcher import Watcher
 
