@@ -39,14 +39,14 @@ def opened(path: Path, offline: bool = False) -> Game:
     return game
 
 
-def takes_game(handler: Handler) -> Handler:
-    """Give a command the GAME argument and `--offline`, and call it with the opened game."""
+def game_command(handler: Handler) -> click.Command:
+    """A command with the GAME argument and `--offline`, which is called with the opened game."""
 
     @functools.wraps(handler)
     def with_game(game: Path, offline: bool, **arguments: Any) -> None:
         handler(opened(game, offline), **arguments)
 
-    return click.argument("game", type=GAME)(offline_option(with_game))
+    return click.command()(click.argument("game", type=GAME)(offline_option(with_game)))
 
 
 def ruling_command(build: Callable[..., Ruling]) -> click.Command:
@@ -60,7 +60,7 @@ def ruling_command(build: Callable[..., Ruling]) -> click.Command:
 
     if build.__annotations__.get("post") == Post | None:
         post_option(ruled)
-    return click.command()(takes_game(ruled))
+    return game_command(ruled)
 
 
 def pick(drafts: list[Draft], number: int) -> Draft:

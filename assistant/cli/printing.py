@@ -27,7 +27,8 @@ def _quoted(word: str) -> str:
     return word if re.fullmatch(r"[\w./:-]+", word) else f'"{word}"'
 
 
-def print_draft(draft: Draft, to_clipboard: bool = False, flavour: str = "") -> None:
+def print_draft(draft: Draft, to_clipboard: bool, flavour: str, which: str = "") -> None:
+    say(f"--- {which}{draft.heading}")
     text = draft.write(flavour)
     show(text)
     if flavour.strip() and text == draft.text:
@@ -51,12 +52,8 @@ def flag_lines(game: Game, flag: Flag, every_choice: bool = False) -> list[str]:
 
 def warn_of_doubts(game: Game) -> None:
     """A count is never printed as if all was well while something wants the moderator's eye."""
-    flags = len(open_flags(game))
-    refused = len(game.state.refusals)
-    troubles = [f"{counted(flags, 'post')} to check"] * bool(flags) + [counted(refused, "skipped event")] * bool(
-        refused
-    )
-    if troubles:
+    numbers = {"{} to check": (len(open_flags(game)), "post"), "{}": (len(game.state.refusals), "skipped event")}
+    if troubles := [form.format(counted(number, noun)) for form, (number, noun) in numbers.items() if number]:
         say(f"Note: {' and '.join(troubles)}. See: {command_line(game, 'status')}")
     for line in cautions(game) + suggestion_lines(game):
         say(line)

@@ -15,9 +15,11 @@ from assistant.model.post import Progress
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def show(text: str = "") -> None:
+def show(text: str = "", copied: bool = False) -> None:
     """A result. Control characters from a forum must not drive the terminal."""
     click.echo(_CONTROL.sub("", text))
+    if copied:
+        copy(text)
 
 
 def say(text: str) -> None:

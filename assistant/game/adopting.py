@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from assistant.forums import is_url, read_source
 from assistant.game.drafts.audit import audits
@@ -23,6 +24,7 @@ from assistant.model.post import Progress, Thread
 from assistant.model.text import counted, listed, same_key
 from assistant.rules.state import State
 
+_UNSAVED = Path("game.toml")
 _HEADING = (
     "A game for mafiamod, worked out from its thread. Above each guess stands its evidence.\n"
     "Change or remove what is wrong. Commands add your rulings at the end, and keep your comments."
@@ -42,42 +44,34 @@ class Adoption:
     """The game file."""
 
 
-def adopt(
-    source: str,
-    out: Path,
-    *,
-    moderators: Sequence[str] = (),
-    players: Sequence[str] = (),
-    setup: str | None = None,
-    progress: Progress | None = None,
-) -> Adoption:
+class Hints(TypedDict, total=False):
+    """What the user says of the game, and so is not guessed."""
+
+    moderators: Sequence[str]
+    players: Sequence[str]
+    setup: str | None
+
+
+def adopt(source: str, out: Path, progress: Progress | None = None, **hints: Unpack[Hints]) -> Adoption:
     """Write a game file for the thread. Raises `ThreadError`, or an `InputError` that says what to give."""
     if out.exists():  # Before a long thread is fetched in vain.
         raise InputError(f"{out} already exists, and is left as it is. Choose another name.")
-    adoption = preview(source, out, moderators=moderators, players=players, setup=setup, progress=progress)
+    adoption = preview(source, out, progress, **hints)
     create(out, adoption.text)
     start_afresh(out)
     return adoption
 
 
-def preview(
-    source: str,
-    out: Path = Path("game.toml"),
-    *,
-    moderators: Sequence[str] = (),
-    players: Sequence[str] = (),
-    setup: str | None = None,
-    progress: Progress | None = None,
-) -> Adoption:
+def preview(source: str, out: Path = _UNSAVED, progress: Progress | None = None, **hints: Unpack[Hints]) -> Adoption:
     """As `adopt`, but nothing is written."""
-    setup = setup_called(setup) if setup else None
-    thread = read_source(source, progress=progress if is_url(source) else None)
-    return work_out(thread, out, source=source, moderators=moderators, players=players, setup=setup)
+    if setup := hints.get("setup"):  # A slip is found before a long thread is fetched.
+        setup_called(setup)
+    return work_out(read_source(source, progress=progress if is_url(source) else None), out, source=source, **hints)
 
 
 def work_out(
     thread: Thread,
-    out: Path = Path("game.toml"),
+    out: Path = _UNSAVED,
     *,
     source: str | None = None,
     moderators: Sequence[str] = (),

@@ -2,13 +2,13 @@ import os
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
 from assistant.cli.common import copy_option, offline_option, opened
-from assistant.cli.printing import print_draft, warn_of_doubts
+from assistant.cli.printing import warn_of_doubts
 from assistant.cli.start.adopt import say_doubts, takes_hints
-from assistant.cli.terminal import copy as to_clipboard
 from assistant.cli.terminal import progress, say, show
 from assistant.forums import is_url
 from assistant.game.drafts import counts
@@ -31,15 +31,7 @@ _MOST_FLAGS = 5
 @click.option("--at", metavar="N", help="The count as of this post (a number or a link).")
 @copy_option
 @takes_hints
-def count(
-    game: str,
-    offline: bool,
-    at: str | None,
-    copy: bool,
-    moderators: tuple[str, ...],
-    players: tuple[str, ...],
-    setup: str | None,
-) -> None:
+def count(game: str, offline: bool, at: str | None, copy: bool, **hints: Any) -> None:
     """Print the count to paste now.
 
     Give a game file, or with none a SOURCE: a link to the thread, saved pages or a posts file. Then the moderators,
@@ -51,12 +43,12 @@ def count(
     if _is_source(game):
         if offline and is_url(game):
             raise InputError("--offline needs a game file, beside which the posts are stored. Leave it out.")
-        _count_source(game, at, copy, moderators, players, setup)
+        _count_source(game, at, copy, hints)
         return
-    if moderators or players or setup:
+    if any(hints.values()):
         raise InputError("--moderator, --player and --setup are for a thread with no game file. Leave them out.")
     known = opened(Path(game), offline)
-    print_draft(counts.count(known, _number(known, at)), copy)
+    show(counts.count(known, _number(known, at)).text, copied=copy)
     warn_of_doubts(known)
 
 
@@ -81,27 +73,22 @@ def _number(game: Game, at: str | None) -> int | None:
     return int(at) if at.isdecimal() and len(at) < 10 and not game.file.threads else find_post(game, at).number
 
 
-def _count_source(
-    source: str, at: str | None, copy: bool, moderators: tuple[str, ...], players: tuple[str, ...], setup: str | None
-) -> None:
+def _count_source(source: str, at: str | None, copy: bool, hints: dict[str, Any]) -> None:
     from assistant.game.adopting import preview, work_out
 
     with progress() as update:
-        adoption = preview(source, moderators=moderators, players=players, setup=setup, progress=update)
+        adoption = preview(source, progress=update, **hints)
     thread = adoption.game.thread
     if (number := _number(adoption.game, at)) is not None:
         thread = replace(thread, posts=[post for post in thread.posts if post.number <= number])
-        adoption = work_out(thread, moderators=moderators, players=players, setup=setup)
+        adoption = work_out(thread, **hints)
     for line in (*thread.warnings, "With no game file, this was assumed:", *(f"  {each}" for each in adoption.assumed)):
         say(line)
     cure = "Write a game file with `mafiamod adopt SOURCE --out game.toml`"
     if adoption.missing:
         raise InputError(f"{adoption.missing} {cure}, and give that there.")
     # The warning goes with the count, since that is what gets pasted.
-    text = "\n\n".join([_UNSURE] * bool(adoption.doubts) + [counts.count(adoption.game).text])
-    show(text)
-    if copy:
-        to_clipboard(text)
+    show("\n\n".join([_UNSURE] * bool(adoption.doubts) + [counts.count(adoption.game).text]), copied=copy)
     say_doubts(adoption)
     flags = [flag for flag in open_flags(adoption.game) if flag.holds and flag.day >= adoption.game.state.day]
     for flag in flags[-_MOST_FLAGS:]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from assistant.cli.common import copy_option, flavour_option, takes_game
+from assistant.cli.common import copy_option, flavour_option, game_command
 from assistant.cli.printing import command_line, print_draft
 from assistant.cli.terminal import say, show
 from assistant.game.drafts import announcements, counts, first_post
@@ -22,8 +22,7 @@ from assistant.model.text import decode
 from assistant.render.posts import BUNDLED, template_names
 
 
-@click.command()
-@takes_game
+@game_command
 @click.option("--confirmations", is_flag=True, help="Only who has confirmed, as a post of its own.")
 @click.option("--sections", "listing", is_flag=True, help="List its sections.")
 @click.option("--section", metavar="NAME", help="Print this section's text, or change it with one of the next four.")
@@ -71,12 +70,10 @@ def _print_opening(game: Game, confirmations: bool, flavour: str, copy: bool) ->
     draft = announcements.confirmations(game) if confirmations else announcements.opening(game)
     if not confirmations:
         expect_edit(game)
-    say(f"--- {draft.heading}")
     print_draft(draft, copy, flavour)
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("post", required=False)
 @flavour_option
 @copy_option
@@ -93,9 +90,7 @@ def correction(game: Game, post: str | None, flavour: str, copy: bool) -> None:
         raise InputError(f"No moderator's count was found in {f'post {post}' if post else 'the thread'}.")
     if not found[-1].differences:
         say(f"Note: the count in post {found[-1].post.number} agrees with the thread for every voter that it lists.")
-    draft = counts.correction(game, found[-1])
-    say(f"--- {draft.heading}")
-    print_draft(draft, copy, flavour)
+    print_draft(counts.correction(game, found[-1]), copy, flavour)
 
 
 @click.command()

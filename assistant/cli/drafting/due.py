@@ -1,6 +1,6 @@
 import click
 
-from assistant.cli.common import copy_option, flavour_option, pick, takes_game
+from assistant.cli.common import copy_option, flavour_option, game_command, pick
 from assistant.cli.printing import command_line, flag_lines, print_draft, warn_of_doubts
 from assistant.cli.terminal import say, show
 from assistant.game.drafts import agenda as agendas
@@ -9,8 +9,7 @@ from assistant.game.game import Game
 from assistant.model.text import counted
 
 
-@click.command()
-@takes_game
+@game_command
 @click.option("--draft", "number", type=int, metavar="N", help="Only the Nth of the drafts that are due.")
 @flavour_option
 @copy_option
@@ -28,8 +27,8 @@ def due(game: Game, number: int | None, flavour: str, copy: bool) -> None:
     for draft in drafts:
         if draft is not drafts[0]:
             show()
-        say(f"--- Draft {agenda.drafts.index(draft) + 1} of {len(agenda.drafts)}. {draft.heading}")
-        print_draft(draft, copy and draft is main, flavour if draft is main else "")
+        which = f"Draft {agenda.drafts.index(draft) + 1} of {len(agenda.drafts)}. "
+        print_draft(draft, copy and draft is main, flavour if draft is main else "", which)
     for line in agenda.waiting + agenda.withheld + [line for flag in agenda.holds for line in flag_lines(game, flag)]:
         say(line)
     if agenda.unsent:

@@ -1,6 +1,6 @@
 import click
 
-from assistant.cli.common import copy_option, flavour_option, pick, takes_game
+from assistant.cli.common import copy_option, flavour_option, game_command, pick
 from assistant.cli.printing import command_line, print_draft
 from assistant.cli.terminal import say, show
 from assistant.game.drafts.agenda import due
@@ -13,8 +13,7 @@ from assistant.model.errors import InputError
 from assistant.model.text import listed
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("player", required=False)
 @click.option("--draft", "number", type=int, metavar="N", help="That player's Nth message, as the list numbers them.")
 @click.option("--sent", is_flag=True, help="Tick the message off instead of printing it.")
@@ -61,7 +60,6 @@ def messages(
         rule(game, mark_posted(game, draft))
         show(f"Ticked off for {name}: {draft.title}")
         return
-    say(f"--- {draft.heading}")
     print_draft(draft, copy, flavour)
     if draft in unsent:
         which = () if draft is unsent[0] else ("--draft", str(number))
@@ -78,7 +76,6 @@ def _remind(game: Game, player: str | None, flavour: str, copy: bool) -> None:
         raise InputError("There is nobody to remind: no posted night is waiting for an answer.")
     name = find_player(game, player).name if player else None
     if name in drafts:
-        say(f"--- {drafts[name].heading}")
         print_draft(drafts[name], copy, flavour)
     elif name or copy:
         raise InputError(f"Name one of those whom the night waits for: {listed(drafts, 'or')}.")

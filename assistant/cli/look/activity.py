@@ -4,7 +4,7 @@ from datetime import UTC
 
 import click
 
-from assistant.cli.common import copy_option, flavour_option, takes_game
+from assistant.cli.common import copy_option, flavour_option, game_command
 from assistant.cli.printing import command_line, give, print_draft, seat_lines
 from assistant.cli.terminal import say, show
 from assistant.game.game import Game
@@ -16,8 +16,7 @@ from assistant.model.text import counted, in_words
 from assistant.render.public import moment_text
 
 
-@click.command()
-@takes_game
+@game_command
 def activity(game: Game) -> None:
     """Show who is posting, prods, and open questions.
 
@@ -54,8 +53,7 @@ def _facts(game: Game, row: players.Activity) -> list[str]:
     return facts + [mark for mark, holds in marks.items() if holds]
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("player", nargs=-1, required=True)
 @click.option("--sent", is_flag=True, help="Count a prod that you sent in private. A pasted one counts by itself.")
 @flavour_option
@@ -68,14 +66,11 @@ def prod(game: Game, player: tuple[str, ...], sent: bool, flavour: str, copy: bo
     seat = find_player(game, " ".join(player))
     if sent:
         give(game, players.prod_given(game, seat))
-        return
-    draft = players.prod(game, seat)
-    say(f"--- {draft.heading}")
-    print_draft(draft, copy, flavour)
+    else:
+        print_draft(players.prod(game, seat), copy, flavour)
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("player")
 @click.argument("until", nargs=-1)
 def away(game: Game, player: str, until: tuple[str, ...]) -> None:
@@ -86,8 +81,7 @@ def away(game: Game, player: str, until: tuple[str, ...]) -> None:
     give(game, players.set_away(game, find_player(game, player), " ".join(until)))
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("posts", metavar="POST...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every open question.")
 def answered(game: Game, posts: tuple[str, ...], everything: bool) -> None:

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import click
 
-from assistant.cli.common import override_option, takes_game
+from assistant.cli.common import game_command, override_option
 from assistant.cli.printing import command_line
 from assistant.cli.terminal import show
 from assistant.game.drafts.audit import Audit, audits
@@ -15,8 +15,7 @@ from assistant.model.errors import InputError
 from assistant.model.text import counted
 
 
-@click.command()
-@takes_game
+@game_command
 @click.option("--apply", is_flag=True, help="Change to the house rules that fit the counts better.")
 @override_option
 def check(game: Game, apply: bool, override: bool) -> None:

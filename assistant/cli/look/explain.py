@@ -1,6 +1,6 @@
 import click
 
-from assistant.cli.common import takes_game
+from assistant.cli.common import game_command
 from assistant.cli.printing import command_line, flag_lines
 from assistant.cli.terminal import show
 from assistant.game.game import Game
@@ -10,8 +10,7 @@ from assistant.game.rulings.given import rulings_on
 from assistant.render.entries import describe
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("post")
 def explain(game: Game, post: str) -> None:
     """Say how a post was read, and how to rule otherwise.

@@ -1,6 +1,4 @@
-import click
-
-from assistant.cli.common import takes_game
+from assistant.cli.common import game_command
 from assistant.cli.printing import command_line, flag_lines, seat_lines, suggestion_lines
 from assistant.cli.terminal import show
 from assistant.game.drafts.agenda import deadline_passed, due
@@ -14,8 +12,7 @@ from assistant.render.entries import describe
 from assistant.render.public import deadline_view
 
 
-@click.command()
-@takes_game
+@game_command
 def status(game: Game) -> None:
     """Show the phase, the flags and what is due next.
 

@@ -2,7 +2,7 @@
 
 import click
 
-from assistant.cli.common import override_option, ruling_command, takes_game
+from assistant.cli.common import game_command, override_option, ruling_command
 from assistant.cli.printing import command_line
 from assistant.cli.rulings import offers
 from assistant.cli.terminal import show
@@ -28,8 +28,7 @@ _message_option = click.option("--message", default="", metavar="TEXT", help="Th
 _text_option = click.option("--text", default="", metavar="TEXT", help="The words of a result or a message.")
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("words", nargs=-1)
 @click.option("--withdraw", metavar="WHO", help="Take back a player's answer, or with \"kill\" the mafia's.")
 @click.option("--random", "drawn", metavar="WHO", help="Draw a legal action for a player by lot.")
@@ -89,8 +88,7 @@ def action(
         offers.show_offers(game, found, every=lists)
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("effect", type=_EFFECT)
 @click.argument("player", required=False)
 @click.option("--by", metavar="PLAYER", help="Whose by-hand action did it. Left out: it overrules the night.")

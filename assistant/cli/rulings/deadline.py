@@ -1,6 +1,6 @@
 import click
 
-from assistant.cli.common import opened, post_option, post_or_now, takes_game
+from assistant.cli.common import game_command, opened, post_option, post_or_now
 from assistant.cli.printing import command_line, give
 from assistant.cli.terminal import can_ask, say, show
 from assistant.game.game import Game
@@ -11,8 +11,7 @@ from assistant.model.errors import IllegalRuling, InputError
 from assistant.render.public import deadline_view, moment_text
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("when", nargs=-1)
 @click.option("--extend", metavar="LENGTH", help='Move it by this much, such as "2 days". Votes since it passed count.')
 @click.option("--pause", is_flag=True, help="Stop the clock.")

@@ -2,7 +2,7 @@
 
 import click
 
-from assistant.cli.common import override_option, pick, ruling_command, takes_game
+from assistant.cli.common import game_command, override_option, pick, ruling_command
 from assistant.cli.printing import report
 from assistant.cli.terminal import show
 from assistant.game.drafts.agenda import due
@@ -125,8 +125,7 @@ def posted(game: Game, number: int | None, post: Post | None) -> Ruling:
     return build.mark_posted(game, draft, post)
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("numbers", metavar="[N]...", type=int, nargs=-1)
 @click.option("--list", "only_list", is_flag=True, help="Only list your rulings, with numbers. It may hold secrets.")
 @click.option("--post", metavar="POST", help="Take back the rulings on how this post is read (a number or a link).")

@@ -2,7 +2,7 @@
 
 import click
 
-from assistant.cli.common import override_option, ruling_command, takes_game
+from assistant.cli.common import game_command, override_option, ruling_command
 from assistant.cli.printing import command_line, give
 from assistant.cli.terminal import show
 from assistant.game.game import Game
@@ -25,8 +25,7 @@ def place(game: Game, player: str, location: str, post: Post | None) -> Ruling:
     return fortress.place(game, player, location, post)
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("players", metavar="[ONE OTHER]", nargs=-1)
 @click.option("--random", "at_random", is_flag=True, help="Pick what the mafia have not given, at random.")
 @override_option

@@ -2,7 +2,7 @@
 
 import click
 
-from assistant.cli.common import post_option, post_or_now, ruling_command, takes_game
+from assistant.cli.common import game_command, post_option, post_or_now, ruling_command
 from assistant.cli.printing import command_line, give
 from assistant.cli.terminal import show
 from assistant.game.game import Game
@@ -13,8 +13,7 @@ from assistant.model.events import Ruling
 from assistant.model.post import Post
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("player")
 @click.argument("by", required=False)
 @click.option("--stay", is_flag=True, help="They keep the seat after all, and their last prod needs no answer.")

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -27,7 +27,7 @@ def takes_hints(handler: Handler) -> Handler:
 @click.argument("source")
 @click.option("--out", required=True, type=GAME, metavar="GAME", help="The game file to write.")
 @takes_hints
-def adopt(source: str, out: Path, moderators: tuple[str, ...], players: tuple[str, ...], setup: str | None) -> None:
+def adopt(source: str, out: Path, **hints: Any) -> None:
     """Write a game file for a game that is under way or over.
 
     SOURCE is a link to the thread, saved pages or a posts file. The moderators, the players and the setup are worked
@@ -41,7 +41,7 @@ def adopt(source: str, out: Path, moderators: tuple[str, ...], players: tuple[st
     from assistant.game.drafts.audit import audits
 
     with progress() as update:
-        adoption = adopting.adopt(source, out, moderators=moderators, players=players, setup=setup, progress=update)
+        adoption = adopting.adopt(source, out, update, **hints)
     for warning in adoption.game.thread.warnings:
         say(warning)
     show("\n".join([f"Wrote {out}.", *(f"  {line}" for line in adoption.assumed), ""]))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import click
 
-from assistant.cli.common import GAME, takes_game
+from assistant.cli.common import GAME, game_command
 from assistant.cli.terminal import say, show
 from assistant.forums import dump_post
 from assistant.game.game import Game
@@ -12,8 +12,7 @@ from assistant.model.errors import InputError
 from assistant.model.text import counted, listed
 
 
-@click.command()
-@takes_game
+@game_command
 @click.option("--for-players", "folder", type=GAME, metavar="DIR", help="Write a copy with no secrets to this folder.")
 def export(game: Game, folder: Path | None) -> None:
     """Print the record, or copy the game for its players.

@@ -2,13 +2,12 @@ from pathlib import Path
 
 import click
 
-from assistant.cli.common import takes_game
+from assistant.cli.common import game_command
 from assistant.cli.terminal import show
 from assistant.game.game import Game
 
 
-@click.command()
-@takes_game
+@game_command
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
 def publish(game: Game, folder: Path) -> None:
     """Write the players' tally as a static site.
