@@ -5,6 +5,8 @@ import re
 from functools import cache
 from urllib.parse import urljoin, urlsplit
 
+from assistant.model.errors import ThreadError
+
 _SESSION = r"(?:(?:sid|s)=(?:\w{1,8}:)?[0-9a-f]{32}|PHPSESSID=[\w,%-]{1,256}+)(?!\w)"
 _BEFORE_MORE = re.compile(rf"(?<=[?&;]){_SESSION}(?:&amp;|[&;](?![a-z]{{2,6}};))")
 _AT_END = re.compile(rf"(?:\?|&amp;|[&;]){_SESSION}")
@@ -29,6 +31,12 @@ def join(base: str, link: str) -> str | None:
     return (
         parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl() if valid and "\\" not in parts.netloc else None
     )
+
+
+def openable(url: str) -> str:
+    if link := join("", url):
+        return link
+    raise ThreadError("The thread's address cannot be opened. Copy it again from your browser.")
 
 
 def origin(url: str) -> str:

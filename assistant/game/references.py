@@ -18,8 +18,6 @@ from assistant.rules.records import Place
 Keys = dict[str, Any]
 _WORD = re.compile(r"[^\s,;/&+]+")
 _NUMBER = re.compile(r"(?:post|reply)?\s*#?\s*(?:(?P<thread>[0-9]{1,2})-)?(?P<number>[0-9][0-9,]{0,9})", re.IGNORECASE)
-_ID_IN_LINK = re.compile(r"(?:#p|[?&;]p=|msg[=_]?|post[-_]?|/posts/|/p/|/post\?id=)([0-9]+)")
-_NUMBER_IN_LINK = re.compile(r"/t/[^/]+/(?P<topic>[0-9]+)/(?P<number>[0-9]+)/?$")
 
 
 def now(game: Game) -> Keys:
@@ -48,10 +46,11 @@ def closing_at(game: Game, post: Post | None) -> Keys:
 def find_post(game: Game, typed: str) -> Post:
     """By its number, a link to it, or `id:` and its id, which is the only way to name a deleted one."""
     typed, posts = typed.strip(), game.thread.posts
-    if found := _NUMBER.fullmatch(typed) or _NUMBER_IN_LINK.search(typed.partition("?")[0]):
-        post = _numbered(posts, found)
-    elif ids := [typed[3:].strip()] if typed.startswith("id:") else _ID_IN_LINK.findall(typed):
-        post = next((post for post in posts if post.id == ids[-1] and _same_forum(typed, post.url)), None)
+    named = _post_named(typed)
+    if "number" in named:
+        post = _numbered(posts, named)
+    elif named:
+        post = next((post for post in posts if post.id == named["id"] and _same_forum(typed, post.url)), None)
     else:
         raise InputError(
             f'"{typed}" names no post. Give its number, or the link that the forum has on the post itself.'
@@ -62,9 +61,17 @@ def find_post(game: Game, typed: str) -> Post:
     return post
 
 
-def _numbered(posts: list[Post], found: re.Match[str]) -> Post | None:
+def _post_named(typed: str) -> dict[str, str]:
+    if found := _NUMBER.fullmatch(typed):
+        return found.groupdict()
+    from assistant.forums.engines import post_in_link  # They are slow to import.
+
+    return {"id": typed[3:].strip()} if typed.startswith("id:") else post_in_link(typed)
+
+
+def _numbered(posts: list[Post], part: dict[str, str]) -> Post | None:
     """With several threads, a bare number will do only where one of them alone has it."""
-    number, part = int(found["number"].replace(",", "")), found.groupdict()
+    number = int(part["number"].replace(",", ""))
     fitting = [post for post in posts if as_shown(post.number) == number and not post.deleted]
     if part.get("thread"):
         fitting = [post for post in fitting if thread_of(post.number) == int(part["thread"])]

@@ -16,7 +16,7 @@ def engine_named(name: str) -> Engine | None:
 
 
 def post_in_link(link: str) -> dict[str, str]:
-    """The `number` or else the `id` that a link gives for a post, where it gives one."""
+    """What a link says of its post: its `number` and its `topic`, or else its `id`."""
     matches = [found for engine in ENGINES.values() for found in re.finditer(engine.post_link, link)]
     best = max(matches, key=lambda found: (found.lastgroup == "number", found.end()), default=None)
-    return {str(best.lastgroup): best[best.lastindex or 0]} if best else {}
+    return {key: value for key, value in best.groupdict().items() if value} if best else {}

@@ -143,7 +143,7 @@ ENGINE = Engine(
     address=address,
     read=read,
     notice=".page-not-found .title",
-    post_link=r"/t/[^/?]+/[0-9]+/(?P<number>[0-9]+)/?(?:\?|$)|/p/(?P<id>[0-9]+)",
+    post_link=r"/t/[^/?]+/(?P<topic>[0-9]+)/(?P<number>[0-9]+)/?(?:\?|$)|/p/(?P<id>[0-9]+)",
     batches=_BATCHES,
     data_suffix=".json?print=true",
     hides_private=True,

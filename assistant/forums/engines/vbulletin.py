@@ -66,7 +66,7 @@ def read(doc: Document) -> Page | None:
     if not pieces:
         return None
     markup.require_whole(doc)
-    thread_id, url, script = _thread(doc, top)
+    thread_id, url, script = _thread(doc)
     posts: dict[str, tuple[Post, str]] = {}
     before = markup.parse(top[max(top.rfind('id="posts"'), 0) :])
     for key, tree in pieces:
@@ -89,7 +89,7 @@ def read(doc: Document) -> Page | None:
     return page
 
 
-def _thread(doc: Document, top: str) -> tuple[str | None, str | None, str | None]:
+def _thread(doc: Document) -> tuple[str | None, str | None, str | None]:
     """Its id, its first page, and the board's script for links to posts."""
     url = next(filter(None, map(locate, doc.addresses)), None)
     if url:

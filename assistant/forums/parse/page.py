@@ -181,7 +181,7 @@ class Engine:
     notice: str
     """A CSS selector for the words with which it refuses."""
     post_link: str
-    """A pattern for a link to one post, with a group `id` or `number`."""
+    """A pattern for a link to one post, with a group `id`, or `topic` and `number`."""
     wall: str = ""
     """A CSS selector for the form that it shows instead of a thread."""
     logged_in: str = ""

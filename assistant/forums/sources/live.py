@@ -5,14 +5,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
-from assistant.forums.addresses import join
+from assistant.forums.addresses import openable
 from assistant.forums.engines import ENGINES, engine_named
 from assistant.forums.errors import NotAThread, Shifted, TemporaryError
 from assistant.forums.http.client import Client
 from assistant.forums.parse.page import Document, Engine, Landmark, Page, Paging
 from assistant.forums.recognise.pages import read_page
 from assistant.forums.sources.walk import Walk
-from assistant.model.errors import ThreadError
 from assistant.model.post import Post, Progress, Thread, as_members_see
 
 READINGS = 3
@@ -100,13 +99,12 @@ def _bookmark(engine: Engine, paging: Paging) -> str:
 def _begin(url: str, client: Client, start: int) -> tuple[Engine, Paging, Page | None]:
     """The engine and the thread that a link leads to, and a page of it if finding out gave one."""
     bookmark = _BOOKMARK.fullmatch(url)
-    link = join("", url.partition("#")[0])
-    if not link:
-        raise ThreadError("The thread's address cannot be opened. Copy it again from your browser.")
+    link = openable(url.partition("#")[0])
     if bookmark and (engine := engine_named(bookmark[2])):
         landmark = Landmark(bookmark[4], int(bookmark[5]), int(bookmark[6])) if bookmark[4] else None
         return engine, Paging(link, int(bookmark[3] or 0) or None, client.member, landmark=landmark), None
-    guess, paging = _guess(link, client)
+    guess = next((engine for engine in ENGINES.values() if engine.locate(link)), None)
+    paging = Paging((guess and guess.locate(link)) or link, member=client.member)
     asked = guess.address(paging, start) if guess else link
     found = client.read(asked, _page_or_topic)
     if not isinstance(found, Page):
@@ -116,13 +114,6 @@ def _begin(url: str, client: Client, start: int) -> tuple[Engine, Paging, Page |
         raise NotAThread(f"{link}: the page does not say which thread it is part of. Give the thread's first page.")
     # A page that was not asked for in the engine's own way may have another size or order than the rest.
     return engine, paging._replace(url=found.url), found if engine is guess else None
-
-
-def _guess(link: str, client: Client) -> tuple[Engine | None, Paging]:
-    for engine in ENGINES.values():
-        if url := engine.locate(link):
-            return engine, Paging(url, member=client.member)
-    return None, Paging(link, member=client.member)
 
 
 def _page_or_topic(doc: Document) -> Page | tuple[Engine, Paging]:

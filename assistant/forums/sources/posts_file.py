@@ -150,10 +150,8 @@ def _text(value: object, key: str) -> str:
 
 
 def _time(value: object) -> datetime | None:
-    if value is None or value == "":
-        return None
     try:
-        return datetime.fromisoformat(str(value).strip().upper())
+        return None if value in (None, "") else datetime.fromisoformat(str(value).strip().upper())
     except ValueError:
         raise ValueError('"time" must be null or like "2026-03-02T18:04:00Z"') from None
 

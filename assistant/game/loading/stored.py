@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from assistant.forums.addresses import join, on_host, site, without_sessions
+from assistant.forums.addresses import on_host, openable, site, without_sessions
 from assistant.game.game import Game
 from assistant.game.loading.lost_store import name_store
 from assistant.game.loading.weaving import woven
@@ -36,10 +36,7 @@ def links_of(file: GameFile) -> list[str]:
 
 def clean_link(typed: str) -> str:
     """A thread's address, without what was pasted along with it."""
-    link = join("", unwrapped(typed))
-    if not link:
-        raise ThreadError("The thread's address cannot be opened. Copy it again from your browser.")
-    return without_sessions(link)
+    return without_sessions(openable(unwrapped(typed)))
 
 
 def stored_head(store: Store, link: str) -> Head:
