@@ -34,6 +34,13 @@ class Amendment:
             self._checked = self.text, loads(self.text, self._name)
         return self._checked[1]
 
+    def checked(self, words: str, where: object) -> GameFile:
+        """`file`, but a fault is put into these words: it would name a line that the user never saw."""
+        try:
+            return self.file
+        except InputError as error:
+            raise InputError(Advice.of(error).reworded(words, where)) from None
+
     def add_event(self, event: Event) -> None:
         self.add("events", event_values(event))
 

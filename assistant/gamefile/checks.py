@@ -24,8 +24,7 @@ def checked(file: GameFile) -> GameFile:
     """The file with its setup and roles under their proper names."""
     file = with_checked_roles(defined(file.model_copy(update={"setup": setup_called(file.setup)})))
     _check_names(file)
-    _check_events(file)
-    _check_private_topics(file)
+    _check_players_named(file)
     _check_threads(file)
     return file
 
@@ -63,23 +62,18 @@ def _clashes(file: GameFile) -> Iterator[tuple[Problem, bool]]:
                     )
 
 
-def _check_events(file: GameFile) -> None:
+def _check_players_named(file: GameFile) -> None:
+    """A topic's side that nobody has is no error: the roles may be entered later."""
     roster = Roster(file)
-    for index, event in enumerate(file.events):
-        for key, name in event.players_named():
-            if roster.named(name) is None:
-                cure = suggestion(name, [seat.name for seat in roster.seats])
-                raise Problem(["events", index, key], f'No player is called "{name}". {cure}')
+    named = [("events", i, key, name) for i, event in enumerate(file.events) for key, name in event.players_named()]
+    named += [("private_topics", i, "players", name) for i, t in enumerate(file.private_topics) for name in t.players]
+    for table, index, key, name in named:
+        if roster.named(name) is None:
+            raise Problem([table, index, key], no_such_player(name, roster))
 
 
-def _check_private_topics(file: GameFile) -> None:
-    """A side that nobody has is no error: the roles may be entered later."""
-    roster = Roster(file) if file.private_topics else None
-    for index, topic in enumerate(file.private_topics):
-        for name in topic.players:
-            if roster and roster.named(name) is None:
-                cure = suggestion(name, [seat.name for seat in roster.seats])
-                raise Problem(["private_topics", index, "players"], f'No player is called "{name}". {cure}')
+def no_such_player(name: str, roster: Roster) -> str:
+    return f'No player is called "{name}". {suggestion(name, [seat.name for seat in roster.seats])}'
 
 
 def _check_threads(file: GameFile) -> None:

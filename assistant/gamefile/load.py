@@ -3,12 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from assistant.gamefile.checks import checked
 from assistant.gamefile.parsing import parsed
 from assistant.gamefile.parsing import read_bytes as read_bytes
-from assistant.gamefile.problems import Problem, of_validation, suggestion
+from assistant.gamefile.problems import Problem, suggestion, validated
 from assistant.model.events import EVENT_TYPES, Event
 from assistant.model.fields import loose
 from assistant.model.gamefile import FORMAT, GameFile
@@ -30,10 +28,7 @@ def _validated(data: dict[str, Any]) -> GameFile:
     tables = data.get("events", [])
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise Problem(["events", 0], "Each event must be a table that starts with the line [[events]].")
-    try:
-        return GameFile.model_validate({**data, "events": [_event(table, i) for i, table in enumerate(tables)]})
-    except ValidationError as error:
-        raise of_validation(error, GameFile) from None
+    return validated(GameFile, {**data, "events": [_event(table, i) for i, table in enumerate(tables)]})
 
 
 def _event(table: dict[str, Any], index: int) -> Event:
@@ -42,7 +37,4 @@ def _event(table: dict[str, Any], index: int) -> Event:
     if kind is None:
         wrong = f'There is no type of event "{typed}".' if typed else "`type` is missing."
         raise Problem(["events", index, "type"], f"{wrong} {suggestion(typed, EVENT_TYPES)}")
-    try:
-        return kind.model_validate({key: value for key, value in table.items() if key != "type"})
-    except ValidationError as error:
-        raise of_validation(error, kind, ["events", index]) from None
+    return validated(kind, {key: value for key, value in table.items() if key != "type"}, ["events", index])

@@ -4,16 +4,15 @@ import sys
 import tomllib
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from assistant.gamefile import statements
-from assistant.gamefile.problems import Problem, of_syntax
+from assistant.gamefile.problems import Model, Problem, of_syntax
 from assistant.model.advice import Advice, Cure
 from assistant.model.atomic_write import patiently
 from assistant.model.errors import InputError
 from assistant.model.gamefile import ARRAYS
 
-Model = TypeVar("Model")
 MAX_BYTES = 4_000_000
 
 

@@ -3,26 +3,17 @@
 import difflib
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
 from assistant.model.errors import InputError
-from assistant.model.gamefile import ARRAYS, Alert, Colours, GameFile, LaterThread, Player, PrivateTopic, Rules
-from assistant.model.setups import Deal, OwnRole
+from assistant.model.gamefile import ARRAYS, GameFile, Rules
 from assistant.model.text import listed
 
 Where = Sequence[str | int]
+Model = TypeVar("Model", bound=BaseModel)
 
-_TABLES: dict[str | int, type[BaseModel]] = {
-    "rules": Rules,
-    "colours": Colours,
-    "players": Player,
-    "alerts": Alert,
-    "threads": LaterThread,
-    "private_topics": PrivateTopic,
-    "roles": OwnRole,
-    "deals": Deal,
-}
 _MOMENT = "it must be a date and time with its offset and no quotes, such as 2026-03-09T20:00:00+01:00"
 _CURES = {
     "bool": "it must be true or false",
@@ -57,13 +48,28 @@ def suggestion(typed: str, choices: Iterable[str]) -> str:
     return f"Use {listed(choices, 'or')}."
 
 
-def of_validation(error: ValidationError, model: type[BaseModel], outer: Where = ()) -> Problem:
+def validated(model: type[Model], data: dict[str, Any], outer: Where = ()) -> Model:
+    """`outer` is where the table stands in its file."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise _of_validation(error, model, outer) from None
+
+
+def _table_at(model: type[BaseModel], path: Where) -> type[BaseModel]:
+    for key in (step for step in path if isinstance(step, str)):
+        kind: Any = model.model_fields[key].annotation
+        model = next(iter(get_args(kind)), kind)
+    return model
+
+
+def _of_validation(error: ValidationError, model: type[BaseModel], outer: Where) -> Problem:
     # A misspelt key is also a missing one, and the first is the cause.
     fault = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
     where, kind = [*outer, *fault["loc"]], fault["type"]
     key = next(step for step in reversed(where) if isinstance(step, str))
     if kind == "extra_forbidden":
-        return Problem(where, _unknown_key(key, _TABLES.get(where[0], model) if len(where) > 1 else model, where))
+        return Problem(where, _unknown_key(key, _table_at(model, fault["loc"][:-1]), where))
     if kind == "missing":
         add = "It needs two names." if isinstance(where[-1], int) else _MISSING.get(key, f"Add a line: {key} = ...")
         return Problem(where, f"`{key}` is {'too short' if isinstance(where[-1], int) else 'missing'}. {add}")

@@ -7,10 +7,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from assistant.gamefile.parsing import parsed, read_bytes
-from assistant.gamefile.problems import Problem, of_validation, suggestion
+from assistant.gamefile.problems import Problem, suggestion, validated
 from assistant.model.errors import InputError
 from assistant.model.fields import MAX_NAME, Name, Table, loose
 from assistant.model.gamefile import MAX_PLAYERS, GameFile, Rules
@@ -89,10 +89,7 @@ def _checked(data: dict[str, Any]) -> Setup:
         raise Problem(["format"], "This setup was written for a newer mafiamod. Upgrade mafiamod to use it.")
     if "moderators" in data:
         raise Problem(["moderators"], "This is a game file, and a setup file has no moderators. Give a setup file.")
-    try:
-        setup = Setup.model_validate(data)
-    except ValidationError as error:
-        raise of_validation(error, Setup) from None
+    setup = validated(Setup, data)
     if not setup.deals and not setup.roles:
         raise Problem(["deals"], 'A setup needs a deal. Add a line [[deals]], and under it roles = ["Mafia Goon"].')
     check_own_roles(setup.roles)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from assistant.game.manage.settings import set_roles
 from assistant.game.reports.roles import Row, Understood
+from assistant.gamefile.checks import no_such_player
 from assistant.gamefile.load import load
-from assistant.gamefile.problems import suggestion
 from assistant.gamefile.setups import Setup
 from assistant.model.errors import InputError
 from assistant.model.gamefile import GameFile, Rules
@@ -97,7 +97,7 @@ def _roles_by_place(file: GameFile, pasted: str) -> dict[int, str]:
     for name, role, _ in entries:
         seat = roster.named(name)
         if seat is None:
-            raise InputError(f'No player is called "{name}". {suggestion(name, [s.name for s in roster.seats])}')
+            raise InputError(no_such_player(name, roster))
         if roles.setdefault(roster.seats.index(seat), role) != role:
             raise InputError(f"The list gives {name} two roles. Keep one of them.")
     return roles

@@ -18,8 +18,7 @@ from assistant.gamefile import statements
 from assistant.gamefile.amend import Amendment, amending, locked
 from assistant.gamefile.load import load
 from assistant.gamefile.write import event_values
-from assistant.model.advice import Advice
-from assistant.model.errors import InputError, MafiamodError, StorageError
+from assistant.model.errors import MafiamodError, StorageError
 from assistant.model.gamefile import GameFile
 from assistant.model.text import counted
 from assistant.render.entries import describe_event
@@ -106,12 +105,7 @@ def put_back(path: Path, chosen: Collection[Written], override: bool = False) ->
         names["players"] = [player.name for player in amendment.file.players]
         for change in wanted:
             _redo(amendment, change, noted, names)
-        try:
-            file = amendment.file
-        except InputError as error:  # It would name a line that the user never saw.
-            raise InputError(
-                Advice.of(error).reworded("Nothing is changed, for that no longer fits: {}", path)
-            ) from None
+        file = amendment.checked("Nothing is changed, for that no longer fits: {}", path)
         if override:
             return wanted
         if any(change.table not in ("events", "alerts") for change in wanted):

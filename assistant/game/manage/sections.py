@@ -8,7 +8,6 @@ from assistant.game.drafts.first_post import opening
 from assistant.game.game import Game
 from assistant.game.journal import amending
 from assistant.gamefile.statements import parse
-from assistant.model.advice import Advice
 from assistant.model.errors import InputError
 from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile
@@ -52,10 +51,7 @@ def change_section(path: Path, name: str, text: str | None) -> GameFile:
         key = key_of(name) if text else section_called(amendment.file, name).key
         written = (each for each in parse(amendment.text).get("sections", {}) if loose(key_of(each)) == loose(key))
         amendment.set("sections", next(written, key), text if key in OURS else text or None)
-        try:
-            return amendment.file
-        except InputError as error:  # It would name a line that the user never saw.
-            raise InputError(Advice.of(error).reworded("Nothing was saved: {}", path)) from None
+        return amendment.checked("Nothing was saved: {}", path)
 
 
 def unused_note(game: Game) -> str:

@@ -151,10 +151,7 @@ def set_roles(
                 amendment.text += rows(wanted[index])
         if hosted:
             amendment.set("", "setup", "custom")
-        try:
-            after = amendment.file
-        except InputError as error:
-            raise InputError(Advice.of(error).reworded("Nothing was changed. {}", where="")) from None
+        after = amendment.checked("Nothing was changed. {}", where="")
         # A tick that records no facts cannot notice a new role by itself.
         for index in reversed(bare_ticks_outdated(before, after)):
             amendment.remove("events", index)

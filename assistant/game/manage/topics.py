@@ -15,6 +15,7 @@ from assistant.game.loading.stored import clean_link
 from assistant.game.loading.topics import read_topics
 from assistant.game.manage.setting_checks import source_fault
 from assistant.game.manage.settings import thread_from
+from assistant.gamefile.checks import no_such_player
 from assistant.gamefile.problems import suggestion
 from assistant.model.clock import Clock
 from assistant.model.errors import InputError, ThreadError
@@ -85,7 +86,7 @@ def _players(roster: Roster, typed: Sequence[str]) -> list[str]:
     for name in typed:
         whole = names.whole(name)
         if not (roster.named(name) or len(whole) == 1):
-            raise InputError(f'No player is called "{name}". {suggestion(name, [seat.name for seat in roster.seats])}')
+            raise InputError(no_such_player(name, roster))
         found.append((roster.named(name) or whole[0]).name)
     return list(dict.fromkeys(found))
 
