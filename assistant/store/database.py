@@ -133,6 +133,12 @@ class Store:
             ) from error
 
 
+def mark_of(game: Path, name: str) -> Any:
+    """None also where the store fails, which whatever needs it reports."""
+    with suppress(StorageError):
+        return Store(game).mark(name)
+
+
 def set_mark(db: sqlite3.Connection, name: str, value: object) -> None:
     db.execute("REPLACE INTO marks VALUES (?, ?)", (name, json.dumps(value)))
 

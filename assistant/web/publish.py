@@ -15,7 +15,7 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.atomic_write import clear_leftovers, cure_for, replace_file
 from assistant.model.errors import InputError, MafiamodError, StorageError
 from assistant.model.text import decode
-from assistant.store.database import Store
+from assistant.store.database import Store, mark_of
 from assistant.watch.health import NotPublished
 from assistant.watch.locks import turn_at
 from assistant.watch.publishing import Polled, upload
@@ -102,10 +102,8 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 def kept_fresh_in(game: Path) -> Path | None:
     """The folder in which the desk publishes that game."""
-    with suppress(StorageError):  # Whatever needs the store reports that.
-        if folder := Store(game).mark(_MARK):
-            return Path(folder)
-    return None
+    folder = mark_of(game, _MARK)
+    return Path(folder) if folder else None
 
 
 def keep_fresh_in(game: Path, folder: Path | None) -> None:

@@ -1,11 +1,9 @@
 """The flavour that is typed at the desk is kept in the game's store, so that it outlasts the desk."""
 
-from contextlib import suppress
 from pathlib import Path
 
 from assistant.game.drafts.draft import Draft
-from assistant.model.errors import StorageError
-from assistant.store.database import Store
+from assistant.store.database import Store, mark_of
 
 MOST_KEPT = 300
 _MARK = "flavours"
@@ -18,9 +16,7 @@ def name_of(draft: Draft) -> str:
 
 def kept(path: Path) -> dict[str, str]:
     """By the name of each draft."""
-    with suppress(StorageError):  # Whatever needs the store reports that.
-        return dict(Store(path).mark(_MARK) or {})
-    return {}
+    return dict(mark_of(path, _MARK) or {})
 
 
 def keep(path: Path, name: str, flavour: str) -> None:

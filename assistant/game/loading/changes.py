@@ -60,17 +60,12 @@ def posts_fingerprint(path: Path, file: GameFile) -> Hashable:
 
 
 def _files_fingerprint(source: Path) -> Hashable:
-    # Only what can be a page: our own store and locks may lie in the same folder, and change with every poll.
-    names = [name for name in _names_in(source) if not name.startswith(".") and ".sqlite" not in name]
-    files = [source / name for name in names if (source / name).is_file()] if source.is_dir() else [source]
+    files = [source]
+    with suppress(OSError):  # It is no folder.
+        # Only what can be a page: our own store and locks may lie in the same folder, and change with every poll.
+        names = (each for each in source.iterdir() if not each.name.startswith(".") and ".sqlite" not in each.name)
+        files = sorted(filter(Path.is_file, names))
     return tuple((each.name, file_stamp(each)) for each in files)
-
-
-def _names_in(folder: Path) -> list[str]:
-    try:
-        return sorted(each.name for each in folder.iterdir())
-    except OSError:
-        return []
 
 
 def file_stamp(path: Path) -> tuple[int, int, int] | None:

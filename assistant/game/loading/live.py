@@ -22,17 +22,12 @@ if TYPE_CHECKING:
 NOT_REREAD = "The day has not been reread for edits since it was decided. Read the thread again before you post a flip."
 
 
-def from_store(path: Path, file: GameFile, clock: Clock) -> Game:
-    return _aged(Store(path), path, file, clock)
-
-
 def from_forum(path: Path, file: GameFile, client: "Client", progress: Progress | None) -> Game:
-    store = Store(path)
     try:
-        return pinned(_refreshed(store, path, file, client, progress))
+        return pinned(_refreshed(Store(path), path, file, client, progress))
     except (ThreadError, Unwritable) as trouble:
         with suppress(NothingStored):
-            return _aged(store, path, file, client.clock, Advice.of(trouble))
+            return from_store(path, file, client.clock, Advice.of(trouble))
         raise
 
 
@@ -52,12 +47,12 @@ def _refreshed(store: Store, path: Path, file: GameFile, client: "Client", progr
     return game
 
 
-def _aged(store: Store, path: Path, file: GameFile, clock: Clock, *trouble: str) -> Game:
-    game = stored_game(store, path, file, clock)
+def from_store(path: Path, file: GameFile, clock: Clock, *trouble: str) -> Game:
+    game = stored_game(Store(path), path, file, clock)
     read_at = game.thread.read_at
     assert read_at
     since = clock.now() - read_at
     words = in_words(since, 2) if since.total_seconds() >= 60 else "less than a minute"
     age = f"{words} ago ({moment_text(read_at.astimezone(file.zone))})"
-    unchecked = [NOT_REREAD] if rereading.awaits_reread(game, store) else []
+    unchecked = [NOT_REREAD] if rereading.awaits_reread(game) else []
     return warned(game, *trouble, f"Using the stored posts. The thread was last read {age}.", *unchecked)

@@ -19,7 +19,7 @@ from assistant.model.gamefile import GameFile
 from assistant.model.post import Post, Progress, Thread
 from assistant.rules.private_topics import SeatedTopic, private_topics
 from assistant.rules.roster import Roster
-from assistant.store.database import Store, digest
+from assistant.store.database import Store, digest, mark_of
 from assistant.store.threads import head_of, load_thread
 
 if TYPE_CHECKING:
@@ -144,9 +144,7 @@ def keep_message(path: Path, night: int, sender: str, text: str) -> Post:
 
 
 def pasted_messages(path: Path, night: int) -> list[Post]:
-    with suppress(StorageError):  # Whatever needs the store reports that.
-        return [_as_post(index, *row) for index, row in enumerate(Store(path).mark(f"messages of night {night}") or [])]
-    return []
+    return [_as_post(index, *row) for index, row in enumerate(mark_of(path, f"messages of night {night}") or [])]
 
 
 def _as_post(index: int, sender: str, text: str) -> Post:

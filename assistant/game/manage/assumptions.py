@@ -1,12 +1,10 @@
 """What was assumed when a game was taken over. It is kept in the store until the moderator has settled it."""
 
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from assistant.model.advice import Advice, Cure
-from assistant.model.errors import StorageError
-from assistant.store.database import Store
+from assistant.store.database import Store, mark_of
 
 _MARK = "assumed"
 
@@ -26,11 +24,9 @@ def keep_assumptions(path: Path, assumed: Assumptions) -> None:
 
 
 def open_assumptions(path: Path) -> Assumptions:
-    with suppress(StorageError):  # A store that fails is reported when the game is opened.
-        if kept := Store(path).mark(_MARK):
-            doubts = [Advice(fact, Cure.__members__.get(cure), **data) for fact, cure, data in kept["doubts"]]
-            return Assumptions(kept["facts"], doubts)
-    return Assumptions([], [])
+    kept = mark_of(path, _MARK) or {"facts": [], "doubts": []}
+    doubts = [Advice(fact, Cure.__members__.get(cure), **data) for fact, cure, data in kept["doubts"]]
+    return Assumptions(kept["facts"], doubts)
 
 
 def settle(path: Path, doubt: str | None) -> None:

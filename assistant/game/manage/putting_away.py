@@ -13,7 +13,7 @@ from assistant.gamefile.amend import locked
 from assistant.model.advice import Advice
 from assistant.model.atomic_write import cure_for, patiently
 from assistant.model.errors import MafiamodError, StorageError
-from assistant.store.database import Store, beside
+from assistant.store.database import Store, beside, mark_of
 
 REMOVED = "removed-games"
 """Beside the game. Each removed game has a folder in it, and so keeps its name."""
@@ -23,9 +23,7 @@ _ENDINGS = (".sqlite", ".sqlite-journal", "-drafts")
 
 
 def is_archived(path: Path) -> bool:
-    with suppress(StorageError):  # Such a game is watched, and the watch reports its store.
-        return bool(Store(path).mark(_ARCHIVED))
-    return False
+    return bool(mark_of(path, _ARCHIVED))
 
 
 def set_archived(path: Path, archived: bool) -> None:
