@@ -172,7 +172,7 @@ def apply_vote(state: State, mode: Mode, event: events.Vote) -> None:
     if ballot is None:
         raise IllegalRuling(f"There are no votes on {state.phase}. Place the player at a location instead.")
     target = target_of(state, event.target)
-    if target and (problem := problem_with(state, ballot, Match(target))):
+    if target and (problem := problem_with(ballot, Match(target))):
         raise IllegalRuling(f"{problem}. {voter.name} can vote for {listed((s.name for s in ballot.voters), 'or')}.")
     post = state.here.post or Post(state.here.number, "", voter.name, None, "")
     voting.cast_as_ruled(state, mode, voter, ballot, post, target)

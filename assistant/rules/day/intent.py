@@ -119,7 +119,7 @@ def _step(state: State, voter: Seat, ballot: Ballot, command: Command) -> Step:
     if command.kind != "vote":
         return Step(command, problem=doubt_about(state, command))
     match = _meant(state, voter, ballot, command.name)
-    problem = doubt_about(state, command) or problem_with(state, ballot, match)
+    problem = doubt_about(state, command) or problem_with(ballot, match)
     if not problem and match.seat is voter and match.guess and match.how != WHOLE:
         problem = "names nobody clearly, and the nearest name is the voter's own"
     return Step(command, match, problem)
@@ -180,7 +180,7 @@ def _was_voted(state: State, typed: str) -> bool:
     return any(key_of(step.command.name) == key_of(typed) for step in earlier)
 
 
-def problem_with(state: State, ballot: Ballot, match: Match) -> str:
+def problem_with(ballot: Ballot, match: Match) -> str:
     target = match.seat
     if target is None:
         return f"could mean {listed((s.name for s in match.candidates), 'or')}" if match.candidates else "names nobody"

@@ -27,30 +27,8 @@ def vote(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, comm
         if step.problem:
             counted = state.rules.votes_each == 1 and any(not later.problem for later in steps[place:])
             _flag(state, voter, step, step.problem, counted)
-    if state.rules.votes_each > 1:
-        _cast_several(state, mode, voter, ballot, post, good)
-        return
-    early = next((step for step in good[:-1] if _hammers(state, voter, ballot, step)), None)
-    if early and early.match.seat is not good[-1].match.seat:
-        if state.rules.hammer_can_be_taken_back:
-            _flag(state, voter, early, "a hammer that the same post takes back", counted=True)
-        else:
-            good = [early]
     if good:
-        last = good[-1]
-        unsure = last.match.guess and post.id not in state.accepted
-        moved = any(step.match.seat is not last.match.seat for step in good)
-        cast(
-            state,
-            mode,
-            voter,
-            ballot,
-            post,
-            last.match.seat,
-            last.match.guess,
-            last.command.text if unsure else "",
-            moved,
-        )
+        _cast(state, mode, voter, ballot, post, good)
 
 
 def _steps(state: State, voter: Seat, ballot: Ballot, commands: Sequence[Command]) -> list[Step]:
@@ -58,6 +36,39 @@ def _steps(state: State, voter: Seat, ballot: Ballot, commands: Sequence[Command
         return resolve(state, voter, ballot, commands)
     steps = resolve(state, voter, ballot, list(vote_limits.one_name_each(state, ballot, commands)))
     return vote_limits.limited(state, voter, ballot, steps)
+
+
+def _cast(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, steps: list[Step]) -> None:
+    (_cast_one if state.rules.votes_each == 1 else _cast_several)(state, mode, voter, ballot, post, steps)
+
+
+def _cast_one(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, steps: list[Step]) -> None:
+    """What stands at a post's end. A post that left its target before it came back loses its place on the wagon."""
+    early = next((step for step in steps[:-1] if _hammers(state, voter, ballot, step)), None)
+    if early and early.match.seat is not steps[-1].match.seat:
+        if state.rules.hammer_can_be_taken_back:
+            _flag(state, voter, early, "a hammer that the same post takes back", counted=True)
+        else:
+            steps = [early]
+    last, target = steps[-1], steps[-1].match.seat
+    if target is None:
+        if ballot.target_of(voter):
+            ballot.withdraw(voter)
+            state.moves.append(Move(ballot, state.here, voter, None))
+            state.record("unvote", player=voter.name)
+        return
+    had_majority, has_left = ballot.has_majority(target), any(step.match.seat is not target for step in steps)
+    ballot.withdraw(voter, keeping=() if has_left else (target,))
+    ballot.cast(Cast(voter, target, post, _unchecked(state, post, last)))
+    state.moves.append(Move(ballot, state.here, voter, target, guess=last.match.guess))
+    state.record("vote", player=voter.name, target=target.name, guess=last.match.guess)
+    if _hammers(state, voter, ballot, last):
+        _hammer(state, mode, voter, ballot, target, had_majority)
+
+
+def _unchecked(state: State, post: Post, step: Step) -> str:
+    """The words of a guess that the moderator has yet to accept."""
+    return step.command.text if step.match.guess and post.id not in state.accepted else ""
 
 
 def _cast_several(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, steps: list[Step]) -> None:
@@ -80,8 +91,7 @@ def _cast_several(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: P
         state.moves.append(Move(ballot, state.here, voter, None, others=kept))
         state.record("unvote", player=voter.name, targets=[target.name for target in kept])
     for target, step in votes.items():
-        unsure = step.match.guess and post.id not in state.accepted
-        ballot.cast(Cast(voter, target, post, step.command.text if unsure else ""))
+        ballot.cast(Cast(voter, target, post, _unchecked(state, post, step)))
         others = tuple(other for other in ballot.targets_of(voter) if other is not target)
         state.moves.append(Move(ballot, state.here, voter, target, guess=step.match.guess, others=others))
     if votes:
@@ -97,14 +107,11 @@ def _cast_several(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: P
 
 def cast_as_ruled(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, target: Seat | None) -> None:
     """A `vote` event, which no lock binds. Of a post with several votes, it settles only those that are in doubt."""
-    if state.rules.votes_each == 1:
-        cast(state, mode, voter, ballot, post, target)
-        return
     ruled = Step(Command("vote" if target else "unvote", "", ""), Match(target))
-    is_own = target and state.roster.held_by(post.author) is voter
+    is_own = target and state.rules.votes_each > 1 and state.roster.held_by(post.author) is voter
     read = _steps(state, voter, ballot, commands_in(state, post.html)) if is_own else []
     steps = [ruled if step.problem or step.match.guess else step for step in read]
-    _cast_several(state, mode, voter, ballot, post, steps if ruled in steps else [ruled])
+    _cast(state, mode, voter, ballot, post, steps if ruled in steps else [ruled])
 
 
 def _hammers(state: State, voter: Seat, ballot: Ballot, step: Step) -> bool:
@@ -139,33 +146,6 @@ def _times_of(state: State, post: Post) -> tuple[Sequence[datetime], str]:
         return known, f"the clocks changed, so {post.time:%H:%M} can mean two moments"
     anywhere = [post.time.replace(tzinfo=UTC) + offset for offset in (-WIDEST_OFFSET, WIDEST_OFFSET)]
     return anywhere, "the forum shows no time zone, and the game has none set"
-
-
-def cast(
-    state: State,
-    mode: Mode,
-    voter: Seat,
-    ballot: Ballot,
-    post: Post,
-    target: Seat | None,
-    guess: bool = False,
-    unchecked: str = "",
-    moved: bool = False,
-) -> None:
-    """What stands at a post's end. `moved`: the post left the target before it came back, and so loses its place."""
-    if target is None:
-        if ballot.target_of(voter):
-            ballot.withdraw(voter)
-            state.moves.append(Move(ballot, state.here, voter, None))
-            state.record("unvote", player=voter.name)
-        return
-    had_majority = ballot.has_majority(target)
-    ballot.withdraw(voter, keeping=() if moved else (target,))
-    ballot.cast(Cast(voter, target, post, unchecked))
-    state.moves.append(Move(ballot, state.here, voter, target, guess=guess))
-    state.record("vote", player=voter.name, target=target.name, guess=guess)
-    if state.rules.hammer and ballot.would_hammer(voter, target):
-        _hammer(state, mode, voter, ballot, target, had_majority)
 
 
 def _hammer(state: State, mode: Mode, voter: Seat, ballot: Ballot, target: Seat, had_majority: bool) -> None:

@@ -50,9 +50,8 @@ class Guardians(Ordinary):
         if state.day > 1:
             super().act(state, seat, post, commands)
             return
-        wanted = {command.name for command in commands if command.kind == "signup" and not command.doubt}
         meant = [command for command in in_earnest(state, commands, state.living) if not is_idle(state, seat, command)]
-        steps = [Step(command, problem=self._problem(state, seat, command, len(wanted))) for command in meant]
+        steps = [Step(command, problem=self._problem(state, seat, command)) for command in meant]
         state.steps[post.id] = steps
         good = next((step.command for step in steps if not step.problem), None)
         if good and voting.too_late(state, seat, post, good):
@@ -62,7 +61,7 @@ class Guardians(Ordinary):
         if good:
             self._place(state, seat, next(location for location in LOCATIONS if location == good.name))
 
-    def _problem(self, state: State, seat: Seat, command: Command, locations_named: int) -> str:
+    def _problem(self, state: State, seat: Seat, command: Command) -> str:
         fortress = fortress_of(state)
         if command.doubt == "too-large":
             return doubt_about(state, command)
@@ -72,8 +71,6 @@ class Guardians(Ordinary):
             return f"already guards the {fortress.signups[seat]}, for good"
         if doubt := doubt_about(state, command):
             return doubt
-        if locations_named > 1:
-            return "names more than one location"
         if command.name not in open_locations(fortress.signups):
             return f"the {command.name} is full"
         return "the locations have been posted, and stand" if fortress.pinned else ""
