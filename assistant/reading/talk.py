@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from assistant.reading.html.markup import TooLarge, plain_lines, styled_lines, text_of, without_quotes
+from assistant.reading.html.markup import plain_lines, text_of, without_quotes, worded_lines
 from assistant.reading.html.tags import BOLD
 
 MOD = r"(?:mod(?:erator)?s?|co-?mod|host|gm)"
@@ -46,11 +46,7 @@ def mod_questions(html: str) -> list[str]:
     lowered = html.lower()
     if not (("mod" in lowered or "host" in lowered or "gm" in lowered) and _MOD_WORD.search(lowered)):
         return []
-    try:
-        lines = styled_lines(html)
-    except TooLarge:
-        return []
-    worded = [(text, text_of([run for run in line if run[1] & BOLD])) for line in lines if (text := text_of(line))]
+    worded = [(text, text_of([run for run in line if run[1] & BOLD])) for line, text in worded_lines(html)]
     found = []
     for number, (text, bold) in enumerate(worded, 1):
         if _TO_MOD.search(text) or _TO_MOD_IN_BOLD.match(bold):

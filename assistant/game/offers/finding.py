@@ -180,20 +180,19 @@ class _Conversation:
         if not self._is_alone:
             by_hand = any(ability.by_hand for ability in choices.own_powers(lineup, sender))
             lines = [line for line in lines if by_hand and len(line.split()) <= _SHORT_LINE]
-        pieces = ((piece, line) for line in lines for piece in self._state.names.split(line, lineup.living))
-        named = {piece: line for piece, line in pieces if isinstance(piece, Seat) and piece is not sender}
+        names = self._state.names
+        named = {seat: line for line in lines for seat in names.seats_in(line, lineup.living) if seat is not sender}
         typed = [(seat.name, line) for seat, line in named.items()]
         if self._is_alone and len(lines) == 1 and len(lines[0].split()) == 1:
             typed = [(lines[0], lines[0])]
         return [Order("act", ANY, "", True, name, line, False, bare=True) for name, line in typed if len(typed) == 1]
 
     def _offer(self, post: Post, order: Order, sender: Seat | None) -> Offer | None:
-        if sender is None or sender not in self._sheet.lineup.living:
-            problem = f"{post.author} has no seat." if sender is None else f"{sender.name} is dead."
-            return Offer(self._where, post, order, None, [], [problem]) if order.firm and order.whom else None
-        options = self._interpreter.options(order, sender)
+        is_living = sender in self._sheet.lineup.living
+        options = self._interpreter.options(order, sender) if sender and is_living else []
         if not options:
-            problem = f"{sender.name} cannot send such an action."
+            why = "cannot send such an action" if is_living else "is dead"
+            problem = f"{sender.name} {why}." if sender else f"{post.author} has no seat."
             return Offer(self._where, post, order, None, [], [problem]) if order.firm and order.whom else None
         slot = self._interpreter.slot_of(options[0])
         if order.kind == "act" and order.verb == KILL and (order.who or order.own):

@@ -18,6 +18,7 @@ from assistant.rules.replay import replay
 from assistant.rules.state import State
 
 _PLACE = re.compile(r"\W*(?:(?:at|guarding) )?(?:the )?(gate|wall|keep)(?: minigame)?\s*(?:$|[:(\[–—-])", re.IGNORECASE)
+_SWAPPED = re.compile(r"swap|switch", re.IGNORECASE)
 _CONFIRMED = re.compile(r"confirmed|innocent|\bclear\b", re.IGNORECASE)
 
 
@@ -112,11 +113,10 @@ def _layout(lines: list[str], state: State) -> Layout:
     layout: Layout = {}
     where = None
     for line in lines:
-        pieces = state.names.split(line, state.seats)
         if place := _PLACE.match(line):
             where = _location(place[1])
-        for seat in pieces:
-            if where and isinstance(seat, Seat) and len(standing_at(layout, where)) < CAPACITY:
+        for seat in state.names.seats_in(line, state.seats):
+            if where and len(standing_at(layout, where)) < CAPACITY:
                 layout.setdefault(seat, where)
     return layout
 
@@ -131,9 +131,8 @@ def _swap(findings: Findings, state: State, notices: Sequence[ModeratorPost]) ->
         layout = _layout(notice.lines, state)
         moved = [seat for seat in layout if layout[seat] != signups.get(seat)] if len(layout) == len(signups) else []
         if len(moved) != 2:
-            moved = next(
-                (seats for seats in _named(notice, state, re.compile(r"(?i)swap|switch")) if len(seats) == 2), []
-            )
+            told = (state.names.seats_in(line, state.seats) for line in filter(_SWAPPED.search, notice.lines))
+            moved = next((seats for seats in told if len(seats) == 2), [])
         if len(moved) == 2 and signups.get(moved[0]) != signups.get(moved[1]):
             why = f"Post {notice.number} has these two in each other's places."
             findings.add(events.Swap(players=(moved[0].name, moved[1].name)), why)
@@ -153,11 +152,6 @@ def _confirm(findings: Findings, state: State, notices: Sequence[ModeratorPost])
                 findings.add(events.Confirm(player=chosen[0].name), quoting(notice.post, line))
                 return True
     return False
-
-
-def _named(notice: ModeratorPost, state: State, words: re.Pattern[str]) -> list[list[Seat]]:
-    lines = filter(words.search, notice.lines)
-    return [[piece for piece in state.names.split(line, state.seats) if isinstance(piece, Seat)] for line in lines]
 
 
 def _results(findings: Findings, state: State, notices: Sequence[ModeratorPost]) -> None:

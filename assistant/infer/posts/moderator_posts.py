@@ -9,6 +9,7 @@ from assistant.infer.posts.statements import MAX_SENTENCE_CHARACTERS, Statement,
 from assistant.model.marker import Marker
 from assistant.model.post import Post
 from assistant.model.seat import Seat
+from assistant.model.text import ORDINALS
 from assistant.reading.html.markup import TooLarge, plain_lines, styled_lines, text_of
 from assistant.reading.html.tags import SILENT, SPOILER
 from assistant.reading.moderators.announcements import announces_day
@@ -22,11 +23,10 @@ MAX_LINE_CHARACTERS = 5_000
 """Only this many lines of a moderator's post are read, and this much of each."""
 
 _WORDS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen""".split()  # noqa: SIM905
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 _NUMBER = rf"(\d{{1,3}}|{'|'.join(_WORDS)})"
 _DAY = re.compile(
     rf"\b(?:day|d)(?: phase)? ?#?{_NUMBER}\b|(?:count|tally|\bvc)\W{{0,3}}d?(\d{{1,2}})[.-]\d"
-    rf"|\b({'|'.join(_ORDINALS)}) day",
+    rf"|\b({'|'.join(ORDINALS)}) day",
     re.IGNORECASE,
 )
 _HEADED = re.compile(
@@ -146,11 +146,10 @@ def _more_than_read(notice: ModeratorPost) -> int | None:
 
 
 def _living(lines: list[str], names: Names, present: Collection[Seat]) -> dict[Seat, Seat | None]:
-    line = next(filter(_LIVING.match, lines), "")
-    return {piece: None for piece in names.split(line, present) if isinstance(piece, Seat)}
+    return dict.fromkeys(names.seats_in(next(filter(_LIVING.match, lines), ""), present))
 
 
 def _value(found: re.Match[str]) -> int:
     word = next(filter(None, found.groups())).lower()
-    words = _WORDS if word in _WORDS else _ORDINALS
+    words = _WORDS if word in _WORDS else ORDINALS
     return words.index(word) + 1 if word in words else int(word) if word.isdecimal() else 0

@@ -82,5 +82,4 @@ def _credited(first: Post, names: Names, people: list[Seat]) -> list[str]:
     lines = [line[:_LONGEST_CREDIT] for line in lines_of(first) if _CREDIT.match(line)]
     if "(mafiamod:" in first.last_html and lines and lines[0].startswith(_OUR_CREDIT):
         return [name for name in names_in(lines[0][len(_OUR_CREDIT) : -1], names) if len(name) <= MAX_NAME]
-    pieces = (piece for line in lines for piece in names.split(re.split(r"(?i)review", line)[0], people))
-    return [piece.name for piece in pieces if isinstance(piece, Seat)]
+    return [seat.name for line in lines for seat in names.seats_in(re.split(r"(?i)review", line)[0], people)]

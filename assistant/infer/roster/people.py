@@ -43,14 +43,9 @@ class People:
         self.listed = [self.person(entry.name, self.list.ours) for entry in self.list.entries] if self.list else []
         if not (self.list and self.list.ours):
             self._add_counted(lines)
-        self.first_vote = next(
-            (
-                post.number
-                for post in activity.posts
-                if post.id in activity.commands and not self.is_moderator(post.author)
-            ),
-            NEVER,
-        )
+        voting = (post for post in activity.posts if post.id in activity.commands)
+        self.votes = [post.number for post in voting if not self.is_moderator(post.author)]
+        self.first_vote = self.votes[0] if self.votes else NEVER
         """The number of the first post in which a player votes."""
         self.notices: list[ModeratorPost] = []
         self.counts: list[ModeratorPost] = []

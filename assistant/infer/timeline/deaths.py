@@ -31,13 +31,6 @@ class Lives:
     def __init__(self, seating: Seating) -> None:
         self.seating, self.people = seating, seating.people
         self.notices = self.people.notices
-        activity = self.people.activity
-        self._start = self.people.first_vote
-        self._votes = [
-            post.number
-            for post in activity.posts
-            if post.id in activity.commands and not self.people.is_moderator(post.author)
-        ]
         self.win = self._find_win()
         self.end = self.win.number if self.win else NEVER
         self.counted: dict[Chair, list[int]] = {chair: [] for chair in seating.chairs}
@@ -57,7 +50,7 @@ class Lives:
         return [*self.undone, *self.deaths.values()]
 
     def votes_between(self, after: int, before: int) -> int:
-        return bisect_left(self._votes, before) - bisect_right(self._votes, after)
+        return bisect_left(self.people.votes, before) - bisect_right(self.people.votes, after)
 
     def deaths_in(self, notice: ModeratorPost) -> list[Statement]:
         return [death.said for death in self.every_death if death.notice is notice and death.said]
@@ -70,7 +63,7 @@ class Lives:
     def _find_win(self) -> ModeratorPost | None:
         """The first post that ends the game, and after which no count follows."""
         counts = [n.number for n in self.people.counts if n.has_votes or n.day]
-        last = max([self._start, *counts[-1:], *(n.number for n in self.notices if n.draft("dawn"))])
+        last = max([self.people.first_vote, *counts[-1:], *(n.number for n in self.notices if n.draft("dawn"))])
         wins = [n for n in self.notices if (said := n.says("win")) and (said.sure or n.number >= last)]
         return next((n for n in wins if n.drafts), None) or next(iter(wins), None)
 
@@ -106,7 +99,10 @@ class Lives:
                 self.returns.append((chair, notice))
 
     def _is_credible(self, chair: Chair, notice: ModeratorPost, said: Statement) -> bool:
-        if not self._start < notice.number <= self.end or sum(each.kind in DEATHS for each in notice.said) > 8:
+        if (
+            not self.people.first_vote < notice.number <= self.end
+            or sum(each.kind in DEATHS for each in notice.said) > 8
+        ):
             return False
         if notice.number == self.end and said.kind == "flip":
             return False

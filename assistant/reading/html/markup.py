@@ -47,9 +47,13 @@ def has_style(html: str) -> bool:
 
 
 def text_lines(html: str, without: int) -> list[str]:
+    return [text for _, text in worded_lines(html, without)]
+
+
+def worded_lines(html: str, without: int = SILENT) -> list[tuple[Line, str]]:
     """The lines that are not empty, less the text in any style of `without`. A monstrous post has none."""
     try:
-        return [text for line in styled_lines(html, without) if (text := text_of(line))]
+        return [(line, text) for line in styled_lines(html, without) if (text := text_of(line))]
     except TooLarge:
         return []
 

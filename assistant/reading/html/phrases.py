@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from assistant.model.commands import Doubt
-from assistant.reading.html.markup import Line, tidy
+from assistant.reading.html.markup import Line, text_of
 from assistant.reading.html.tags import BOLD, BROKEN, HIDDEN, TAG_START, VOTE_TAG
 
 
@@ -30,11 +30,7 @@ def phrases_of(line: Line) -> list[Phrase]:
             groups[-1][1].extend([*gap, run])
         else:
             groups.append((emphasis, [run]))
-    return [
-        Phrase(text, emphasis, _doubt(runs))
-        for emphasis, runs in groups
-        if (text := tidy("".join([run[0] for run in runs])))
-    ]
+    return [Phrase(text, emphasis, _doubt(runs)) for emphasis, runs in groups if (text := text_of(runs))]
 
 
 def _is_gap(emphasis: int, runs: Line) -> bool:

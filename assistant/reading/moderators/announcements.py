@@ -3,7 +3,7 @@
 import re
 
 from assistant.model.marker import Marker
-from assistant.model.text import NUMBER_WORDS
+from assistant.model.text import NUMBER_WORDS, ORDINALS
 from assistant.reading.html.tags import HIDDEN, SPOILER
 from assistant.reading.moderators.authorship import Wording, wordings
 
@@ -11,13 +11,12 @@ _LONGEST_SENTENCE = 400
 _OVERLAP = 40
 """Characters on each side of a day's name that are enough to say that it has begun."""
 _NUMBERS = NUMBER_WORDS[1:]
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()  # noqa: SIM905
 _ROMAN = "i ii iii iv v vi vii viii ix x".split()  # noqa: SIM905
-_VALUES = {word: value for words in (_NUMBERS, _ORDINALS, _ROMAN) for value, word in enumerate(words, 1)}
+_VALUES = {word: value for words in (_NUMBERS, ORDINALS, _ROMAN) for value, word in enumerate(words, 1)}
 
 _DAY = re.compile(
     rf"\b(?:day(?: phase)? ?#?(\d{{1,3}}|{'|'.join(_NUMBERS)})|day ({'|'.join(_ROMAN)})(?=$|[,:.!]| (?:beg|start|has))"
-    rf"|d(\d{{1,2}})|(?:the )?({'|'.join(_ORDINALS)}) day)\b"
+    rf"|d(\d{{1,2}})|(?:the )?({'|'.join(ORDINALS)}) day)\b"
 )
 _COUNT = r"(?:vote ?count|vote tally|\bvc)"
 _COUNT_NUMBER = re.compile(rf"{_COUNT}[ :#(]{{0,3}}d?(\d{{1,3}})[.-]\d")

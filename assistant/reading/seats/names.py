@@ -98,6 +98,10 @@ class Names:
                 pieces[-1] = f"{pieces[-1]}{piece}"
         return pieces
 
+    def seats_in(self, line: str, living: Collection[Seat]) -> list[Seat]:
+        """Those whose names are spelt in full, in the line's order."""
+        return [piece for piece in self.split(line, living) if isinstance(piece, Seat)]
+
     def match(self, typed: str, votable: Collection[Seat], *, loosely: bool = True) -> Match:
         """Whom the text means. Unless `loosely`, it must start with a name, a part of one or initials."""
         typed = typed[:MAX_TYPED_CHARACTERS]

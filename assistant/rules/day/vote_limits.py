@@ -58,7 +58,7 @@ def _lock_against(state: State, standing: Standing, step: Step) -> str:
 
 def _among_several(state: State, ballot: Ballot, standing: Standing, step: Step) -> Step:
     command = step.command
-    if len({piece for piece in state.names.split(command.name, ballot.voters) if isinstance(piece, Seat)}) > 1:
+    if len(set(state.names.seats_in(command.name, ballot.voters))) > 1:
         return step._replace(problem="may be meant for more than one player")
     if command.kind == "vote" or not standing:
         return step
