@@ -75,6 +75,14 @@ def public_state(state: State, posts: Sequence[Post], at: int | None = None) -> 
 
 def tally_view(state: State) -> TallyView:
     """Of a state that `public_state` gave."""
+    tally = bare_tally(state)
+    view = tally.game
+    doubts = _doubts(state, view.days[-1].post.number) if view.days and not view.over else []
+    return replace(tally, doubts=doubts, charts=charts(state, view))
+
+
+def bare_tally(state: State) -> TallyView:
+    """Without the doubts and the charts, for which the whole day is read again."""
     view = game_view(state)
     unsure = [news for news in state.news if news.doubts and not news.told]
     if unsure and not view.over:
@@ -86,9 +94,9 @@ def tally_view(state: State) -> TallyView:
     return TallyView(
         game=view,
         awaiting=bool(unsure) and not view.over,
-        doubts=[] if view.over or dawn is None else _doubts(state, dawn),
+        doubts=[],
         activity=[_activity(state, seat, dawn) for seat in state.seats],
-        charts=charts(state, view),
+        charts=[],
     )
 
 

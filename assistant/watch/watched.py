@@ -196,7 +196,7 @@ class Watched:
         if not self._is_stale(file) or (version := self._version(file)) is None:
             return
         self._reviewed = None
-        with turn_at(self.path, "watch") as ours, memory.one_replay():
+        with turn_at(self.path, "watch") as ours, memory.one_replay:
             if ours:
                 self._review_game(pinned(self._game(file)) if is_live(file) else self._game(file), read_from)
                 self._reviewed = version

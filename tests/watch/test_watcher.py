@@ -1,3 +1,4 @@
+import gc
 import stat
 import sys
 import threading
@@ -5,6 +6,7 @@ import threading
 import pytest
 
 from assistant.model.clock import Clock
+from assistant.model.post import Post
 from assistant.store import database
 from assistant.watch import pace
 from assistant.watch.watcher import Watcher
@@ -210,3 +212,16 @@ def test_on_schedule_one_game_that_hangs_or_fails_stops_no_other(tmp_path):
             watcher.stop()
         assert "no such game file" in watcher.health(paths[1]).error
         assert sorted(path.name for path in tmp_path.iterdir()) == ["a", "b", "c"]
+
+
+def test_a_poll_leaves_no_post_for_the_garbage_collector(tmp_path):
+    """Or a watch of many games would hold each thread that it has replayed."""
+    with Live(tmp_path) as live:
+        live.vote("Pike", *HAMMER[1:])
+        gc.collect()
+        live.callback(gc.garbage.clear)
+        live.callback(gc.set_debug, 0)
+        gc.set_debug(gc.DEBUG_SAVEALL)
+        live.poll()
+        gc.collect()
+        assert live.draft_names() and not [each for each in gc.garbage if isinstance(each, Post)]

@@ -28,7 +28,7 @@ class Planted:
     def __init__(self, posts: Sequence[Post], is_moderator: Callable[[str], bool]) -> None:
         self._posts, self._is_moderator = posts, is_moderator
         self._letters_in = cache(letters_in)
-        self._first_with_line = cache(self._find_line)
+        self._first_posts: dict[str, float] = {}
 
     def checked(self, post: Post, lines: list[Wording]) -> list[Wording]:
         """The lines of a moderator's post, with the doubt that earlier posts cast on them.
@@ -74,8 +74,11 @@ class Planted:
         posts = [post for post in self._posts if any("mafiamod" in html for html in post.versions)]
         return [(post.number, text) for post in posts for text in self._texts([post])]
 
-    def _find_line(self, key: str) -> float:
-        return next((number for number, text in self._naming_us if key in text), float("inf"))
+    def _first_with_line(self, key: str) -> float:
+        # A `cache` of this method would be a cycle, which keeps the whole thread in memory until a collection.
+        if key not in self._first_posts:
+            self._first_posts[key] = next((number for number, text in self._naming_us if key in text), float("inf"))
+        return self._first_posts[key]
 
     def _texts(self, posts: Sequence[Post]) -> list[str]:
         players = (post for post in posts if not self._is_moderator(post.author))

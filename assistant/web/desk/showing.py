@@ -37,7 +37,7 @@ from assistant.render.entries import describe
 from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.secret import is_composed
-from assistant.render.tally import TallyView, public_state, tally_view
+from assistant.render.tally import TallyView, bare_tally, public_state
 from assistant.rules.day.support import HOLDING_POSTS
 from assistant.rules.fortress import confirmable, legal_swaps
 from assistant.web.desk import night_form
@@ -142,7 +142,7 @@ def _facts(served_game: ServedGame) -> dict[str, Any]:
 
 @remembered
 def _tally(game: Game) -> TallyView:
-    return tally_view(public_state(game.state, game.thread.posts))
+    return bare_tally(public_state(game.state, game.thread.posts))
 
 
 def _game_page(name: str, page: str) -> Response:
