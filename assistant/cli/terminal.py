@@ -1,6 +1,5 @@
 """Writing to the terminal. Results go to standard output; progress and warnings to standard error."""
 
-import re
 import sys
 import threading
 import time
@@ -10,9 +9,10 @@ from typing import Any
 
 import click
 
+from assistant.model.patterns import regex
 from assistant.model.post import Progress
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_CONTROL = regex(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def show(text: str = "", copied: bool = False) -> None:

@@ -1,10 +1,9 @@
 """A post's body without all that differs from one fetch to the next."""
 
-import re
-
 from assistant.forums.addresses import without_sessions
+from assistant.model.patterns import regex
 
-_CHANGING = re.compile(
+_CHANGING = regex(
     # Clocks, and the headings of quotes, which say "Today" for a day and follow the viewer's zone.
     r'(<span class="(?:countdown|bbc_time)"[^<>]*+>)(?:[^<]|</?strong>)*+'
     r"|(<time\b[^<>]*+>)[^<]*+"
@@ -13,8 +12,8 @@ _CHANGING = re.compile(
     # SMF 2.0 gives its [time] tag no element.
     r"|(?:<strong>\w{1,20}</strong> at|\b[A-Z][a-z]{2,8} \d\d, \d{4},)(?= \d\d:\d\d:\d\d)"
 )
-_TAG = re.compile(r"<(\w++)(\s[^<>]*+)>")
-_MEANT = re.compile(r'\s(?:class|style|color|size|alt|href)="[^"]*+"')
+_TAG = regex(r"<(\w++)(\s[^<>]*+)>")
+_MEANT = regex(r'\s(?:class|style|color|size|alt|href)="[^"]*+"')
 
 
 def stable_text(html: str) -> str:

@@ -10,14 +10,15 @@ from assistant.game.game import Game
 from assistant.model.errors import InputError
 from assistant.model.fields import MAX_NAME, loose
 from assistant.model.numbering import ThreadNumber, as_shown, thread_of
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location, Seat
 from assistant.model.text import listed
 from assistant.rules.records import Place
 
 Keys = dict[str, Any]
-_WORD = re.compile(r"[^\s,;/&+]+")
-_NUMBER = re.compile(r"(?:post|reply)?\s*#?\s*(?:(?P<thread>[0-9]{1,2})-)?(?P<number>[0-9][0-9,]{0,9})", re.IGNORECASE)
+_WORD = regex(r"[^\s,;/&+]+")
+_NUMBER = regex(r"(?:post|reply)?\s*#?\s*(?:(?P<thread>[0-9]{1,2})-)?(?P<number>[0-9][0-9,]{0,9})", re.IGNORECASE)
 
 
 def now(game: Game) -> Keys:

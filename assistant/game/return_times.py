@@ -6,19 +6,20 @@ from datetime import datetime, time, timedelta
 
 from assistant.game.typed_times import parse_moment
 from assistant.model.errors import InputError
+from assistant.model.patterns import regex
 from assistant.model.text import NUMBER_WORDS
 
 LONGEST_ABSENCE = timedelta(days=60)
 _END_OF_DAY = time(23, 59)
 _MOST_WORDS, _MOST_CHARACTERS = 4, 500
-_UNTIL = re.compile(r"\b(?:until|untill|till?|through|thru|back (?:on|by)|returning on) ")
-_TO = re.compile(r"\bto | ?[-–] ?")
-_DAY_OF_A_RUN = re.compile(r"\b([a-z]{3,9})\.? \d{1,2}(?:st|nd|rd|th)? ?(?:[-–]|to) ?(\d{1,2})\b")
+_UNTIL = regex(r"\b(?:until|untill|till?|through|thru|back (?:on|by)|returning on) ")
+_TO = regex(r"\bto | ?[-–] ?")
+_DAY_OF_A_RUN = regex(r"\b([a-z]{3,9})\.? \d{1,2}(?:st|nd|rd|th)? ?(?:[-–]|to) ?(\d{1,2})\b")
 _COUNTS = {word: number for number, word in enumerate(NUMBER_WORDS)} | {"a": 1, "the": 1, "couple": 2, "few": 3}
-_LENGTH = re.compile(
+_LENGTH = regex(
     rf"\b(?:for|next) (?:\w+ ){{0,3}}?(?:\d+-)?(\d{{1,3}}|{'|'.join(_COUNTS)}) (?:of |whole )?(hour|day|week)s?\b"
 )
-_NAMED_DAY = re.compile(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow)\b")
+_NAMED_DAY = regex(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow)\b")
 
 
 def return_time(words: str, said_at: datetime) -> datetime | None:

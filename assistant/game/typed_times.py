@@ -11,17 +11,16 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
 from assistant.model.fields import loose
 from assistant.model.length import parse_length, readings
+from assistant.model.patterns import regex
 
 LONGEST = 100
 _FORMS = 'Write it as "in 7 days", "Friday 20:00 Europe/Berlin" or "2026-03-09 20:00 UTC".'
 _ADD_ZONE = "Add one such as EST, Europe/Berlin or UTC, or set the game's timezone."
-_OFFSET = re.compile(
-    r"(?:\b(?:utc|gmt) ?|(?<=:\d\d) ?|(?<=[ap]m) )([+-])(\d{1,2})(?::?(\d\d))?$|(?<=\d)z$", re.IGNORECASE
-)
-_WEEKDAY = re.compile(r"\b(next |this )?(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|r|rs|rsday|urday)?\b")
+_OFFSET = regex(r"(?:\b(?:utc|gmt) ?|(?<=:\d\d) ?|(?<=[ap]m) )([+-])(\d{1,2})(?::?(\d\d))?$|(?<=\d)z$", re.IGNORECASE)
+_WEEKDAY = regex(r"\b(next |this )?(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|nesday|r|rs|rsday|urday)?\b")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_NEAR = re.compile(r"\b(today|tonight|tomorrow)\b")
-_DAY_OR_MONTH = re.compile(r"(?<![\d:./-])(0?[1-9]|1[0-2])[./-](0?[1-9]|1[0-2])(?!\d)")
+_NEAR = regex(r"\b(today|tonight|tomorrow)\b")
+_DAY_OR_MONTH = regex(r"(?<![\d:./-])(0?[1-9]|1[0-2])[./-](0?[1-9]|1[0-2])(?!\d)")
 _CONTINENTS = ("Africa/", "America/", "Asia/", "Australia/", "Europe/", "Pacific/")
 _WORDS = {"noon": "12:00", "midday": "12:00", "midnight": "23:59"}
 _CLOCKS = {

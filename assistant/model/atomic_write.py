@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import subprocess
 import sys
 import time
@@ -11,9 +10,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from assistant.model.patterns import regex
+
 PATIENCE_SECONDS = 10.0
 _PAUSE_SECONDS = 0.02
-_SPARE = re.compile(r"\.(.+)\.\w+\.new")
+_SPARE = regex(r"\.(.+)\.\w+\.new")
 
 T = TypeVar("T")
 

@@ -7,6 +7,7 @@ import re
 from dataclasses import dataclass
 
 from assistant.model.numbering import LABEL, read_label
+from assistant.model.patterns import regex
 
 _FORMS = {
     "opening": "opening post{detail}",
@@ -38,7 +39,7 @@ _FIELDS = {
     "subject": "(?P<subject>.+)",
     "detail": "(?:, (?P<detail>.+))?",
 }
-_LINE = re.compile(rf"\(mafiamod: (?P<label>.+?)(?:, as of post (?P<post>{LABEL}))?\)")
+_LINE = regex(rf"\(mafiamod: (?P<label>.+?)(?:, as of post (?P<post>{LABEL}))?\)")
 
 
 @dataclass(frozen=True)

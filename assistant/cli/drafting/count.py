@@ -16,10 +16,11 @@ from assistant.game.game import Game
 from assistant.game.references import find_post
 from assistant.game.rulings.flags import open_flags
 from assistant.model.errors import InputError
+from assistant.model.patterns import regex
 from assistant.model.text import counted, decode
 
-_SOURCE_NAME = re.compile(r"^file://|^www\.|\.(?:jsonl|ndjson|json|html?|mhtml?|mht|xz|gz)\W*$|\.php\?", re.IGNORECASE)
-_SOURCE_START = re.compile(r"[\s\ufeff]*(?:[<{]|\[\s*\{|From: |MIME-Version: |.7zXZ)")
+_SOURCE_NAME = regex(r"^file://|^www\.|\.(?:jsonl|ndjson|json|html?|mhtml?|mht|xz|gz)\W*$|\.php\?", re.IGNORECASE)
+_SOURCE_START = regex(r"[\s\ufeff]*(?:[<{]|\[\s*\{|From: |MIME-Version: |.7zXZ)")
 """A page, an archive of one or a posts file under some other name. No TOML starts so."""
 _UNSURE = "Unconfirmed: this count was worked out from the thread alone, and may be wrong."
 _MOST_FLAGS = 5

@@ -1,7 +1,6 @@
 """Discourse, through its JSON. Its numbers have gaps, so a thread is paged by its list of ids."""
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC
@@ -12,10 +11,11 @@ from assistant.forums.errors import CutOff
 from assistant.forums.parse.dates import read_stamp
 from assistant.forums.parse.page import Batches, Document, Engine, Page, Paging
 from assistant.model.errors import ThreadError
+from assistant.model.patterns import regex
 from assistant.model.post import NOTE, STAFF_ONLY, WITHHELD, Post
 from assistant.model.text import counted
 
-_TOPIC = re.compile(r"([^?#]*?/t/)(?:(?![0-9]+(?:[/?#.]|$))[^/?#]+/)?([0-9]{1,12})(?:[/?#.]|$)")
+_TOPIC = regex(r"([^?#]*?/t/)(?:(?![0-9]+(?:[/?#.]|$))[^/?#]+/)?([0-9]{1,12})(?:[/?#.]|$)")
 _PAST_THE_END = 99_999_999
 _SMALL_ACTION, _WHISPER = 3, 4
 

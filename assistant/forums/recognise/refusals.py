@@ -23,20 +23,21 @@ from assistant.forums.parse.markup import page_title, require_whole
 from assistant.forums.parse.page import Document, Engine
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import ThreadError
+from assistant.model.patterns import regex
 
 _MAX_TEXT = 300_000
 _MAX_TAGS = 5000
 _MAX_WORDS = 240
 
-_CHALLENGE_TITLE = re.compile(
+_CHALLENGE_TITLE = regex(
     r"just a moment|attention required|not a (?:ro)?bot|ddos|captcha|checking your browser|are you (?:a )?human|"
     r"security check|human verification|one moment, please",
     re.IGNORECASE,
 )
-_CHALLENGE = re.compile(r"captcha|cf[-_]chl|cf-turnstile|anubis_challenge|sucuri_cloudproxy|_Incapsula_", re.IGNORECASE)
-_CLOSED = re.compile(r"maintenance|currently (?:unavailable|closed)|temporarily|being upgraded", re.IGNORECASE)
-_MISSING = re.compile(r"topic does not exist|not be found|invalid thread|no thread specified", re.IGNORECASE)
-_FORBIDDEN = re.compile(r"not authori[sz]ed|off limits|permission|not permitted|logged.in", re.IGNORECASE)
+_CHALLENGE = regex(r"captcha|cf[-_]chl|cf-turnstile|anubis_challenge|sucuri_cloudproxy|_Incapsula_", re.IGNORECASE)
+_CLOSED = regex(r"maintenance|currently (?:unavailable|closed)|temporarily|being upgraded", re.IGNORECASE)
+_MISSING = regex(r"topic does not exist|not be found|invalid thread|no thread specified", re.IGNORECASE)
+_FORBIDDEN = regex(r"not authori[sz]ed|off limits|permission|not permitted|logged.in", re.IGNORECASE)
 
 
 def soup_of(text: str) -> BeautifulSoup:

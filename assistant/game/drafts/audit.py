@@ -1,6 +1,5 @@
 """The counts that moderators have posted, held against the thread. It never changes our own count."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from assistant.model.marker import Marker
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.remembering import remembered
 from assistant.model.seat import Seat
@@ -20,7 +20,7 @@ from assistant.rules.state import State
 
 SLACK = 10
 """Posts by which a hand-made count may be early or late: moderators reserve a post, or count while others write."""
-_SIGNUPS = re.compile(r"(Gate|Wall|Keep|Not signed up) \(\d[/\d]*\): (.*)")
+_SIGNUPS = regex(r"(Gate|Wall|Keep|Not signed up) \(\d[/\d]*\): (.*)")
 
 Standing = Seat | frozenset[Seat] | str | None
 """A vote's target, those of a player's several votes, a signup's location, or none of these."""

@@ -1,6 +1,5 @@
 """The deadlines and the moderator's notes under our own drafts."""
 
-import re
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, timezone
 from functools import lru_cache
@@ -10,11 +9,12 @@ from assistant.infer.findings import Findings, at, quoting
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.model import events
 from assistant.model.advice import Advice, Cure
+from assistant.model.patterns import regex
 from assistant.rules.day.moderators import COUNTS
 
 _NOTES = "Moderator's notes: "
-_DEADLINE = re.compile(r"Deadline: (?:paused|\w+ (?P<when>\d{1,2} \w+ \d{4}, \d\d:\d\d) (?P<zone>[\w:+-]+))")
-_OFFSET = re.compile(r"(?:UTC)?([+-])([01]\d):?([0-5]\d)?")
+_DEADLINE = regex(r"Deadline: (?:paused|\w+ (?P<when>\d{1,2} \w+ \d{4}, \d\d:\d\d) (?P<zone>[\w:+-]+))")
+_OFFSET = regex(r"(?:UTC)?([+-])([01]\d):?([0-5]\d)?")
 
 
 def read_footers(findings: Findings, notices: Sequence[ModeratorPost]) -> None:

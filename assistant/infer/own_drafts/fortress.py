@@ -9,6 +9,7 @@ from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.posts.pasted_drafts import side_in
 from assistant.model import events
 from assistant.model.advice import Advice, Cure
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS, Location, Seat
 from assistant.model.text import listed
@@ -17,9 +18,9 @@ from assistant.rules.modes.guardians import fortress_of
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 
-_PLACE = re.compile(r"\W*(?:(?:at|guarding) )?(?:the )?(gate|wall|keep)(?: minigame)?\s*(?:$|[:(\[–—-])", re.IGNORECASE)
-_SWAPPED = re.compile(r"swap|switch", re.IGNORECASE)
-_CONFIRMED = re.compile(r"confirmed|innocent|\bclear\b", re.IGNORECASE)
+_PLACE = regex(r"\W*(?:(?:at|guarding) )?(?:the )?(gate|wall|keep)(?: minigame)?\s*(?:$|[:(\[–—-])", re.IGNORECASE)
+_SWAPPED = regex(r"swap|switch", re.IGNORECASE)
+_CONFIRMED = regex(r"confirmed|innocent|\bclear\b", re.IGNORECASE)
 
 
 def read_fortress(

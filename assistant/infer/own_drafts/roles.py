@@ -10,14 +10,15 @@ from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.roster.lists import our_list
 from assistant.model import events
 from assistant.model.fields import MAX_NAME
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 
 _FLIPS = (
-    re.compile(r"(.+) (?:is eliminated|died in the night|has died)\. Role: (.+)\."),
-    re.compile(r"Role of (.+): (.+)"),
+    regex(r"(.+) (?:is eliminated|died in the night|has died)\. Role: (.+)\."),
+    regex(r"Role of (.+): (.+)"),
 )
 _PLAY = ("phase", "vote", "unvote", "signup", "majority", "flip", "replace", "win")
 

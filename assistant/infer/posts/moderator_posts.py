@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from assistant.infer.posts.pasted_drafts import draft_statements, split_drafts
 from assistant.infer.posts.statements import MAX_SENTENCE_CHARACTERS, Statement, read_statements
 from assistant.model.marker import Marker
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.model.text import ORDINALS
@@ -24,29 +25,29 @@ MAX_LINE_CHARACTERS = 5_000
 
 _WORDS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen""".split()  # noqa: SIM905
 _NUMBER = rf"(\d{{1,3}}|{'|'.join(_WORDS)})"
-_DAY = re.compile(
+_DAY = regex(
     rf"\b(?:day|d)(?: phase)? ?#?{_NUMBER}\b|(?:count|tally|\bvc)\W{{0,3}}d?(\d{{1,2}})[.-]\d"
     rf"|\b({'|'.join(ORDINALS)}) day",
     re.IGNORECASE,
 )
-_HEADED = re.compile(
+_HEADED = regex(
     rf"\W*(?:(?:(?:the )?(?:start|dawn|beginning) of |welcome to |it is now )?day(?: phase)?|sod|d) ?{_NUMBER}"
     r"(?:\W*(?:start|thread|begins|has (?:begun|started)))?\W*",
     re.IGNORECASE,
 )
-_START = re.compile(rf"(?:.{{0,60}}[-–—:|] )?\W*day {_NUMBER} start\W*", re.IGNORECASE)
-_ALIVE = re.compile(
+_START = regex(rf"(?:.{{0,60}}[-–—:|] )?\W*day {_NUMBER} start\W*", re.IGNORECASE)
+_ALIVE = regex(
     rf"\b{_NUMBER} (?:(?:players?|people|of you) )?(?:still |left )?(?:alive|living|remaining|votes in play)\b"
     rf"|\bwith {_NUMBER} (?:players|people|left)\b|^\W*(?:alive|living(?: players)?) ?[(:] ?(\d{{1,3}})\b",
     re.IGNORECASE,
 )
-_EVERYONE = re.compile(r"vot(?:ing|e)[\W\d]{1,12}(?:all|every(?:one|body))\b", re.IGNORECASE)
-_IDLE = re.compile(r"\W*not voting\W{1,4}(\d{1,3})\b", re.IGNORECASE)
-_NEWS = re.compile(
+_EVERYONE = regex(r"vot(?:ing|e)[\W\d]{1,12}(?:all|every(?:one|body))\b", re.IGNORECASE)
+_IDLE = regex(r"\W*not voting\W{1,4}(\d{1,3})\b", re.IGNORECASE)
+_NEWS = regex(
     r"(?i)\(mafiamod:|lynched|eliminated|executed|killed|\bdied\b|\breplac(?:es|ed|ing)\b|\bday \d|vote ?count"
 )
-_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
-_LIVING = re.compile(r"\W*(?:players )?(?:still )?(?:alive|living(?: players)?)\b[\s\d()/]*:", re.IGNORECASE)
+_SENTENCE_END = regex(r"(?<=[.!?]) ")
+_LIVING = regex(r"\W*(?:players )?(?:still )?(?:alive|living(?: players)?)\b[\s\d()/]*:", re.IGNORECASE)
 
 
 @dataclass(eq=False)

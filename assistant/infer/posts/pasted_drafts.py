@@ -1,16 +1,16 @@
 """Our own drafts, read back. The last line says what a draft is, whatever a game's own template put above it."""
 
-import re
 from collections.abc import Collection, Iterator
 
 from assistant.infer.posts.statements import Statement
 from assistant.model.marker import Marker
+from assistant.model.patterns import regex
 from assistant.model.seat import Seat, TownOrMafia
 from assistant.reading.seats.names import Names
 
-_NIGHT_DEATH = re.compile(r"(.+) died in the night\.(?: Role: .*)?")
-_REPLACES = re.compile(r" replaces (.+)\. The seat keeps .*")
-_SIDE = re.compile(r"(?:The winner is|The (?:Gate|Wall|Keep) goes to) the (town|mafia)\.")
+_NIGHT_DEATH = regex(r"(.+) died in the night\.(?: Role: .*)?")
+_REPLACES = regex(r" replaces (.+)\. The seat keeps .*")
+_SIDE = regex(r"(?:The winner is|The (?:Gate|Wall|Keep) goes to) the (town|mafia)\.")
 
 
 def split_drafts(lines: list[str]) -> Iterator[tuple[Marker | None, list[str]]]:

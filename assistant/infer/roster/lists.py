@@ -7,19 +7,20 @@ from typing import NamedTuple
 from assistant.infer.posts.pasted_drafts import split_drafts
 from assistant.infer.posts.statements import is_name
 from assistant.model.fields import MAX_NAME
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.reading.seats.names import Names
 
-_OUR_HEADING = re.compile(r"(?:(?P<living>Living players|Players)|Out of the game) \((?P<size>\d{1,3})\)|The players")
-_OURS = re.compile(r"(?P<name>.+?)(?: \(replacing (?P<former>.+)\))?")
-_OUR_FATE = re.compile(r"(?:: (?P<role>.+?))?(?:, (?:eliminated on|died on|died in|played at|out before) [^,]+)?$")
-_NOT_VOTING = re.compile(
+_OUR_HEADING = regex(r"(?:(?P<living>Living players|Players)|Out of the game) \((?P<size>\d{1,3})\)|The players")
+_OURS = regex(r"(?P<name>.+?)(?: \(replacing (?P<former>.+)\))?")
+_OUR_FATE = regex(r"(?:: (?P<role>.+?))?(?:, (?:eliminated on|died on|died in|played at|out before) [^,]+)?$")
+_NOT_VOTING = regex(
     r"\W*(?:\d+\W+)?(?:not? ?vot(?:ing|e)|(?:players|alive|living)(?=[\s\d()]*:))(?:\W+\d+\b(?=\W))?[\s:)\]~=–—-]*",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_NO_NAME = re.compile(
+_ASIDE = regex(r"\([^()]*\)|\[[^\[\]]*\]")
+_NO_NAME = regex(
     r"(?:none|nobody|no[- ]?one)\W*|n/?a|v/?la|every(?:one|body).*|[le]-\d+|\d{1,4}|.*\b(?:lynch|vot(?:e|ing)|vc\d).*",
     re.IGNORECASE,
 )

@@ -9,6 +9,7 @@ from assistant.infer.posts.participation import Participation
 from assistant.infer.roster.lists import names_in
 from assistant.model.advice import Advice, Cure
 from assistant.model.fields import MAX_NAME
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.model.text import counted, same_key
@@ -17,10 +18,10 @@ from assistant.reading.seats.names import Names
 _SAMPLE = 12
 _LONGEST_CREDIT = 500
 _OUR_CREDIT = "Moderated by "
-_OFFICIAL = re.compile(
+_OFFICIAL = regex(
     r"not voting|vote ?count|alive|\b(?:day \w+|d\d) (?:beg|start|has)|now day|\(mafiamod:", re.IGNORECASE
 )
-_CREDIT = re.compile(r"\W*(?:(?:co|back-? ?up)[- ]?)?mod(?:erator)?s?(?:(?:d?ed|erated) by|\W*:)", re.IGNORECASE)
+_CREDIT = regex(r"\W*(?:(?:co|back-? ?up)[- ]?)?mod(?:erator)?s?(?:(?:d?ed|erated) by|\W*:)", re.IGNORECASE)
 
 
 def find_moderators(activity: Participation, players: Sequence[str]) -> dict[str, str]:

@@ -6,6 +6,7 @@ No tree is built: one pass over the tags is quicker than a parse and a walk, and
 import re
 from html import unescape
 
+from assistant.model.patterns import regex
 from assistant.reading.html.tags import BROKEN, HIDDEN, SILENT, SMALL, SPOILER, TAG_START, TYPED, VOTE_TAG, read_tag
 
 MAX_POST_CHARACTERS = 1_000_000
@@ -17,15 +18,15 @@ Run = tuple[str, int]
 Line = list[Run]
 
 # No part of a tag may hold "<", so a failed match never reads past the next one.
-_TAG = re.compile(r"""(<[a-zA-Z/!](?:[^<>"]++|"[^"<]*+"|")*+>)""")
-_TYPED_TAG = re.compile(rf"(\[/?(?:{'|'.join(TYPED)})(?:[= ][^\[\]]{{0,200}})?\])", re.IGNORECASE)
-_QUOTE_TAG = re.compile(r"<(/?)blockquote[^<>]*>")
-_COMMENT = re.compile(r"<!--.*?(?:-->|$)", re.DOTALL)
-_ZERO_WIDTH = re.compile(
+_TAG = regex(r"""(<[a-zA-Z/!](?:[^<>"]++|"[^"<]*+"|")*+>)""")
+_TYPED_TAG = regex(rf"(\[/?(?:{'|'.join(TYPED)})(?:[= ][^\[\]]{{0,200}})?\])", re.IGNORECASE)
+_QUOTE_TAG = regex(r"<(/?)blockquote[^<>]*>")
+_COMMENT = regex(r"<!--.*?(?:-->|$)", re.DOTALL)
+_ZERO_WIDTH = regex(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202d\u2060-\u206f\u3164"
     "\ufe00-\ufe0e\ufeff\uffa0\U000e0000-\U000e0fff]"
 )
-_HUGE_ENTITY = re.compile(r"&#\d{20,}")
+_HUGE_ENTITY = regex(r"&#\d{20,}")
 
 
 class TooLarge(Exception):

@@ -3,10 +3,10 @@
 A posts file need not say which engine it came from, so one table serves them all.
 """
 
-import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from assistant.model.patterns import regex
 from assistant.reading.html.colours import FAINT, is_unseen
 
 # Styles are bits of a plain int: enum.Flag is many times slower, and every tag of a post meets them.
@@ -79,16 +79,16 @@ _BY_CLASS = {
 _SPOILER_CLASS = "spoil"
 """Every engine and add-on has its own class for a spoiler, and all of them hold this."""
 _BY_CSS = (
-    (re.compile(r"font-weight:(?:bold|[6-9]00)"), BOLD),
-    (re.compile(r"text-decoration[a-z-]{0,5}:[a-z]{0,20}line-through"), STRUCK),
-    (re.compile(r"(?:^|;)color:([^;!]{1,30})(?:!important)?;background(?:-color)?:\1"), SPOILER),
-    (re.compile(r"display:none|visibility:(?:hidden|collapse)"), HIDDEN),
-    (re.compile(r"font-style:italic|underline|font-family|font-size|background"), SET_OFF),
+    (regex(r"font-weight:(?:bold|[6-9]00)"), BOLD),
+    (regex(r"text-decoration[a-z-]{0,5}:[a-z]{0,20}line-through"), STRUCK),
+    (regex(r"(?:^|;)color:([^;!]{1,30})(?:!important)?;background(?:-color)?:\1"), SPOILER),
+    (regex(r"display:none|visibility:(?:hidden|collapse)"), HIDDEN),
+    (regex(r"font-style:italic|underline|font-family|font-size|background"), SET_OFF),
 )
-_COLOUR = re.compile(r"(?:^|;)\s*color\s*:([^;!]{1,60})")
-_BACKGROUND = re.compile(r"background(?:-color)?\s*:([^;!]{1,60})")
-_OPACITY = re.compile(r"opacity:(\d{0,4}\.?\d{1,4})(%?)")
-_FONT_SIZE = re.compile(r"font-size:(\d{0,4}\.?\d{1,4})(%|px|pt|r?em|)")
+_COLOUR = regex(r"(?:^|;)\s*color\s*:([^;!]{1,60})")
+_BACKGROUND = regex(r"background(?:-color)?\s*:([^;!]{1,60})")
+_OPACITY = regex(r"opacity:(\d{0,4}\.?\d{1,4})(%?)")
+_FONT_SIZE = regex(r"font-size:(\d{0,4}\.?\d{1,4})(%|px|pt|r?em|)")
 _USUAL_SIZE = {"%": 100, "px": 14, "pt": 10.5, "em": 1, "rem": 1, "": 14}
 TINY_TEXT = 0.45
 """Text under this share of the usual size cannot be read."""
@@ -99,8 +99,8 @@ _BLOCKS = frozenset(
     li ol p pre section summary table tr ul""".split()  # noqa: SIM905
 )
 _EMPTY = frozenset(["br", "hr", "img", "input", "wbr", "source", "embed", "col", "meta", "link", "param", "area"])
-_NAME = re.compile(r"</?([a-z][a-z0-9-]*)")
-_ATTRIBUTE = re.compile(r"""\s(class|style|color)\s{0,5}=\s{0,5}(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
+_NAME = regex(r"</?([a-z][a-z0-9-]*)")
+_ATTRIBUTE = regex(r"""\s(class|style|color)\s{0,5}=\s{0,5}(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
 
 
 class Tag(NamedTuple):

@@ -11,22 +11,23 @@ from html import unescape
 from typing import Literal, NamedTuple
 
 from assistant.model.marker import Marker
+from assistant.model.patterns import regex
 from assistant.reading.html.markup import Line, TooLarge, styled_lines, text_of, without_tags
 from assistant.reading.html.tags import HIDDEN, QUOTE, SILENT, SPOILER, read_tag
 
 Doubt = Literal["", "hidden", "quoted", "planted"]
 
-CLOSER = re.compile(r"\[/quote|&lt;/(?:blockquote|aside)", re.IGNORECASE)
+CLOSER = regex(r"\[/quote|&lt;/(?:blockquote|aside)", re.IGNORECASE)
 """The end of a quote, shown as typed."""
-_QUOTE_SIGN = re.compile(
+_QUOTE_SIGN = regex(
     rf"(?P<closer>{CLOSER.pattern})|(?P<opener>\[quote[=\] ])|<(?:blockquote|aside|div|td)\b", re.IGNORECASE
 )
 _UNCITED = '<blockquote class="uncited"'
 """phpBB's quote of nobody, in which moderators show a role. The Quote button always names the author."""
-_REST_OF_TAG = re.compile(r"[^<>]*+>")
-_TYPED_QUOTE = re.compile(r"\[/?quote\b|</?(?:blockquote|aside)>", re.IGNORECASE)
-_NOT_WORDS = re.compile(r"\[/?[a-z]++\]|[\W_]", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{1,12};")
+_REST_OF_TAG = regex(r"[^<>]*+>")
+_TYPED_QUOTE = regex(r"\[/?quote\b|</?(?:blockquote|aside)>", re.IGNORECASE)
+_NOT_WORDS = regex(r"\[/?[a-z]++\]|[\W_]", re.IGNORECASE)
+_ENTITY = regex(r"&#?\w{1,12};")
 
 
 class Wording(NamedTuple):

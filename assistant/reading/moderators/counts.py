@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from assistant.model.marker import Marker
+from assistant.model.patterns import regex
 from assistant.model.seat import Seat
 from assistant.reading.html.markup import text_lines
 from assistant.reading.html.tags import FURNITURE, QUOTE, STRUCK
@@ -17,14 +18,14 @@ MAX_COUNT_LINES = 500
 """A count is looked for in this many lines of a post."""
 
 _WORD = r"(?:vote ?count|vote tally|\bvc\b)"
-_HEADING = re.compile(rf"^.{{0,40}}{_WORD}", re.IGNORECASE)
-_LABEL = re.compile(
+_HEADING = regex(rf"^.{{0,40}}{_WORD}", re.IGNORECASE)
+_LABEL = regex(
     rf"{_WORD}[ :#(]{{0,3}}(\d{{1,3}})[.-](\d{{1,4}})\b|\bday (\d{{1,3}})\W{{1,3}}{_WORD}[ :#(]{{1,3}}(\d{{1,4}})\b",
     re.IGNORECASE,
 )
-_HISTORY = re.compile(r"^.{0,20}\bvot(?:e|ing) (?:history|log|record)", re.IGNORECASE)
-_MAY_BE_COUNT = re.compile(r"vot(?:ing|e)|\bvc\b|[(\[] ?\d|\b[le]-\d", re.IGNORECASE)
-_QUOTED_TITLE = re.compile(rf"<cite>[^<]{{0,40}}{_WORD}", re.IGNORECASE)
+_HISTORY = regex(r"^.{0,20}\bvot(?:e|ing) (?:history|log|record)", re.IGNORECASE)
+_MAY_BE_COUNT = regex(r"vot(?:ing|e)|\bvc\b|[(\[] ?\d|\b[le]-\d", re.IGNORECASE)
+_QUOTED_TITLE = regex(rf"<cite>[^<]{{0,40}}{_WORD}", re.IGNORECASE)
 
 
 class PostedCount(NamedTuple):

@@ -9,12 +9,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from assistant.model.parts import SIDE_KILL
+from assistant.model.patterns import regex
 from assistant.model.roles import SERIAL_KILLER, TOWN, Ability, Part, Role, Side
 from assistant.reading.roles.abilities import abilities_in
 from assistant.reading.roles.terms import Sort, Term, key, near_spelling, terms_in
 
 _NO_PART = (Sort.SIDE, Sort.GOON, Sort.PADDING)
-_INITIALS = re.compile(r"\b[a-z](?:\.[a-z])+\b\.?", re.IGNORECASE)
+_INITIALS = regex(r"\b[a-z](?:\.[a-z])+\b\.?", re.IGNORECASE)
 _PUNCTUATION = (Sort.OPEN, Sort.CLOSE, Sort.COMMA)
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from assistant.model.patterns import regex
 from assistant.reading.voting.wording import LEADS, PROMISES, TURNS, VOTE
 
 _SPACED = r"v[\W_]{0,2}[o0*][\W_]{0,2}[t7][\W_]{0,2}[e3]"
@@ -25,7 +26,7 @@ _KINDS = {
     "instead": INSTEAD,
     "verb": rf"v(?!,)|vt[le]|{SLIPPED}|(?:{VERBS}|eliminat|execut)(?:e|ing(?=:))?|(?:switch|chang)(?:e|ing)?(?= to )",
 }
-WORD = re.compile(
+WORD = regex(
     r"(?<![^\W_])(?!(?<=[\w\[\]]\[/)\w+\])(?:"
     + "|".join(f"(?P<{kind}>{words})" for kind, words in _KINDS.items())
     + r")"
@@ -34,19 +35,19 @@ WORD = re.compile(
 )
 """A word for voting. The group that matches is its kind: `back` and `verb` mean little unless set off."""
 
-MARK = re.compile(
+MARK = regex(
     r"(?:(?P<prefix>(?<![\w/.!?$~%&+\\\[<])(?:[/!.$~%&+\\]|//|!!)|\#+|\#\# )"
     r"|(?P<mention>(?:(?<!\w)@|^[!/]|^(?=[Mm]od\b))(?![Ee]very|all\b)[\w-]{1,30}[,:]? [/!]?)"
     r"|(?<!\w)(?:\*+|_+|::|`)|[\[{<]+ ?|\[(?:\w{1,4}|bold|\w{1,9}=[^\[\]]{1,20})\] ?)$"
 )
 """What makes the next word a command on some forum: a prefix, a call on a bot, or markup that shows as typed."""
-MENTIONS = re.compile(
+MENTIONS = regex(
     r"(?:\b(?:typ(?:e|ed|ing)|us(?:e|ed|ing)|writ(?:e|ing)|wrote|say|says|said|e\.g\.|an?|the) "
     r"|(?<!\w)['‘]|(?<!\S)[\"“](?:\w[^\"”]*)?)$",
     re.IGNORECASE,
 )
-END_OF_QUOTATION = re.compile(r'[^"“”]{1,30}\w[.!]?["”](?!\w)')
-JOINT = re.compile(
+END_OF_QUOTATION = regex(r'[^"“”]{1,30}\w[.!]?["”](?!\w)')
+JOINT = regex(
     r"(?:[^\w?(.,!\[]|_|\[(?!/)|\((?=[^()]{1,30}\)$)|[.,!]+(?= ?\w+\W*$)"
     r"|(?:(?:is |goes |is going |now )?(?:for|on|to|onto)"
     r"(?: (?:lynch|eliminate|hammer|execute))?|from [^.,]{1,40}? to|is|against|out|off|change[ds]?|switch(?:ed)?|moved?"
@@ -54,36 +55,34 @@ JOINT = re.compile(
     re.IGNORECASE,
 )
 """What may stand between the word and the name."""
-COLON = re.compile(r"^\W{0,3}[:=→⇒➡]|^ ?-+>|:\W*$")
-NAME_END = re.compile(r"[\[{<]?[/\\]\w{1,7}[\]}>]|[\]}*`]|_+(?!\w)|::")
-AND_THEN = re.compile(r"[^:?]{0,30}(?:[,;/&+]|\band|\bthen) ?| ", re.IGNORECASE)
-SENTENCE_END = re.compile(r"[.!?;,:()…|]|\s[-–—]+\s|\b(?:wait no|oh no|no wait|nvm|jk|i mean|actually)\b", re.I)
-OPENER = re.compile(r"^\w+, ")
-FULL_STOP = re.compile(r"[.!?…|] ?")
-REASON = re.compile(
+COLON = regex(r"^\W{0,3}[:=→⇒➡]|^ ?-+>|:\W*$")
+NAME_END = regex(r"[\[{<]?[/\\]\w{1,7}[\]}>]|[\]}*`]|_+(?!\w)|::")
+AND_THEN = regex(r"[^:?]{0,30}(?:[,;/&+]|\band|\bthen) ?| ", re.IGNORECASE)
+SENTENCE_END = regex(r"[.!?;,:()…|]|\s[-–—]+\s|\b(?:wait no|oh no|no wait|nvm|jk|i mean|actually)\b", re.I)
+OPENER = regex(r"^\w+, ")
+FULL_STOP = regex(r"[.!?…|] ?")
+REASON = regex(
     rf",? ?\b(?:because|for|since|as|now|then|again|instead|anyway|it is|i guess|{_FILLER})\b", re.IGNORECASE
 )
-AS_NOUN = re.compile(r" (?:is )?on\b", re.IGNORECASE)
+AS_NOUN = regex(r" (?:is )?on\b", re.IGNORECASE)
 """After "vote", this most often makes a noun of it."""
-AS_SUBJECT = re.compile(r"(?!i\b)(?:\w+ )?\w+ing\b", re.IGNORECASE)
+AS_SUBJECT = regex(r"(?!i\b)(?:\w+ )?\w+ing\b", re.IGNORECASE)
 """The start of a sentence about voting: "Voting Pike, as she did, is odd"."""
-MOVES = re.compile(r"\b(?:put|plac|cast|mov)", re.IGNORECASE)
-SHOUTING = re.compile(r"[A-Z]{2} [A-Z]+ $")
-HEDGE = re.compile(
+MOVES = regex(r"\b(?:put|plac|cast|mov)", re.IGNORECASE)
+SHOUTING = regex(r"[A-Z]{2} [A-Z]+ $")
+HEDGE = regex(
     r"\b(?:if|when|unless|later|eventually|tomorrow|tonight|soon|yet|is|was|would|or)\b|['’]s\b", re.IGNORECASE
 )
-NOT_DONE = re.compile(r"\b(?:if|unless|when|please|every(?:one|body)|people|guys)\b|\?", re.IGNORECASE)
+NOT_DONE = regex(r"\b(?:if|unless|when|please|every(?:one|body)|people|guys)\b|\?", re.IGNORECASE)
 """After the name, this makes a condition of it, or a plea to the others."""
-NO_NAME = re.compile(
-    rf"\W*(?:$|(?:for|now|the (?:moment|time)|then|all|btw|while|until|because|since|i|{_FILLER})\b)", re.I
-)
-NOUN = re.compile(r"\W{0,3}(?:count(?:s|er)?|tally|totals?|history|analysis|records?|log|list|summary|tags?)\b", re.I)
-NAME_FIRST = re.compile(r"(?:(?P<name>\w+(?: \w+)?)(?:[:,]| -+>?) vote|\#\# ?(?P<signed>\w+))[.!]?", re.I)
-COUNT_ROW = re.compile(r"^\W*\d+\W*(?:$|[:)\]])|[(\[]\d{1,3}(?: votes?)?[)\]]")
+NO_NAME = regex(rf"\W*(?:$|(?:for|now|the (?:moment|time)|then|all|btw|while|until|because|since|i|{_FILLER})\b)", re.I)
+NOUN = regex(r"\W{0,3}(?:count(?:s|er)?|tally|totals?|history|analysis|records?|log|list|summary|tags?)\b", re.I)
+NAME_FIRST = regex(r"(?:(?P<name>\w+(?: \w+)?)(?:[:,]| -+>?) vote|\#\# ?(?P<signed>\w+))[.!]?", re.I)
+COUNT_ROW = regex(r"^\W*\d+\W*(?:$|[:)\]])|[(\[]\d{1,3}(?: votes?)?[)\]]")
 
-_WORDS = re.compile(r"[a-z']+")
+_WORDS = regex(r"[a-z']+")
 _FILLER_WORDS = frozenset(_FILLER.split("|"))
-_OF_OTHERS = re.compile(r"n't\b|\b(?:every(?:one|body)|please|stop|by|almost|you|we|he|she|they|[le]-\d)$")
+_OF_OTHERS = regex(r"n't\b|\b(?:every(?:one|body)|please|stop|by|almost|you|we|he|she|they|[le]-\d)$")
 _OWN = frozenset(
     """i i'm im am my a an new actually just guess change changing switch switching move moving place placing put
     putting cast casting""".split()  # noqa: SIM905

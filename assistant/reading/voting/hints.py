@@ -3,13 +3,12 @@
 It is only a shortcut: where it says no, the readers would have found nothing, as `test_hints.py` checks.
 """
 
-import re
-
+from assistant.model.patterns import regex
 from assistant.reading.html.letters import as_latin, unmarked
 from assistant.reading.html.markup import decoded, has_style, visible, without_tags
 from assistant.reading.voting.cues import INSTEAD, LEADING, SLIPPED, UNDO, UNDOING, VERBS
 
-_MAY_MISLEAD = re.compile(r"color|font-size|opacity|display: ?none|visibility|<su[bp]|<small")
+_MAY_MISLEAD = regex(r"color|font-size|opacity|display: ?none|visibility|<su[bp]|<small")
 """Markup that may be a vote by itself, or hide letters inside a word."""
 _AFTER_V = r"(?:o+t|.ote|o.te|toe|oe|te|[\]}>=:]|[\W_]{0,2}[o0*][\W_]{0,2}[t7](?![a-df-hj-z])| :|\b(?<=[nu]v))"
 _OF_OTHERS = ("the", "that", "your", "his", "her", "their", "you", "he", "they", "we", "not", "would", "should", "a")
@@ -18,24 +17,22 @@ _NOT_TALK = "".join(f"(?<! {word} v)" for word in _OF_OTHERS) + r"(?<!n't v)(?!(
 _WORDS = rf"v\b|vt[le]|ovte|{VERBS}|{UNDOING}|(?:{SLIPPED})\b|rvs|null|abstain|sleep|skip|(?:switch|chang)\w* to "
 """Words that mean a vote only where something sets them off."""
 
-_VOTE = re.compile(f"v{_AFTER_V}")
-_OTHER_WORD = re.compile(rf"[\W_](?:un|no)?(?:{_WORDS})")
-_PLAIN_VOTE = re.compile(f"v{_NOT_TALK}{_AFTER_V}")
+_VOTE = regex(f"v{_AFTER_V}")
+_OTHER_WORD = regex(rf"[\W_](?:un|no)?(?:{_WORDS})")
+_PLAIN_VOTE = regex(f"v{_NOT_TALK}{_AFTER_V}")
 _CALL = r"(?:(?:(?<=@)|(?<=\n[!/]))[\w-]{1,30}|(?<=\n) *mod[\w-]{0,27})"
 """On a bot or the moderator."""
-_MARKED_WORD = re.compile(
+_MARKED_WORD = regex(
     rf"[\n/!?,.$~%&+\\#*_`\[\]{{<:@](?:(?:(?<![\n,?])|(?<=[\[\]{{<]) |{_CALL}[,:]? [/!]?)(?:un|no[ _-]?)?(?:{_WORDS})"
     rf"|(?<=\n)no[ _-]?(?:{VERBS}))"
 )
-_COLON = re.compile("[:=→⇒➡>]")
-_BEFORE_COLON = re.compile(rf"\b(?:un|no)?(?:{_WORDS}).{{0,12}}$")
-_INSTEAD = re.compile(rf"\b(?:{INSTEAD})\b")
+_COLON = regex("[:=→⇒➡>]")
+_BEFORE_COLON = regex(rf"\b(?:un|no)?(?:{_WORDS}).{{0,12}}$")
+_INSTEAD = regex(rf"\b(?:{INSTEAD})\b")
 
-_WORD_OF_TALK = re.compile(r"(?<= )vot(?:e|ing)\b")
-_BARE_WORD = re.compile(r"[a-z]+(?:'(?:[stmd]|re|ve|ll))?")
-_PART_OF_COMMAND = re.compile(
-    rf"{UNDO}|tak(?:e|ing)|back|off|un|de|anti|not?|gets?|has|have|is|mod|actually|mean|nvm|jk"
-)
+_WORD_OF_TALK = regex(r"(?<= )vot(?:e|ing)\b")
+_BARE_WORD = regex(r"[a-z]+(?:'(?:[stmd]|re|ve|ll))?")
+_PART_OF_COMMAND = regex(rf"{UNDO}|tak(?:e|ing)|back|off|un|de|anti|not?|gets?|has|have|is|mod|actually|mean|nvm|jk")
 """With the word for voting these may make a command, and the last four end a clause."""
 _REACH = 120
 

@@ -3,10 +3,11 @@
 import re
 
 from assistant.model.commands import Command
+from assistant.model.patterns import regex
 from assistant.reading.html.phrases import Phrase
 from assistant.reading.voting.votes import MAX_SHOWN_CHARACTERS, TYPED_BOLD
 
-SIGNUP_HINT = re.compile(r"(?<![^\W_])(?:gate|wall|keep|guard|sign ?up)(?![^\W_])", re.IGNORECASE)
+SIGNUP_HINT = regex(r"(?<![^\W_])(?:gate|wall|keep|guard|sign ?up)(?![^\W_])", re.IGNORECASE)
 _PLACE = r"(?:(?:for|at|to|on|in) )?(?:guard(?:ing)? )?(?:the )?(?P<place>gate|wall|keep)(?![^\W_])"
 _SUBJECT = (
     r"(?:(?:ok(?:ay)?|fine|so|then|well|alright|right|and|now|yes|sure)\W{1,3}){0,3}"
@@ -18,22 +19,22 @@ _VERB = (
     r"|(?<=/)(?:in|join)|my (?:pick|choice)(?: is)?|put me(?: down)?|count me in"
     r"|(?P<may_be_advice>join|choose|pick|take|go|claim|location|in(?= ?:)))"
 )
-_SAYS_SO = re.compile(rf"\W{{0,4}}{_SUBJECT}{_VERB}(?P<joint>[ :;=,>–—-]{{1,4}}){_PLACE}(?P<rest>.*)", re.IGNORECASE)
-_BARE = re.compile(
+_SAYS_SO = regex(rf"\W{{0,4}}{_SUBJECT}{_VERB}(?P<joint>[ :;=,>–—-]{{1,4}}){_PLACE}(?P<rest>.*)", re.IGNORECASE)
+_BARE = regex(
     r"\W{0,3}(?:the )?(?P<place>gate|wall|keep)(?P<rest>(?: it is| please| for me"
     r"| or (?:the )?\w{4})?[\s.!]*)",
     re.IGNORECASE,
 )
-_NAMED = re.compile(rf"\W{{0,3}}{_PLACE}(?P<rest>.*)", re.IGNORECASE)
-_NO_PLACE = re.compile(r"(?:guard|sign ?up) ?: ?\S.{0,30}", re.IGNORECASE)
-_ENDS_THERE = re.compile(
+_NAMED = regex(rf"\W{{0,3}}{_PLACE}(?P<rest>.*)", re.IGNORECASE)
+_NO_PLACE = regex(r"(?:guard|sign ?up) ?: ?\S.{0,30}", re.IGNORECASE)
+_ENDS_THERE = regex(
     r"\s*(?:$|[^\w\s?'’-]|-\s|(?:please|then|now|today|too|it is|because|since|as|with|for|and|so)\b)", re.IGNORECASE
 )
-_OTHER = re.compile(
+_OTHER = regex(
     r"\bthe (gate|wall|keep)\b(?! of\b)|(?:\bor|\band|[/&,]) ?(gate|wall|keep)(?:\W*$|[,/.]| or\b)", re.IGNORECASE
 )
-_HEDGE = re.compile(r"\?|\b(?:if|unless|maybe|perhaps|probably|later|tomorrow)\b", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.!]) |(?<=unvote)\W{1,2}", re.IGNORECASE)
+_HEDGE = regex(r"\?|\b(?:if|unless|maybe|perhaps|probably|later|tomorrow)\b", re.IGNORECASE)
+_SENTENCE_END = regex(r"(?<=[.!]) |(?<=unvote)\W{1,2}", re.IGNORECASE)
 
 
 def with_signups(votes: list[Command], phrases: list[Phrase], is_last_line: bool) -> list[Command]:

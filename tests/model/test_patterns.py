@@ -1,0 +1,21 @@
+import gc
+import pkgutil
+import re
+from importlib import import_module
+
+import assistant
+from assistant.model.patterns import regex
+
+
+def test_a_pattern_keeps_its_flags():
+    assert regex("vote", re.IGNORECASE).findall("VOTE, vote") == ["VOTE", "vote"]
+
+
+def test_every_pattern_compiles_although_none_does_on_import():
+    for module in pkgutil.walk_packages(assistant.__path__, "assistant."):
+        if not module.name.endswith("__main__"):
+            import_module(module.name)
+    kind = type(regex(""))
+    patterns = [each for each in gc.get_objects() if type(each) is kind]
+    assert len(patterns) > 100
+    assert all(each.groups >= 0 for each in patterns)
