@@ -104,6 +104,8 @@ def _commands(lines: list[Line], signups: bool, style: Styles) -> list[Command]:
             if 1 < number <= len(worded) - _CLOSING_LINES:  # Inside a long post, plain sentences retell the thread.
                 finds = [find for find in finds if find.style != "prose" or find.text == text]
             here = _merged(strict, finds)
+        if style and len(here) > MAX_COMMANDS:
+            raise TooLarge
         if style:
             here = in_style(here, line, text, style)
         if signups and SIGNUP_HINT.search(text):

@@ -30,19 +30,17 @@ def in_style(commands: list[Command], line: Line, text: str, styles: Styles) -> 
     """A line's commands as a game with these styles reads them, each with the ways in which it is written."""
     if commands:
         seen = as_seen(line)
-        words = list(cues.WORD.finditer(seen.latin))
-        commands = [
-            judged(each._replace(ways=_ways(each, seen, _word_of(each, seen, words))), styles) for each in commands
-        ]
+        words = {word: key_of(seen.typed[word.end() : word.end() + _NEAR]) for word in cues.WORD.finditer(seen.latin)}
+        commands = [judged(each._replace(ways=_ways(each, seen, _word_of(each, words))), styles) for each in commands]
     return commands if any(not each.doubt for each in commands) else _after_prefix(line, text, styles) or commands
 
 
-def _word_of(command: Command, seen: Seen, words: list[re.Match[str]]) -> re.Match[str] | None:
-    """The word for voting that made this command: the last of its kind before the name."""
+def _word_of(command: Command, words: dict[re.Match[str], str]) -> re.Match[str] | None:
+    """The word for voting that made this command: the last of its kind before the name. Each has what follows it."""
     fitting = [word for word in words if (word.lastgroup in _UNVOTES) == (command.kind == "unvote")]
     fitting = [word for word in fitting if word.lastgroup != "nobody"] or fitting
     name = key_of(command.name)[:5]
-    named = [word for word in fitting if name in key_of(seen.typed[word.end() : word.end() + _NEAR])]
+    named = [word for word in fitting if name in words[word]]
     whole = [word for word in named if word[0].lower() in command.text.lower()]
     return next(reversed(whole or named or fitting), None)
 
@@ -139,7 +137,7 @@ def coloured_names(lines: list[Line]) -> list[Command]:
             end = start + len(list(run))
             name = seen.typed[start:end].strip()
             if is_coloured and 0 < len(name.split()) <= MAX_NAME_WORDS and len(name) < _NEAR:
-                before, after = seen.typed[:start].rstrip(), seen.typed[end:].lstrip()
+                before, after = seen.typed[max(start - 2, 0) : start].rstrip(), seen.typed[end : end + 2].lstrip()
                 is_apart = before[-1:] in ".!?" and (after[:1] in ".!,:" or name[-1] in ".!,:")
                 found.append((Command("vote", name, name, "unclear-vote", firm=False, style="colour"), is_apart))
             start = end
