@@ -12,6 +12,7 @@ from assistant.infer.findings import Findings
 from assistant.model.house_rules import Rules
 from assistant.model.post import Thread
 from assistant.model.vote_style import in_words
+from assistant.reading.voting.commands import reading_once
 from assistant.rules.state import State
 
 
@@ -22,6 +23,7 @@ class Learnt(NamedTuple):
     """What was chosen, and on what evidence."""
 
 
+@reading_once()
 def learn(thread: Thread, guess: Callable[[Rules], tuple[Findings, State]]) -> Learnt:
     """`guess` works the game out under some rules. The days and even the seats that it finds depend on them."""
     habits = Habits(thread.posts)

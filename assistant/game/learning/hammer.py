@@ -72,10 +72,9 @@ def _has_spoken(state: State) -> bool:
 
 
 def _was_closed_at_once(state: State, news: News) -> bool:
-    """Whether votes made a majority, and the moderator's next post ended the day."""
-    fix = state.fix_for(news.day, None)
+    """Whether votes made a majority, and nobody voted again once the moderator had spoken."""
     is_hammer = news.ballot and news.subject and news.ballot.has_majority(news.subject)
-    return bool(is_hammer and fix and fix.post <= _next_word(state, news.place.number))
+    return bool(is_hammer) and not any(flag.kind == "early" and flag.day == news.day + 1 for flag in state.flags)
 
 
 def days_hammered(state: State) -> int:

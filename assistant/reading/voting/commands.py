@@ -1,6 +1,9 @@
 """The votes, unvotes and signups in a post."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import reduce
 from itertools import islice
 from operator import or_
@@ -40,6 +43,7 @@ _CLOSING_LINES = 3
 _COUNT_HEADING = re.compile(
     r"\W*(?:day \d+\W+)?(?:(?:final|corrected) )?(?:vote ?count|sign-?up|correction)", re.IGNORECASE
 )
+_known: ContextVar[dict[tuple[str, bool, Styles], tuple[Command, ...]] | None] = ContextVar("known", default=None)
 
 
 def read_commands(html: str, *, signups: bool = False, style: Styles = ()) -> tuple[Command, ...]:
@@ -47,6 +51,25 @@ def read_commands(html: str, *, signups: bool = False, style: Styles = ()) -> tu
 
     With a `style`, those that are written in it are clear, and all others are in doubt.
     """
+    known = _known.get()
+    if known is None:
+        return _all_commands(html, signups, style)
+    if (html, signups, style) not in known:
+        known[html, signups, style] = _all_commands(html, signups, style)
+    return known[html, signups, style]
+
+
+@contextmanager
+def reading_once() -> Iterator[None]:
+    """Around many replays of one thread. What was read is forgotten afterwards, so a watcher's memory stays small."""
+    token = _known.set({})
+    try:
+        yield
+    finally:
+        _known.reset(token)
+
+
+def _all_commands(html: str, signups: bool, style: Styles) -> tuple[Command, ...]:
     try:
         check_size(html)
         own = without_quotes(html)
