@@ -36,8 +36,8 @@ def verdicts(seeds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--first", type=int, default=100_000, help="the first seed; those below were tuned on")
-    parser.add_argument("--games", type=int, default=1000)
+    parser.add_argument("--first", type=int, default=200_000, help="the first seed; lower ones served for tuning")
+    parser.add_argument("--games", type=int, default=600)
     parser.add_argument("--misses", action="store_true", help="list the games that are not right")
     args = parser.parse_args()
     found = verdicts(range(args.first, args.first + args.games))

@@ -51,7 +51,7 @@ def _chosen(found: Fit, habits: Habits) -> Iterator[str]:
         if trial.mended:
             yield f"{trial.evidence}, so that is the rule taken."
         else:
-            yield f"The day is taken to have no hammer, since {trial.sign}."
+            yield f"It is counted as if {trial.change.words}, since {trial.sign}."
 
 
 def _how_well(found: Fit) -> Iterator[str]:

@@ -126,6 +126,7 @@ def fit(before: Reading, posts: Sequence[Post], habits: Habits, *, has_chosen: b
     while True:
         is_far_off = best.disputed >= ENOUGH and 2 * len(best.agreeing) <= len(best.counts)
         trials = [_try(change, best, posts) for change in candidates(best.state, habits, best.in_question, is_far_off)]
+        trials = [_with_habit(trial, best, habits) for trial in trials]
         better = [trial for trial in trials if (trial.is_clearly_better if has_chosen else trial.is_better)]
         better = [trial for trial in better if trial.mended or not has_chosen]
         narrowest = sorted(better, key=lambda trial: (-trial.lead, len(trial.after.state.moves)))
@@ -134,6 +135,11 @@ def fit(before: Reading, posts: Sequence[Post], habits: Habits, *, has_chosen: b
             return Fit(before, best, kept, trials)
         kept += chosen
         best = kept[-1].after
+
+
+def _with_habit(trial: Trial, best: Reading, habits: Habits) -> Trial:
+    styles = best.state.rules.vote_style
+    return trial._replace(sign=habits.sign_for(trial.change.value, styles)) if trial.change.key == STYLE else trial
 
 
 def _pair(trials: list[Trial], best: Reading, posts: Sequence[Post]) -> list[Trial]:

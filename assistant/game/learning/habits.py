@@ -19,6 +19,7 @@ _FEWEST_VOTES = 3
 """A way of writing is a habit from this many votes on, by two players at least."""
 _MOST_WAYS = 3
 _HASHES, _NEARLY_ALL = "##vote", 0.85
+_COMMON = 0.2
 _PREFIX = r"[!#/$%+>~.]{1,3}[a-z]{0,15}"
 _MAY_HAVE_PREFIX = re.compile(r"(?:^|>)\s?(?:[!#/$%+~.]|&gt;){1,3}[a-z]{0,15}:? [\w@]", re.IGNORECASE | re.MULTILINE)
 _PREFIXED = re.compile(rf"({_PREFIX}):? (\S+(?: \S+){{0,2}})", re.IGNORECASE)
@@ -63,6 +64,14 @@ class Habits:
         """The commonest ways of all votes, or of those that these styles leave out. Each vote's most particular one."""
         left = (vote for _, vote in self.votes if outside is None or not is_in(vote, outside or USUAL))
         return [way for way, _ in Counter(vote.ways[0] for vote in left).most_common(_MOST_WAYS) if is_style(way)]
+
+    def sign_for(self, wider: Styles, narrower: Styles) -> str:
+        """Players soon give up a way of voting that does not count, so one that many keep to probably does."""
+        counted = self.written_in(narrower)
+        added = self.written_in(wider) - counted
+        authors = {post.author for post, _ in self.votes if post.id in added}
+        is_common = len(added) >= max(_COMMON * len(counted), 2) and len(authors) > 1
+        return f"{len(added)} more votes are written so, and no count leaves one out" if is_common else ""
 
     @property
     def style(self) -> Styles:

@@ -86,7 +86,7 @@ def sign_of_none(usual: State, without: State) -> str:
     if days_hammered(usual):
         return ""
     later = votes_past_hammer(usual, without)
-    if len(later) > TWILIGHT_VOTES or (later and _has_spoken(usual)):
+    if len(later) > 2 * TWILIGHT_VOTES or (later and _has_spoken(usual)):
         return f"voting goes on past a majority, to post {later[-1].place.number}"
     for news in usual.news:
         chosen = news.subject if news.kind == "elimination" and news.subject is not NO_ELIMINATION else None
