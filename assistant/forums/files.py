@@ -4,6 +4,7 @@ import gzip
 import lzma
 import re
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
@@ -14,32 +15,41 @@ from assistant.model.text import decode
 _XZ = b"\xfd7zXZ\0"
 _GZIP = b"\x1f\x8b"
 _START = 4096
+_BATCH_BYTES = MB
 _MIME = re.compile(r"^content-type:\s*multipart/related", re.IGNORECASE | re.MULTILINE)
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|div|meta)\b", re.IGNORECASE)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """The whole file, decompressed if it is xz or gzip whatever its name says."""
-    chunks = _read(path, limit + 1)
-    if sum(map(len, chunks)) > limit:
-        raise ThreadError(f"{path}: holds more than the limit of {limit // MB} MB. Check that it is the right file.")
-    return b"".join(chunks)
+    return b"".join(read_batches(path, limit))
 
 
-def _read(path: Path, most: int) -> list[bytes]:
+def read_batches(path: Path, limit: int) -> Iterator[bytes]:
+    """The same as whole lines, a few at a time."""
+    size = 0
+    for batch in _read(path, limit + 1):
+        size += len(batch)
+        if size > limit:
+            raise ThreadError(
+                f"{path}: holds more than the limit of {limit // MB} MB. Check that it is the right file."
+            )
+        yield batch
+
+
+def _read(path: Path, most: int) -> Iterator[bytes]:
     try:
         with path.open("rb") as file:
             magic = file.peek(len(_XZ))
             stream = lzma.open(file) if magic.startswith(_XZ) else gzip.open(file) if magic.startswith(_GZIP) else file  # noqa: SIM115
-            chunks = []
-            while most and (chunk := stream.read(min(4 * MB, most))):
-                chunks.append(chunk)
-                most -= len(chunk)
+            while most and (batch := stream.read(min(_BATCH_BYTES, most))):
+                batch += stream.readline(most - len(batch))
+                most -= len(batch)
+                yield batch
     except (lzma.LZMAError, zlib.error, gzip.BadGzipFile, EOFError, MemoryError) as error:
         raise ThreadError(f"{path}: the compressed file is damaged or cut short. Copy or export it again.") from error
     except OSError as error:
         raise ThreadError(f"{path}: cannot be read ({error.strerror}). Check the path and its permissions.") from error
-    return chunks
 
 
 def kind_of(path: Path) -> Literal["page", "posts"] | None:

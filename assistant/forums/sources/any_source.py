@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from assistant.forums.files import kind_of, read_bytes
+from assistant.forums.files import kind_of, read_batches
 from assistant.forums.limits import MAX_POSTS_FILE_BYTES
 from assistant.forums.sources.posts_file import read_posts
 from assistant.model.errors import ThreadError
@@ -40,7 +40,7 @@ def read_source(
         from assistant.forums.sources import saved
 
         return saved.read_folder(path, progress) if path.is_dir() else saved.read_file(path)
-    return read_posts(read_bytes(path, MAX_POSTS_FILE_BYTES), str(path))
+    return read_posts(lambda: read_batches(path, MAX_POSTS_FILE_BYTES), str(path))
 
 
 def _is_posts_file(path: Path) -> bool:

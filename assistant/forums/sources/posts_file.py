@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from itertools import islice
 from operator import itemgetter
@@ -17,7 +17,6 @@ from assistant.model.text import decode
 _EXAMPLE = '{"number": 0, "id": "17", "author": "Marigold", "time": null, "html": "Hello"}'
 _NUMBER, _ID = itemgetter(0), itemgetter(1)
 _BETWEEN = re.compile(r"[\s,\ufeff\x1a]+")
-_BATCH_BYTES = 1024 * 1024
 
 
 def dump_post(post: Post) -> str:
@@ -29,12 +28,12 @@ def dump_post(post: Post) -> str:
     return json.dumps(row | {key: value for key, value in more.items() if value})
 
 
-def read_posts(data: bytes, name: str) -> Thread:
-    """The thread in a posts file's bytes. `name` is for messages."""
+def read_posts(batches: Callable[[], Iterable[bytes]], name: str) -> Thread:
+    """`batches` reads the file as whole lines, so that a long one is never all in memory. `name` is for messages."""
     try:
-        posts = _read_clean(data)
+        posts = _read_clean(batches())
     except (ValueError, TypeError, KeyError):
-        posts = _read_carefully(decode(data), name)
+        posts = _read_carefully(decode(b"".join(batches())), name)
     if len(posts) > MAX_POSTS:
         raise ThreadError(f"{name}: holds more than the limit of {MAX_POSTS} posts. Check that it is one thread.")
     if not posts:
@@ -45,13 +44,13 @@ def read_posts(data: bytes, name: str) -> Thread:
     return Thread(posts, engine=(posts[0].engine or "").strip().lower() or None)
 
 
-def _read_clean(data: bytes) -> list[Post]:
+def _read_clean(batches: Iterable[bytes]) -> list[Post]:
     """A file as we write it, at the parser's own speed. Anything unusual raises, and is read again with care."""
     from pydantic_core import from_json
 
     posts: list[Post] = []
     add, new, parse_time = posts.append, tuple.__new__, datetime.fromisoformat
-    for batch in _batches(data):
+    for batch in batches:
         if len(posts) > MAX_POSTS:
             break
         for row in from_json(b"[%b]" % batch.strip().replace(b"\n", b","), cache_strings="keys"):
@@ -73,15 +72,6 @@ def _read_clean(data: bytes) -> list[Post]:
             else:
                 add(new(Post, (number, key, author, time, html, author_id, url, engine, (), False, None)))
     return posts
-
-
-def _batches(data: bytes) -> Iterator[bytes]:
-    """Whole lines, a few at a time, so that the parsed rows of a long thread are never all in memory."""
-    start = 0
-    while start < len(data):
-        end = data.find(b"\n", start + _BATCH_BYTES) + 1 or len(data)
-        yield data[start:end]
-        start = end
 
 
 def _read_carefully(text: str, name: str) -> list[Post]:

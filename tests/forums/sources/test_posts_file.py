@@ -9,9 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from assistant.forums import dump_post, is_url, read_source
+from assistant.forums import dump_post, files, is_url, read_source
 from assistant.forums.sources import any_source, posts_file
-from assistant.forums.sources.posts_file import read_posts
 from assistant.model.errors import ThreadError
 from assistant.model.post import Post
 
@@ -24,6 +23,10 @@ POSTS = [
 ]
 ROWS = [json.loads(dump_post(post)) for post in POSTS]
 TEXT = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in ROWS)
+
+
+def read_posts(data, name):
+    return posts_file.read_posts(lambda: [data], name)
 
 
 @pytest.mark.parametrize(
@@ -66,9 +69,11 @@ def test_no_posts_is_never_an_empty_thread():
         read_posts(b"\n", "posts.jsonl")
 
 
-def test_a_file_longer_than_one_batch_loses_nothing(monkeypatch):
-    monkeypatch.setattr(posts_file, "_BATCH_BYTES", 10)
-    assert read_posts(TEXT.encode(), "posts.jsonl").posts == POSTS
+def test_a_file_longer_than_one_batch_loses_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "_BATCH_BYTES", 10)
+    (path := tmp_path / "posts.jsonl").write_text(TEXT, encoding="utf-8")
+    assert list(files.read_batches(path, 10_000)) == path.read_bytes().splitlines(keepends=True)
+    assert read_source(str(path)).posts == POSTS
 
 
 @pytest.mark.parametrize("pack", [lzma.compress, gzip.compress])
