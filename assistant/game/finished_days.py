@@ -22,7 +22,7 @@ def rewritten(before: Game, after: Game, only_posted: bool = False) -> str:
     for old, new in zip_longest(*histories):
         if not (old and new and _same(old, new)):
             post = min(entry.post for entry in (old, new) if entry)
-            day = max((dawn.day for dawn in before.state.dawns if dawn.place.number < post), default=1)
+            day = before.state.day_at(post - 1) or 1
             return f"Day {day}, which is over, from post {post} on"
     return ""
 

@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, Field, model_validator
 from assistant.model.fields import AnyLocation, AnySide, DayNumber, Name, PostNumber, Table, loose, one_of
 from assistant.model.numbering import as_keys
 from assistant.model.results import Decision
+from assistant.model.seat import NO_ELIMINATION, Seat
 
 ActionKind = Annotated[Literal["kill", "role"] | Name, one_of(["kill", "role"])]
 """The side's kill, the player's only part that acts, or a part's name."""
@@ -89,6 +90,10 @@ class Eliminate(PublicEvent):
     player: Name
     day: DayNumber | None = None
     by_lot: bool = False
+
+
+def day_end(choice: Seat | None, **keys: Any) -> Eliminate | Night:
+    return Eliminate(**keys, player=choice.name) if choice and choice is not NO_ELIMINATION else Night(**keys)
 
 
 class Kill(PostEvent):

@@ -26,6 +26,10 @@ class Seat:
     side: Side | None = None
     """None where the game file does not say."""
 
+    @property
+    def first_holder(self) -> str:
+        return (self.former or [self.name])[0]
+
 
 NO_ELIMINATION = Seat("No Elimination", weight=0)
 """A target like any other, so that a ballot needs no second kind. Compare with `is`."""

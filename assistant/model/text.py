@@ -2,7 +2,7 @@
 
 import logging
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from assistant.model.length import Length
@@ -42,6 +42,12 @@ def listed(words: Iterable[str], last: str = "and") -> str:
     """Words joined as in a sentence: `A, B and C`, or `nobody` for none."""
     *rest, final = list(words) or ["nobody"]
     return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def first_few(items: Sequence[object], most: int) -> str:
+    """Such as `1, 2, 3 and 5 more`."""
+    more = len(items) - most
+    return listed(map(str, [*items[:most], f"{more} more"] if more > 1 else items))
 
 
 def counted(number: int, noun: str) -> str:

@@ -125,10 +125,6 @@ def partners_of(state: State, seat: Seat) -> list[Seat]:
     return [other for other in known if other is not seat]
 
 
-def has_daytalk(file: GameFile) -> bool:
-    return bool(file.rules.daytalk)
-
-
 def unheard_in(state: State, night: int) -> list[str]:
     """The answers that a night which has ended still lacks. Any of them may change any result."""
     return list(map(str, state.nights[night].sheet.unheard)) if night in state.nights and state.roles_known else []

@@ -150,6 +150,10 @@ class State:
     def dawn_of(self, day: int) -> News | None:
         return next((dawn for dawn in self.dawns if dawn.day == day), None)
 
+    def day_at(self, post: int) -> int:
+        """The last day to start by that post, or 0."""
+        return max((dawn.day for dawn in self.dawns if dawn.place.number <= post), default=0)
+
     def dawn_facts(self, dawn: News) -> dict[str, list[Seat]]:
         """Whom a dawn's post names, under the word for what happened to them."""
         fortress = self.fortress

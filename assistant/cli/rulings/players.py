@@ -64,7 +64,7 @@ def alias(game: Game, player: str, nickname: str, account: bool, post: Post | No
 
     $ mafiamod alias game.toml Marigold "the gardener"
     """
-    return (seats.add_account if account else build.add_alias)(game, player, nickname, post)
+    return (build.add_account if account else build.add_alias)(game, player, nickname, post)
 
 
 @ruling_command

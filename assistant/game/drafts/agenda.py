@@ -13,8 +13,8 @@ from assistant.game.typed_times import NO_ZONE, lacks_zone
 from assistant.model import events
 from assistant.model.advice import Advice, Cure
 from assistant.model.remembering import remembered
-from assistant.model.seat import NO_ELIMINATION, Seat
-from assistant.model.text import counted, listed
+from assistant.model.seat import Seat
+from assistant.model.text import counted, first_few, listed
 from assistant.render.secret import unheard_in
 from assistant.rules.day.moderators import COUNTS
 from assistant.rules.day.ties import choices_at_deadline
@@ -149,8 +149,7 @@ def _follows_from_the_outcome(game: Game, news: News) -> bool:
 
 def _until_ruled(flags: list[Flag]) -> str:
     numbers = sorted({flag.place.number for flag in flags})
-    more = len(numbers) - _MOST_POSTS_NAMED
-    posts = listed(map(str, [*numbers[:_MOST_POSTS_NAMED], f"{more} more"] if more > 1 else numbers))
+    posts = first_few(numbers, _MOST_POSTS_NAMED)
     return f"is not drafted until you have ruled on post{'s' * (len(numbers) > 1)} {posts}."
 
 
@@ -197,10 +196,7 @@ def _with_next_dawn(game: Game) -> Game:
 
 @remembered
 def _with_day_ended(game: Game, choice: Seat) -> Game:
-    keys = now(game)
-    return game.supposing(
-        events.Night(**keys) if choice is NO_ELIMINATION else events.Eliminate(**keys, player=choice.name)
-    )
+    return game.supposing(events.day_end(choice, **now(game)))
 
 
 def _at_deadline(game: Game, agenda: Agenda) -> None:

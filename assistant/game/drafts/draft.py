@@ -15,7 +15,6 @@ from assistant.model.setting import NIGHT
 from assistant.model.text import in_words
 from assistant.render.own_markup import Own
 from assistant.render.public import safe_url
-from assistant.render.secret import has_daytalk
 from assistant.render.views import LinkView
 
 
@@ -61,7 +60,7 @@ def writer(
     rules = {key: in_words(value) if isinstance(value, timedelta) else value for key, value in file.rules}
     if marker and marker.kind == "dawn" and (length := file.rules.length_of_day(marker.day)):
         rules["day_length"] = in_words(length)
-    rules["daytalk"] = has_daytalk(file)
+    rules["daytalk"] = bool(file.rules.daytalk)
     common = {"rules": rules, "rule_lines": rule_lines(file), "thread": LinkView(safe_url(game.thread.url))}
 
     def write(flavour: str, dialect: str | None) -> str:

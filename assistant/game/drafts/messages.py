@@ -18,7 +18,6 @@ from assistant.render.public import game_view
 from assistant.render.secret import (
     NoticeView,
     SeatView,
-    has_daytalk,
     is_by_day,
     missing_from_night,
     notice_view,
@@ -110,10 +109,10 @@ def _results(state: State, seat: Seat) -> Iterator[_News]:
             title=f"Result from {which}",
             template="private/result",
             variables={"result": result},
-            facts=[result.target and _first_holder(state.roster[result.target]), result.text],
+            facts=[result.target and state.roster[result.target].first_holder, result.text],
             number=result.night,
             missing="" if is_by_day(result) else missing_from_night(state, result.night),
-            bare_key=f"result of {_first_holder(seat)} from {which}: {result.text}",
+            bare_key=f"result of {seat.first_holder} from {which}: {result.text}",
         )
 
 
@@ -131,24 +130,20 @@ def _notices(state: State, seat: Seat) -> Iterator[_News]:
         yield _News(subject, title, "private/notice", {"notices": notices}, facts, first.number, missing)
 
 
-def _first_holder(seat: Seat) -> str:
-    return (seat.former or [seat.name])[0]
-
-
 def _recipient(state: State, seat: Seat) -> str:
     """A person in a seat: one person may hold several in turn."""
     if seat.former:
         return f"{seat.name} in {seat.former[0]}'s seat"
-    is_first = seat is next(other for other in state.seats if _first_holder(other) == seat.name)
+    is_first = seat is next(other for other in state.seats if other.first_holder == seat.name)
     return seat.name if is_first else f"{seat.name} in seat {state.seats.index(seat) + 1}"
 
 
 def _role_facts(state: State, seat: Seat, you: SeatView, inherited: list[_News]) -> list[object]:
     """Not what the player learns in play: their later results, their shots, or that a partner was replaced."""
-    partners = sorted((_first_holder(partner), partner.role) for partner in partners_of(state, seat))
-    daytalk = you.in_group and has_daytalk(state.file)
+    partners = sorted((partner.first_holder, partner.role) for partner in partners_of(state, seat))
+    daytalk = you.in_group and bool(state.rules.daytalk)
     facts = [you.role, you.side, partners, you.power_roles, you.mafia_thread, daytalk, [n.facts for n in inherited]]
-    if companions := sorted(map(_first_holder, dealt_companions(state, seat))):
+    if companions := sorted(other.first_holder for other in dealt_companions(state, seat)):
         return [*facts, companions, [topic.url for topic in you.topics if topic.kind in ("mason", "neighbor")]]
     return [*facts]
 

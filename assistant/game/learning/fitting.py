@@ -11,7 +11,7 @@ from assistant.game.learning.candidates import NO_HAMMER, STYLE, Change, candida
 from assistant.game.learning.habits import Habits
 from assistant.model.post import Post
 from assistant.model.seat import Seat
-from assistant.model.text import listed
+from assistant.model.text import first_few
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 from assistant.rules.timeline import place_events
@@ -100,8 +100,7 @@ class Trial(NamedTuple):
         numbers = [str(count.post.number) for count in self.mended]
         if len(numbers) == 1:
             return f"The count in post {numbers[0]} would agree with the thread if {self.change.words}"
-        more = len(numbers) - _MOST_POSTS_NAMED
-        posts = listed([*numbers[:_MOST_POSTS_NAMED], f"{more} more"] if more > 1 else numbers)
+        posts = first_few(numbers, _MOST_POSTS_NAMED)
         return f"These {len(numbers)} counts would agree with the thread if {self.change.words} (posts {posts})"
 
 

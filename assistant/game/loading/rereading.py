@@ -72,7 +72,7 @@ def note_reread(store: Store, wanted: Reread, now: datetime) -> None:
     store.set_mark("reread", {"occasion": wanted.occasion, "at": now.isoformat()})
 
 
-def awaits_reread(game: Game, store: Store | None = None) -> bool:
+def awaits_reread(game: Game) -> bool:
     """Whether a flip that is drafted now would rest on posts that were not checked for edits."""
     wanted = reread_wanted(game)
-    return wanted is not None and reread_at(store or Store(game.path), wanted) is None
+    return wanted is not None and reread_at(Store(game.path), wanted) is None

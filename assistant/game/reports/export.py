@@ -91,7 +91,7 @@ def _told_secrets(game: Game, state: State) -> Iterator[events.Event]:
         one, other = sorted(seat.name for seat in fortress.swap)
         yield from (events.Swap(players=(one, other)), events.Confirm(player=fortress.confirmed.name))
     for dawn in state.dawns:
-        for name in sorted((seat.former or [seat.name])[0] for seat in dawn.flips):
+        for name in sorted(seat.first_holder for seat in dawn.flips):
             yield events.Kill(**at(game, dawn.place), player=name)
 
 

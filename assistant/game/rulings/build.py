@@ -41,8 +41,7 @@ def end_day(
     if outcome and outcome.told and outcome.subject is not seat:
         _require_override(override, f"That outcome was posted in post {outcome.told.number}")
     where = closing_at(game, post) if post else at(game, outcome.told if outcome else None)
-    keys = {**where, "day": day}
-    return [events.Night(**keys) if seat is NO_ELIMINATION else events.Eliminate(**keys, player=seat.name)]
+    return [events.day_end(seat, **where, day=day)]
 
 
 def _voters_of(game: Game, day: int) -> list[Seat]:
@@ -113,6 +112,13 @@ def add_alias(game: Game, player: str, name: str, post: Post | None = None) -> R
     return [events.Alias(**at(game, post), player=seat.name, name=name)]
 
 
+def add_account(game: Game, player: str, name: str, post: Post | None = None) -> Ruling:
+    """By default from now, or from the account's first vote that is flagged today for want of a seat."""
+    name = _name(name.strip().removeprefix("@"))
+    where = post or _first_seatless_vote(game, name)
+    return [events.Account(**at(game, where), player=find_player(game, player).name, name=name)]
+
+
 def _name(typed: str) -> str:
     if not 0 < len(typed.strip()) <= MAX_NAME:
         raise InputError(f"A name must have 1 to {MAX_NAME} characters.")
@@ -136,7 +142,7 @@ def take_edit(game: Game, post: Post) -> Ruling:
 def replace_player(game: Game, player: str, by: str, post: Post | None = None) -> Ruling:
     """By default from now, or from a vote of the newcomer's that is flagged today for want of a seat."""
     seat, by = find_player(game, player), _name(by)
-    post = post or _first_seatless_vote(game, seat, by)
+    post = post or _first_seatless_vote(game, by, max((own.number for own in game.state.posts_by[seat]), default=-1))
     return [events.Replace(**at(game, post), player=seat.name, by=_authors(game).get(same_key(by), by))]
 
 
@@ -147,15 +153,14 @@ def _authors(game: Game) -> dict[str, str]:
 
 
 @remembered
-def _first_seatless_vote(game: Game, seat: Seat, newcomer: str) -> Post | None:
+def _first_seatless_vote(game: Game, newcomer: str, after: int = -1) -> Post | None:
     state = game.state
     outcome = state.outcome_of(state.day)
     if outcome and outcome.told:
         return None
-    last_post = max((own.number for own in state.posts_by[seat]), default=-1)
     today = (flag for flag in state.flags if flag.kind == "stranger" and flag.day >= state.day)
     theirs = (flag.place for flag in today if same_key(flag.player) == same_key(newcomer))
-    return next((place.post for place in theirs if place.number > last_post), None)
+    return next((place.post for place in theirs if place.number > after), None)
 
 
 def mark_posted(game: Game, draft: Draft | None = None, post: Post | None = None) -> Ruling:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from assistant.game.game import Game
 from assistant.game.references import at, reference
-from assistant.game.rulings import build, seats
+from assistant.game.rulings import build
 from assistant.model import events
 from assistant.model.post import Post
 from assistant.model.remembering import remembered
@@ -63,7 +63,7 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
             ruling = build.replace_player(game, name, post.author)
             found.append(Choice(f"{post.author} replaces {name}", ruling, ("replace", name, post.author), False))
         for name in (seat.name for seat in game.state.living):
-            ruling, command = seats.add_account(game, name, post.author), ("alias", name, post.author, "--account")
+            ruling, command = build.add_account(game, name, post.author), ("alias", name, post.author, "--account")
             found.append(Choice(f"It is another account of {name}", ruling, command, False))
     elif flag.kind == "dawn" and not game.state.fortress:
         found += _day_ends(game, flag.day, post)

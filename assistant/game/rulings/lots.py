@@ -9,7 +9,6 @@ from assistant.model import events
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling
 from assistant.model.events import Ruling
-from assistant.model.seat import NO_ELIMINATION
 from assistant.rules.day.ties import choices_at_deadline, is_plurality
 
 
@@ -28,6 +27,4 @@ def draw_lot(game: Game) -> Ruling:
         raise IllegalRuling(Advice("The lot is drawn once the deadline has passed.", Cure.DEADLINE))
     if any(flag.holds for flag in state.doubts_about(ballot)):
         raise IllegalRuling(Advice("A flagged or guessed vote may break the tie. Rule on it first.", Cure.FLAG))
-    drawn = secrets.choice(tied)
-    keys = {**now(game), "day": state.day, "by_lot": True}
-    return [events.Night(**keys) if drawn is NO_ELIMINATION else events.Eliminate(**keys, player=drawn.name)]
+    return [events.day_end(secrets.choice(tied), **now(game), day=state.day, by_lot=True)]

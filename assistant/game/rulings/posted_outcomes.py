@@ -3,7 +3,6 @@
 from assistant.game.game import Game
 from assistant.game.references import at
 from assistant.model import events
-from assistant.model.seat import NO_ELIMINATION
 
 
 def pins_due(game: Game) -> list[events.Event]:
@@ -19,7 +18,5 @@ def pins_due(game: Game) -> list[events.Event]:
                 if seat is not fortress.forced
             ]
         elif news.ballot and news.subject and not state.fix_for(news.day, news.location):
-            keys = {**at(game, news.told), "day": news.day, "automatic": True}
-            chosen = news.subject is not NO_ELIMINATION
-            pins.append(events.Eliminate(**keys, player=news.subject.name) if chosen else events.Night(**keys))
+            pins.append(events.day_end(news.subject, **at(game, news.told), day=news.day, automatic=True))
     return pins

@@ -105,16 +105,14 @@ def _replacement(game: Game, notice: ModeratorPost, said: Statement, seat: Seat 
 
 
 def _day_end(game: Game, notice: ModeratorPost, said: Statement, seat: Seat | None) -> _Told | None:
-    post, day = notice.post, _day_at(game.state, notice.post)
+    post, day = notice.post, game.state.day_at(notice.number - 1)  # Not the day that this post may start.
     if not _may_end(game.state, day, said, post):
         return None
-    keys = {**at(game, post), "day": day}
-    ruling: list[events.Event] = [events.Eliminate(**keys, player=seat.name) if seat else events.Night(**keys)]
     outcome = game.state.outcome_of(day)
     command = (*(("eliminate", seat.name) if seat else ("night",)), "--post", reference(post), "--day", str(day))
     override = ("--override",) if outcome and outcome.told else ()
     words = f"{seat.name if seat else 'nobody'} is eliminated on Day {day}"
-    return _Told(f"Day {day} ends", words, ruling, command + override)
+    return _Told(f"Day {day} ends", words, [events.day_end(seat, **at(game, post), day=day)], command + override)
 
 
 def _death(game: Game, notice: ModeratorPost, said: Statement, seat: Seat | None) -> _Told | None:
@@ -123,7 +121,7 @@ def _death(game: Game, notice: ModeratorPost, said: Statement, seat: Seat | None
         return None
     ruling = build.kill(game, seat.name, notice.post)
     command = ("kill", seat.name, "--post", reference(notice.post))
-    return _Told(f"{_first_name(seat)} dies", f"{seat.name} has died", ruling, command)
+    return _Told(f"{same_key(seat.first_holder)} dies", f"{seat.name} has died", ruling, command)
 
 
 _READERS = {
@@ -131,15 +129,6 @@ _READERS = {
     **dict.fromkeys(["eliminate", "no-elimination"], _day_end),
     **dict.fromkeys(["kill", "night-kill", "flip"], _death),
 }
-
-
-def _first_name(seat: Seat) -> str:
-    return same_key((*seat.former, seat.name)[0])
-
-
-def _day_at(state: State, post: Post) -> int:
-    """The day that a post may end: not the one that it starts."""
-    return max((n.day for n in state.dawns if n.place.number < post.number), default=0)
 
 
 def _newcomer(state: State, seat: Seat, said: Statement) -> str | None:

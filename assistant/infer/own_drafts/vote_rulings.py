@@ -58,9 +58,8 @@ def follow_our_counts(findings: Findings, posts: Sequence[Post], notices: Sequen
     for notice, marker, lines in drafts:
         # After a deletion the numbers in a count are no longer the thread's.
         as_of = notice.number - 1 if marker.as_of is None else marker.as_of
-        for _ in range(
-            3 if as_of < notice.number else 0
-        ):  # A wrong majority hides the votes after it until it is mended.
+        # A wrong majority hides the votes after it until it is mended.
+        for _ in range(3 if as_of < notice.number else 0):
             rulings = list(_rulings(state, by_number, notice, marker, lines, as_of))
             known = [found.event for found in findings.events]
             if not (rulings := [ruling for ruling in rulings if ruling not in known]):
@@ -87,7 +86,7 @@ def _take_weights(findings: Findings, state: State, drafts: list[tuple[Moderator
 def _rulings(
     state: State, posts: dict[int, Post], notice: ModeratorPost, marker: Marker, lines: list[str], as_of: int
 ) -> Iterator[events.PostEvent]:
-    day = marker.day if marker.kind in ("count", "elimination", "dusk") else _day_at(state, notice.number)
+    day = marker.day if marker.kind in ("count", "elimination", "dusk") else state.day_at(notice.number)
     moves = [m for m in state.moves if m.ballot.day == day and m.place.number <= as_of + m.dropped]
     listed = list(listed_in(lines, state))
     dropped = []
@@ -112,10 +111,6 @@ def _beside_the_listed(moves: list[Move], listed: list[Listed]) -> Iterator[even
             post = next(move.place.post for move in reversed(own) if move.target is target)
             if post and post.number not in numbers and not {target.name, *target.former} & set(heads):
                 yield events.Ignore(**at(post))
-
-
-def _day_at(state: State, number: int) -> int:
-    return max((news.day for news in state.dawns if news.place.number <= number), default=0)
 
 
 def _as_listed(state: State, each: Listed, target: Seat, post: Post, own: list[Move]) -> Iterator[events.PostEvent]:

@@ -197,13 +197,10 @@ class Course:
         return is_hammered or not death.said or death.said.kind != "night-kill"
 
     def _end(self, day: DayStart, post: Post, chair: Chair | None, why: str) -> None:
-        keys = {**at(post), "day": day.number, "automatic": True}
         if chair:
             self.dead.append(chair)
-        self.findings.add(
-            events.Eliminate(**keys, player=chair.holder_at(post.number - 1).name) if chair else events.Night(**keys),
-            why,
-        )
+        choice = chair.holder_at(post.number - 1) if chair else None
+        self.findings.add(events.day_end(choice, **at(post), day=day.number, automatic=True), why)
 
     def _win(self) -> None:
         notice = self.lives.win

@@ -125,7 +125,7 @@ ACTIONS: dict[str, RulingForm] = {
     "requested": RulingForm(_requested, "That is noted."),
     "seek": RulingForm(seats.seek_replacement, "The call for a replacement is under Now."),
     "stay": RulingForm(seats.let_stay, "They keep the seat."),
-    "account": RulingForm(seats.add_account, "The account now posts for that seat."),
+    "account": RulingForm(build.add_account, "The account now posts for that seat."),
     "ready": RulingForm(build.ready, "The confirmation is noted."),
     "replace": RulingForm(build.replace_player, "The seat has changed hands."),
     "alias": RulingForm(build.add_alias, "The name is kept."),

@@ -12,7 +12,6 @@ from assistant.gamefile.load import load
 from assistant.model.errors import InputError
 from assistant.model.gamefile import SETTINGS, USUAL_TOPICS, GameFile
 from assistant.model.setting import FOLDS, as_typed
-from assistant.render.secret import has_daytalk
 from assistant.watch.sending import try_destinations
 from assistant.web.desk import losses, publishing, putting_away, sections, taking_over, threads, topics
 from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Stale, desk_context
@@ -34,7 +33,7 @@ TOPICS = {
 
 
 def variables(file: GameFile) -> dict[str, Any]:
-    values = {name: each.value_in(file) for name, each in SETTINGS.items()} | {"daytalk": has_daytalk(file)}
+    values = {name: each.value_in(file) for name, each in SETTINGS.items()} | {"daytalk": bool(file.rules.daytalk)}
     return {
         "settings": settings_for(file),
         **sections.variables(file),
