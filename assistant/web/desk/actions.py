@@ -1,15 +1,16 @@
 """The desk's forms, as rulings. Each gives the events to write, and words for what was done that tell no secret."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.references import find_player, find_post
 from assistant.game.reports import activity
-from assistant.game.rulings import build, deadlines, fortress, lots, seats
+from assistant.game.rulings import amending, build, deadlines, fortress, lots, seats
 from assistant.game.rulings.flags import Choice, choices
+from assistant.game.rulings.given import Given, rulings_given
 from assistant.game.rulings.player_requests import open_requests
 from assistant.game.rulings.suggestions import suggestions
 from assistant.model.errors import InputError
@@ -18,10 +19,8 @@ from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.rules.records import Flag
 from assistant.web.desk import night_form
-from assistant.web.desk.context import Stale, desk_context
+from assistant.web.desk.context import Form, desk_context, still_there
 from assistant.web.desk.todo import every_draft, todo
-
-Form = Mapping[str, str]
 
 
 class RulingForm(NamedTuple):
@@ -43,9 +42,7 @@ def draft_id(draft: Draft) -> str:
 
 
 def find_draft(game: Game, wanted: str) -> Draft:
-    if draft := next((draft for draft in every_draft(game) if draft_id(draft) == wanted), None):
-        return draft
-    raise Stale
+    return still_there(draft for draft in every_draft(game) if draft_id(draft) == wanted)
 
 
 def choice_id(flag: Flag, choice: Choice) -> str:
@@ -54,24 +51,28 @@ def choice_id(flag: Flag, choice: Choice) -> str:
 
 
 def _choose(game: Game, choice: str) -> Ruling:
-    for flag in todo(game, shown=True).flags:
-        for offered in choices(game, flag):
-            if choice_id(flag, offered) == choice:
-                return offered.events
-    raise Stale
+    flags = todo(game, shown=True).flags
+    return still_there(each for flag in flags for each in choices(game, flag) if choice_id(flag, each) == choice).events
 
 
 def _suggested(game: Game, key: str) -> Ruling:
-    if suggestion := next((each for each in suggestions(game) if each.key == key), None):
-        return suggestion.events
-    raise Stale
+    return still_there(each for each in suggestions(game) if each.key == key).events
 
 
 def _requested(game: Game, post: Post, label: str) -> Ruling:
     offered = (choice for request in open_requests(game) if request.post is post for choice in request.choices)
-    if choice := next((choice for choice in offered if choice.label == label), None):
-        return choice.events
-    raise Stale
+    return still_there(choice for choice in offered if choice.label == label).events
+
+
+def ruling_id(given: Given) -> str:
+    """Not its number, which would tell how many secret rulings came before it."""
+    return desk_context().digest(f"ruling {given}")
+
+
+def take_back(game: Game, wanted: str, override: bool) -> amending.Change:
+    """With none wanted, the last."""
+    chosen = [still_there(given for given in rulings_given(game.file) if ruling_id(given) == wanted)] if wanted else []
+    return amending.undo(game, override, chosen)
 
 
 def _number(form: Form, key: str) -> int | None:

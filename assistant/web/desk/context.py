@@ -3,9 +3,10 @@
 import hmac
 import secrets
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from flask import current_app
 
@@ -25,9 +26,20 @@ LOGIN_GAP_SECONDS = 3
 """The watcher logs in for itself, and SMF refuses a second login within two seconds."""
 
 
+T = TypeVar("T")
+Form = Mapping[str, str]
+
+
 class Stale(InputError):
     def __init__(self) -> None:
         super().__init__("Nothing was changed: the game has moved on since that page was drawn. This is how it stands.")
+
+
+def still_there(found: Iterable[T]) -> T:
+    """The first of them. A form that names nothing which is on offer is out of date."""
+    for each in found:
+        return each
+    raise Stale
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Bringing a game to the desk: a new one, or one that is already under way."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +11,13 @@ from assistant.forums.errors import LoginFailed, LoginRequired, Missing
 from assistant.model.errors import MafiamodError
 from assistant.model.gamefile import DIALECT_MENU
 from assistant.web.desk import taking_over
-from assistant.web.desk.context import Feedback, desk_context
+from assistant.web.desk.context import Feedback, Form, desk_context
 from assistant.web.desk.cures import in_desk_words
 from assistant.web.desk.new_game import NewGameForm
 from assistant.web.desk.showing import desk_page
 
 routes = Blueprint("make", __name__)
-Maker = Callable[[Mapping[str, str]], tuple[Path, Feedback] | None]
+Maker = Callable[[Form], tuple[Path, Feedback] | None]
 """It gives None if the form is to be shown again."""
 
 

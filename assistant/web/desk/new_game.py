@@ -1,6 +1,5 @@
 """The form for a new game. A list that holds more than names is shown as it was understood before anything is made."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from assistant.gamefile.setups import SETUPS, SHIPPED, Setup, loads_setup, shipp
 from assistant.model.errors import InputError
 from assistant.model.text import decode, listed
 from assistant.reading.lists.names import read_list
-from assistant.web.desk.context import Feedback, desk_context
+from assistant.web.desk.context import Feedback, Form, desk_context
 
 OWN_FILE = "file"
 _UNDERSTOOD_FROM = ("setup", "players", "roles", "setup_text")
@@ -42,7 +41,7 @@ class NewGameForm:
     def _digest(self) -> str:
         return desk_context().digest(repr([self.typed.get(key, "").strip() for key in _UNDERSTOOD_FROM]))
 
-    def make(self, form: Mapping[str, str]) -> tuple[Path, Feedback] | None:
+    def make(self, form: Form) -> tuple[Path, Feedback] | None:
         """None while the moderator has yet to check what was understood."""
         moderators, pasted, source = read_list(form["moderators"]).players, form["players"].strip(), self._source()
         if not moderators:

@@ -1,6 +1,5 @@
 """The night as one form, so that no button loses what is chosen elsewhere in it; and the form for powers by day."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from assistant.game.game import Game
@@ -19,9 +18,7 @@ from assistant.rules.nights.actions import Action
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.sheet import Option, Sheet, Slot
 from assistant.web.desk import topics
-from assistant.web.desk.context import Stale, desk_context
-
-Form = Mapping[str, str]
+from assistant.web.desk.context import Form, Stale, desk_context
 
 
 class Fields(NamedTuple):

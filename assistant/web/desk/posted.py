@@ -1,7 +1,5 @@
 """“I have posted it”: looking for a draft in the thread, where it is best recorded and then needs no mark."""
 
-from collections.abc import Mapping
-
 from assistant.game.drafts.first_post import opening
 from assistant.game.game import Game
 from assistant.game.loading.changes import is_live
@@ -9,7 +7,7 @@ from assistant.game.loading.expected_edits import expect_edit
 from assistant.model.events import Posted
 from assistant.model.remembering import remembered
 from assistant.model.text import listed
-from assistant.web.desk.context import Feedback, desk_context
+from assistant.web.desk.context import Feedback, Form, desk_context
 from assistant.web.served_games import ServedGame
 
 ON_MY_WORD = "on my word"
@@ -24,7 +22,7 @@ def times_posted(game: Game, label: str) -> int:
     return max(len(own) - marks, 0)
 
 
-def look_for(served_game: ServedGame, form: Mapping[str, str]) -> Feedback | None:
+def look_for(served_game: ServedGame, form: Form) -> Feedback | None:
     """None: it is to be marked. A mark puts its flips on the tally, so where the forum can be asked, we ask first."""
     context = desk_context()
     if (before := served_game.look().game) and form["draft"] == context.digest(f"draft {opening(before).key}"):

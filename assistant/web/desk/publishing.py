@@ -3,14 +3,13 @@
 import io
 import os
 import zipfile
-from collections.abc import Mapping
 from pathlib import Path
 
 from assistant.game.game import Game
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
 from assistant.model.text import unwrapped
-from assistant.web.desk.context import Feedback, desk_context
+from assistant.web.desk.context import Feedback, Form, desk_context
 from assistant.web.publish import keep_fresh_in, kept_fresh_in, publish
 from assistant.web.served_games import ServedGame
 from assistant.web.site import FILES, Site
@@ -24,7 +23,7 @@ def zipped(game: Game) -> bytes:
     return data.getvalue()
 
 
-def start(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:
+def start(served_game: ServedGame, form: Form) -> Feedback:
     folder = _folder(form["folder"])
     others = (each for each in desk_context().served.games.values() if each is not served_game)
     if any(kept_fresh_in(each.path) == folder for each in others):
@@ -37,7 +36,7 @@ def start(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:
     return Feedback("The tally is published in that folder, and is renewed as the thread is read.")
 
 
-def stop(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:
+def stop(served_game: ServedGame, form: Form) -> Feedback:
     _keep(served_game, None)
     return Feedback("The published tally is no longer renewed. Its files stay in the folder.")
 

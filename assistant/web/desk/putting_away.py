@@ -1,6 +1,5 @@
 """The desk's forms for archiving a game, removing it, and bringing it back."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from werkzeug.wrappers import Response
 from assistant.game.manage import putting_away
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError, MafiamodError
-from assistant.web.desk.context import Feedback, desk_context
+from assistant.web.desk.context import Feedback, Form, desk_context
 from assistant.web.served_games import ServedGame
 
 routes = Blueprint("removed", __name__)
@@ -38,20 +37,20 @@ def removed_games() -> list[Removed]:
     ]
 
 
-def archive(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:
+def archive(served_game: ServedGame, form: Form) -> Feedback:
     putting_away.set_archived(served_game.path, True)
     desk_context().watch(served_game.path)
     return Feedback("The game is archived.")
 
 
-def unarchive(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:
+def unarchive(served_game: ServedGame, form: Form) -> Feedback:
     putting_away.set_archived(served_game.path, False)
     desk_context().watch(served_game.path)
     desk_context().read(served_game.path)
     return Feedback("The game is back, and its thread is watched again.")
 
 
-def remove(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:
+def remove(served_game: ServedGame, form: Form) -> Feedback:
     context, title = desk_context(), title_of(served_game.path)
     with context.ruling:
         if served_game in context.served.games.values():  # Not after a double click.

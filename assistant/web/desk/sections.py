@@ -1,6 +1,5 @@
 """The desk's forms for the sections of the opening post."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from assistant.game.drafts.first_post import opening, our_wording
@@ -11,7 +10,7 @@ from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile
 from assistant.model.sections import MAX_OWN_TEXT
 from assistant.web.desk.actions import draft_id
-from assistant.web.desk.context import Feedback
+from assistant.web.desk.context import Feedback, Form
 from assistant.web.served_games import ServedGame
 
 
@@ -31,7 +30,7 @@ def _wording(game: Game | None, key: str) -> str:
         return ""
 
 
-def save(served_game: ServedGame, form: Mapping[str, str]) -> Feedback:
+def save(served_game: ServedGame, form: Form) -> Feedback:
     """The button that was pressed says how: `add`, `save`, `drop` or `default`."""
     name, how, text = form["section"], form.get("how"), form.get("text", "").replace("\r\n", "\n").strip()
     game = served_game.look().game

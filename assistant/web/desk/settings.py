@@ -1,6 +1,6 @@
 """The desk's forms that are no rulings: settings, roles, alerts, the login, and reading the thread."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -14,10 +14,8 @@ from assistant.model.gamefile import SETTINGS, USUAL_TOPICS, GameFile
 from assistant.model.setting import FOLDS, as_typed
 from assistant.watch.sending import try_destinations
 from assistant.web.desk import losses, publishing, putting_away, sections, taking_over, threads, topics
-from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Stale, desk_context
+from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Form, Stale, desk_context, still_there
 from assistant.web.served_games import ServedGame
-
-Form = Mapping[str, str]
 
 TOPICS = {
     "majority": "A majority",
@@ -120,10 +118,7 @@ def _add_alert(served_game: ServedGame, form: Form) -> Feedback:
 
 def _alert_number(file: GameFile, form: Form) -> int:
     """By its address, since the numbers shift when one is removed."""
-    for number, alert in enumerate(file.alerts, 1):
-        if desk_context().digest(alert.url) == form["alert"]:
-            return number
-    raise Stale
+    return still_there(n for n, alert in enumerate(file.alerts, 1) if desk_context().digest(alert.url) == form["alert"])
 
 
 def _test_alert(served_game: ServedGame, form: Form) -> Feedback:

@@ -42,7 +42,7 @@ from assistant.rules.day.support import HOLDING_POSTS
 from assistant.rules.fortress import confirmable, legal_swaps
 from assistant.web.desk import night_form
 from assistant.web.desk import settings as setting_forms
-from assistant.web.desk.actions import choice_id, draft_id
+from assistant.web.desk.actions import choice_id, draft_id, ruling_id
 from assistant.web.desk.context import desk_context
 from assistant.web.desk.cures import advised, in_desk_words
 from assistant.web.desk.guard import csrf
@@ -51,7 +51,6 @@ from assistant.web.desk.posted import times_posted
 from assistant.web.desk.publishing import zipped
 from assistant.web.desk.putting_away import removed_games, title_of
 from assistant.web.desk.secrecy import HIDE, SHOW, secrets_shown
-from assistant.web.desk.taking_back import ruling_id
 from assistant.web.desk.todo import is_sealed, on_request, todo
 from assistant.web.pages import render_page
 from assistant.web.publish import kept_fresh_in

@@ -1,7 +1,6 @@
 """The desk's form for a game that is already under way, and settling what was assumed about it."""
 
 import os
-from collections.abc import Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -18,10 +17,8 @@ from assistant.model.post import Thread
 from assistant.model.text import unwrapped
 from assistant.reading.lists.names import read_list
 from assistant.web.desk import putting_away
-from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, desk_context
+from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Form, desk_context
 from assistant.web.served_games import ServedGame
-
-Form = Mapping[str, str]
 
 
 def as_before(name: str) -> dict[str, str]:

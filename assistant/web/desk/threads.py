@@ -1,12 +1,8 @@
 """The desk's forms for a game's further threads."""
 
-from collections.abc import Mapping
-
 from assistant.game.manage import threads
-from assistant.web.desk.context import Feedback, Stale, desk_context
+from assistant.web.desk.context import Feedback, Form, Stale, desk_context
 from assistant.web.served_games import ServedGame
-
-Form = Mapping[str, str]
 
 
 def add(served_game: ServedGame, form: Form) -> Feedback:

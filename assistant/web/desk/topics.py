@@ -1,6 +1,6 @@
 """The desk's forms for private topics and pasted messages. What they say back is shown only with the secrets."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import wraps
 
 from assistant.game.game import Game
@@ -12,11 +12,10 @@ from assistant.model.errors import MafiamodError
 from assistant.model.text import counted
 from assistant.rules.private_topics import SeatedTopic, private_topics
 from assistant.rules.roster import Roster
-from assistant.web.desk.context import Feedback, Stale, desk_context
+from assistant.web.desk.context import Feedback, Form, Stale, desk_context, still_there
 from assistant.web.desk.cures import in_desk_words
 from assistant.web.served_games import ServedGame
 
-Form = Mapping[str, str]
 Change = Callable[[ServedGame, Form], Feedback]
 
 MESSAGE, SENDER = "pasted.text", "pasted.sender"
@@ -56,10 +55,8 @@ def _add(served_game: ServedGame, form: Form) -> Feedback:
 def _remove(served_game: ServedGame, form: Form) -> Feedback:
     with desk_context().ruling:
         file = load(served_game.path)
-        known = [topic_id(topic) for topic in private_topics(file, Roster(file))]
-        if form["topic"] not in known:
-            raise Stale
-        topics.remove_topic(served_game.path, known.index(form["topic"]) + 1)
+        known = enumerate(private_topics(file, Roster(file)), 1)
+        topics.remove_topic(served_game.path, still_there(n for n, topic in known if topic_id(topic) == form["topic"]))
     return Feedback("The private topic is removed.")
 
 
