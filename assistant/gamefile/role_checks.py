@@ -11,18 +11,19 @@ from assistant.model.roles import USUAL_SIDES, Side
 from assistant.model.text import listed
 from assistant.reading.roles.book import RoleBook
 from assistant.reading.roles.reader import read_role, side_called
+from assistant.rules.modes import mode_of
 
 
 def with_checked_roles(file: GameFile) -> GameFile:
     """The file with the setup's own roles, and the winning side, under their proper names."""
     check_own_roles(file.roles)
     book = RoleBook(file.roles)
-    if file.deals and file.setup != "standard":
+    if file.deals and mode_of(file.setup).checks_roles:
         file = _fitted(file, book)
     for index, player in enumerate(file.players):
         if player.side and (fault := _fault_of_side(file, book, player, side_called(player.side))):
             raise Problem(["players", index, "side"], fault)
-        if player.role and file.setup != "standard":
+        if player.role and mode_of(file.setup).checks_roles:
             check_side(book, player.role, player.side, ["players", index, "role"])
     ruled = (_with_proper_winner(file, book, index, event) for index, event in enumerate(file.events))
     return file.model_copy(update={"events": tuple(ruled)})
@@ -62,7 +63,7 @@ def _essences(book: RoleBook, player: Player) -> list[object]:
 
 def _fault_of_side(file: GameFile, book: RoleBook, player: Player, side: Side) -> str:
     """A game may have sides of its own, but a slip must not pass for one: it would part a player from their group."""
-    if file.deals and file.setup != "standard":
+    if file.deals and mode_of(file.setup).checks_roles:
         named = book.meaning(player.role or "").side
         fits = side == named if named else side in _sides_dealt(file, book)
         return "" if fits else "In this setup the role decides the side. Remove `side`."

@@ -21,7 +21,10 @@ from assistant.reading.roles.book import RoleBook
 from assistant.reading.roles.reader import respelt
 
 SETUP_FORMAT = 1
-SHIPPED = ("newd3", "matrix6", "c9", "friends-and-enemies", "mountainous", "cop13", "wheel", "guardians")
+_FOLDER = files("assistant.gamefile") / "shipped"
+_FIRST_IN_MENUS = ("newd3", "matrix6", "c9", "friends-and-enemies", "mountainous", "cop13", "wheel", "guardians")
+_IN_FOLDER = sorted(each.name.removesuffix(".toml") for each in _FOLDER.iterdir() if each.name.endswith(".toml"))
+SHIPPED = tuple(dict.fromkeys([*_FIRST_IN_MENUS, *_IN_FOLDER]))
 SETUPS = ("standard", "custom", *SHIPPED)
 """What a game's `setup` can be."""
 
@@ -46,8 +49,7 @@ def shipped_name(typed: str) -> str | None:
 
 @cache
 def shipped(name: str) -> Setup:
-    text = (files("assistant.gamefile") / "shipped" / f"{name}.toml").read_text(encoding="utf-8")
-    return loads_setup(text, f"the setup {name}")
+    return loads_setup((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"), f"the setup {name}")
 
 
 def find_setup(typed: str) -> Setup:

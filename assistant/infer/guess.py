@@ -24,6 +24,7 @@ from assistant.model.house_rules import Rules
 from assistant.model.post import Post, Thread
 from assistant.model.seat import Seat
 from assistant.model.text import counted, listed, same_key
+from assistant.rules.modes import mode_of
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 
@@ -49,7 +50,7 @@ def guess(
         )
     is_given = setup is not None
     setup, setup_why = (setup, GIVEN) if setup else find_setup(thread, moderators)
-    activity = Participation(posts, signups=setup == "guardians", style=rules.vote_style)
+    activity = Participation(posts, signups=mode_of(setup).has_fortress, style=rules.vote_style)
     hosts = _given_moderators(activity, moderators) or find_moderators(activity, players)
     if both := [name for name in players if same_key(name) in map(same_key, hosts)]:
         raise CannotTell(Advice(f"{listed(both)} cannot both moderate and play.", Cure.NAME_EACH_ONCE))
@@ -66,7 +67,7 @@ def guess(
     findings.players = _players(seating, renamed)
     read_settings(findings, thread, people.notices, rules)
     course = Course(findings, Lives(seating))
-    if setup == "guardians":
+    if mode_of(setup).has_fortress:
         dawn = next((day.start for day in course.days if day.number == 2), None)
         read_fortress(findings, posts, people.notices, dawn)
     read_footers(findings, people.notices)

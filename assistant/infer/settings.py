@@ -13,6 +13,7 @@ from assistant.model.text import same_key
 from assistant.reading.moderators.announcements import read_markers
 from assistant.reading.moderators.planted import Planted
 from assistant.reading.voting.commands import read_commands
+from assistant.rules.modes import mode_of
 
 _OPENING_POSTS = 3
 _SIGNUP_POSTS = 200
@@ -85,9 +86,8 @@ def read_settings(findings: Findings, thread: Thread, notices: Sequence[Moderato
 def _our_rules(lines: list[str], setup: str) -> dict[str, Any]:
     text = "\n".join(lines).translate(str.maketrans("’“”", '\'""'))
     rules: dict[str, Any] = {key: value for words, (key, value) in _SWITCHES.items() if words in text}
-    if (talk := re.search(r"may talk in private at (any time|night)", text)) and (talk[1] == "night") == (
-        setup == "guardians"
-    ):
+    talk = re.search(r"may talk in private at (any time|night)", text)
+    if talk and (talk[1] == "night") == mode_of(setup).has_fortress:
         rules["daytalk"] = talk[1] != "night"
     for key, setting in RULES.items():
         with suppress(ValueError):  # The moderator has reworded it.

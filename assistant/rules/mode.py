@@ -14,6 +14,11 @@ from assistant.rules.state import State
 
 
 class Mode(Protocol):
+    checks_roles: bool
+    """Every role must name its side, and fit any deals."""
+    resolves_nights: bool
+    has_fortress: bool
+
     def begin(self, state: State) -> None:
         """Before the first post."""
 

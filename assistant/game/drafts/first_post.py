@@ -21,6 +21,7 @@ from assistant.render.own_markup import Own
 from assistant.render.setups import setup_view
 from assistant.render.tally import public_state
 from assistant.render.views import GameView
+from assistant.rules.modes import mode_of
 
 _PARTS = ("the players", "the links to the days", "the rules")
 """An edition has a digest of each, so that what has changed can be said."""
@@ -138,7 +139,7 @@ def _edition(game: Game, view: GameView, history: HistoryView) -> list[str]:
 def _setup_facts(file: GameFile) -> list[object]:
     """A closed setup's post shows only the rulings that name no role."""
     rules = file.rules.model_dump(exclude_defaults=True)
-    if file.setup == "standard":
+    if not mode_of(file.setup).checks_roles:
         return [file.setup, None]
     if deals := setup_view(file).deals:
         return [file.setup, rules, list(map(asdict, deals))]

@@ -22,6 +22,7 @@ from assistant.model.setting import as_typed
 from assistant.model.text import counted
 from assistant.reading.lists.casts import check_sides, role_and_side
 from assistant.reading.roles.book import RoleBook
+from assistant.rules.modes import mode_of
 from assistant.rules.nights import choices
 from assistant.rules.state import State
 
@@ -96,7 +97,7 @@ def _given(players: Sequence[str], roles: Sequence[str], to_deal: Sequence[str],
 
 def _assembled(top: dict[str, Any], names: Sequence[str], roles: Sequence[str], source: Setup | None) -> GameFile:
     file = loads(rows(top) + "".join(f"[[players]]\n{rows({'name': name})}" for name in names), "")
-    if file.setup != "standard":
+    if mode_of(file.setup).checks_roles:
         check_sides(roles, RoleBook(source.roles if source else ()))
     pairs = zip(file.players, map(role_and_side, roles), strict=True)
     players = tuple(player.model_copy(update={"role": role or None, "side": side}) for player, (role, side) in pairs)

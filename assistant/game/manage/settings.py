@@ -26,6 +26,7 @@ from assistant.model.events import Event
 from assistant.model.gamefile import SETTINGS, GameFile, Player
 from assistant.model.setting import NIGHT, Setting
 from assistant.reading.roles.reader import side_in
+from assistant.rules.modes import mode_of
 from assistant.rules.state import Fix
 
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -51,13 +52,11 @@ def thread_from(game: Path, typed: str | None) -> str | None:
 
 def settings_for(file: GameFile) -> dict[str, Setting]:
     """Those that mean something in this game."""
-    return {
-        name: each
-        for name, each in SETTINGS.items()
-        if each.fold != NIGHT
-        or file.setup not in ("standard", "guardians")
-        or (name, file.setup) == ("night_zero", "standard")
-    }
+    mode = mode_of(file.setup)
+    if mode.resolves_nights:
+        return dict(SETTINGS)
+    by_hand = () if mode.has_fortress else ("night_zero",)
+    return {name: each for name, each in SETTINGS.items() if each.fold != NIGHT or name in by_hand}
 
 
 def change_settings(

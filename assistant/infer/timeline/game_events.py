@@ -11,6 +11,7 @@ from assistant.model import events
 from assistant.model.marker import Marker
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION
+from assistant.rules.modes import mode_of
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 
@@ -47,7 +48,7 @@ class Course:
 
     def _day(self, index: int) -> None:
         day = self.days[index]
-        if self.findings.keys["setup"] == "guardians":
+        if mode_of(self.findings.keys["setup"]).has_fortress:
             if day.number <= 2:
                 self._dawn(day)
             return

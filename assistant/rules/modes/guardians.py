@@ -34,6 +34,7 @@ def fortress_of(state: State) -> Fortress:
 
 
 class Guardians(Ordinary):
+    checks_roles = has_fortress = True
     foreign_events = events.NightEvent | events.Outcome
 
     def begin(self, state: State) -> None:

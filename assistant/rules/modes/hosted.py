@@ -19,10 +19,8 @@ from assistant.rules.state import State
 
 
 class Hosted(Ordinary):
+    checks_roles = resolves_nights = True
     foreign_events = events.Swap | events.Confirm
-
-    def begin(self, state: State) -> None:
-        state.resolves_nights = True
 
     def open_ballots(self, state: State) -> list[Ballot]:
         _open_phase(state, state.day, by_day=True)

@@ -18,10 +18,11 @@ _FORTRESS_EVENTS = events.Swap | events.Confirm
 
 
 class Ordinary:
+    checks_roles = resolves_nights = has_fortress = False
     foreign_events: type | UnionType = _FORTRESS_EVENTS | events.NightEvent | events.Outcome
 
     def begin(self, state: State) -> None:
-        pass
+        state.resolves_nights = self.resolves_nights
 
     def open_ballots(self, state: State) -> list[Ballot]:
         return [Ballot(state.day, list(state.living), no_elimination_at_half=state.rules.no_elimination_at_half)]
