@@ -37,7 +37,7 @@ def keep_for_this_run(url: str, name: str, password: str | None) -> None:
     _typed[site(url), name] = password or ""
 
 
-class Account:
+class ForumAccount:
     def __init__(self, name: str, password: str | None, ask: bool) -> None:
         self.name = name
         self._given = password

@@ -22,7 +22,7 @@ Table = tuple[str, int | None]
 """A table's name (empty at the top of the file), and its index if it is one of several."""
 
 
-class Statement(NamedTuple):
+class TomlPiece(NamedTuple):
     text: str
     line: int
     table: Table
@@ -48,9 +48,9 @@ def parse(text: str) -> dict[str, Any]:
         return tomllib.loads(_FENCE.sub("", text.replace("\u00a0", " ")))
 
 
-def split(text: str) -> list[Statement]:
+def split(text: str) -> list[TomlPiece]:
     """The statements of a file that parses."""
-    statements: list[Statement] = []
+    statements: list[TomlPiece] = []
     table: Table = ("", None)
     seen: Counter[str] = Counter()
     pending = ""
@@ -58,7 +58,7 @@ def split(text: str) -> list[Statement]:
         if not pending and (header := _HEADER.match(line)):
             table = header[2], seen[header[2]] if header[1] else None
             seen[header[2]] += 1
-            statements.append(Statement(line, number, table, ""))
+            statements.append(TomlPiece(line, number, table, ""))
             continue
         pending += line
         if pending != line and not line.strip().startswith("]") and line.rstrip().endswith(","):
@@ -67,9 +67,9 @@ def split(text: str) -> list[Statement]:
             key = next(iter(parse(pending)), None)
         except tomllib.TOMLDecodeError:
             continue
-        statements.append(Statement(pending, number - pending.rstrip("\n").count("\n"), table, key))
+        statements.append(TomlPiece(pending, number - pending.rstrip("\n").count("\n"), table, key))
         pending = ""
-    return [*statements, Statement(pending, number, table)] if pending else statements
+    return [*statements, TomlPiece(pending, number, table)] if pending else statements
 
 
 def line_of(text: str, table: Table, key: str = "") -> int | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from assistant.model.roles import Effect
 from assistant.model.seat import Seat
 from assistant.render.public import safe_url
-from assistant.rules.nights.lineup import Kit, PrivateTopic
+from assistant.rules.nights.lineup import Circle, Kit
 from assistant.rules.private_topics import private_topics
 from assistant.rules.state import State
 
@@ -37,7 +37,7 @@ def topics_of(state: State, seat: Seat) -> list[TopicView]:
     return views + [TopicView("other", [], url, False) for link in links if (url := safe_url(link.url))]
 
 
-def _has_daytalk(state: State, topic: PrivateTopic) -> bool:
+def _has_daytalk(state: State, topic: Circle) -> bool:
     living = state.lineup.members.get(topic, ()) if state.resolves_nights else ()
     return bool(state.rules.daytalk) or any(Effect.DAYTALK in state.lineup[seat].effects for seat in living)
 

@@ -38,7 +38,7 @@ def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> Stat
         if placed.place.number <= (now if at is None else min(at, now)):
             ahead[min(max(placed.before, first), end)].append(placed)
 
-    reader = _Reader(state, mode, Planted(posts, state.roster.is_moderator))
+    reader = _PostReader(state, mode, Planted(posts, state.roster.is_moderator))
     for index in range(first, end):
         post = posts[index]
         reader.read(post, reader.apply(ahead[index], post) if index in ahead else 0)
@@ -47,7 +47,7 @@ def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> Stat
     return state
 
 
-class _Reader:
+class _PostReader:
     def __init__(self, state: State, mode: Mode, planted: Planted) -> None:
         self.state, self.mode, self.planted = state, mode, planted
         self.authors: dict[str, tuple[bool, Seat | None]] = {}

@@ -13,7 +13,7 @@ from assistant.model.gamefile import GameFile, Topic
 from assistant.model.text import counted
 from assistant.store import ledger
 from assistant.store.database import Store, set_mark
-from assistant.watch.notices import Notice
+from assistant.watch.notices import Notification
 from assistant.watch.sending import harmless
 
 Line = tuple[str, str]
@@ -26,7 +26,7 @@ def queue(db: sqlite3.Connection, file: GameFile, topic: Topic, text: str, link:
         ledger.queue(db, url, harmless(file.title), body)
 
 
-def announce(store: Store, game: Game, scope: str, notices: list[Notice], *, stale: bool = False) -> list[str]:
+def announce(store: Store, game: Game, scope: str, notices: list[Notification], *, stale: bool = False) -> list[str]:
     """Queue the alerts that are new, and return what to print of them. `scope` stands for the thread."""
     began = store.mark(f"watched {scope}")
     if began is None and stale:  # A watch that began at these old posts would take the backlog since for news.

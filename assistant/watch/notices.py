@@ -25,7 +25,7 @@ _PLAIN_REASONS = ("vote", "signup", "stranger", "late", "edit")
 """The other flags' reasons may tell who is dead, or what the mafia have yet to send."""
 
 
-class Notice(NamedTuple):
+class Notification(NamedTuple):
     key: str
     """The same for as long as it is the same event, whatever is renumbered or replaced."""
     topic: Topic
@@ -40,7 +40,7 @@ class Notice(NamedTuple):
 
 
 class Outlook(NamedTuple):
-    notices: list[Notice]
+    notices: list[Notification]
     wake_at: datetime | None
     """When the clock alone can next bring a new one."""
 
@@ -83,17 +83,17 @@ def _signups(state: State) -> dict[Location, list[int]]:
     return {where: [state.seats.index(seat) for seat in standing_at(signups, where)] for where in LOCATIONS}
 
 
-def _full_locations(state: State) -> Iterator[Notice]:
+def _full_locations(state: State) -> Iterator[Notification]:
     ended = state.outcome_of(1)
     for location, places in _signups(state).items():
         if len(places) == CAPACITY and state.fortress:
             seats = [state.seats[place] for place in places]
             text = f"The {location} is full: {listed(seat.name for seat in seats)}."
             post = post_view(state.fortress.signed_at[seats[-1]])
-            yield Notice(f"full {location} {sorted(places)}", "full", text, post, bool(ended and ended.told))
+            yield Notification(f"full {location} {sorted(places)}", "full", text, post, bool(ended and ended.told))
 
 
-def _outcome(game: Game, news: News, veiled: bool) -> Iterator[Notice]:
+def _outcome(game: Game, news: News, veiled: bool) -> Iterator[Notification]:
     """From the news and not the log, which shuts at a win and would give it away. A night's news is left out."""
     post, told = post_view(news.place), news.told is not None
     doubts = [] if told else sorted({str(flag.place.number) for flag in news.doubts}, key=int)
@@ -104,13 +104,13 @@ def _outcome(game: Game, news: News, veiled: bool) -> Iterator[Notice]:
         target = "no elimination" if news.subject is NO_ELIMINATION else news.subject.name
         seat = game.state.seats.index(news.subject) if news.subject in game.state.seats else None
         key, text = f"majority {news.day} {seat} {hammer}", f"Majority for {target} {where}.{check}"
-        yield Notice(key + " in doubt" * bool(doubts), "majority", text, post, told, covers=key)
+        yield Notification(key + " in doubt" * bool(doubts), "majority", text, post, told, covers=key)
     if news.kind in ("elimination", "dusk", "locations"):
         why = ": every player has a location" if news.kind == "locations" else ""
         # A day whose end was overruled can end again. A ruling that only confirms its end is no news.
         how = [sorted(each) for each in _signups(game.state).values()] if why else hammer
         key, text = f"day-end {news.day}", f"Day {news.day} is over{why}.{check}"
-        yield Notice(f"{key} {how}" if how else key, "day-end", text, post, told, covers=key)
+        yield Notification(f"{key} {how}" if how else key, "day-end", text, post, told, covers=key)
 
 
 def _hammer(state: State, news: News) -> str | None:
@@ -121,7 +121,7 @@ def _hammer(state: State, news: News) -> str | None:
     return f"by {ballot.wagon(choice)[-1].post.id}"
 
 
-def _near_majorities(view: GameView) -> Iterator[Notice]:
+def _near_majorities(view: GameView) -> Iterator[Notification]:
     seats = {player.name: place for place, player in enumerate(view.players)}
     for ballot in view.ballots:
         for wagon in ballot.wagons:
@@ -130,48 +130,50 @@ def _near_majorities(view: GameView) -> Iterator[Notice]:
                 post, where = wagon.voters[-1].post, f" at the {ballot.location}" if ballot.location else ""
                 text = f"{wagon.target} is one vote from a majority{where}."
                 key = f"e-1 {view.day} {seats.get(wagon.target)} {post.id or post.number}"
-                yield Notice(key, "e-1", text, post)
+                yield Notification(key, "e-1", text, post)
 
 
-def _flags(state: State, view: GameView) -> Iterator[Notice]:
+def _flags(state: State, view: GameView) -> Iterator[Notification]:
     living = {player.name for player in view.players if player.alive}
     for flag in state.flags:
         post = flag.place.post
         if post and not (flag.kind == "conduct" and flag.player in living):
             reason = flag.reason if flag.kind in _PLAIN_REASONS else "see `mafiamod status`"
             key = f"flag {post.id} {flag.text if flag.kind == 'edit' else ''}"
-            yield Notice(key, "flag", f"Flag on {flag.player}: {reason}.", post_view(post), flag.day < view.day)
+            yield Notification(key, "flag", f"Flag on {flag.player}: {reason}.", post_view(post), flag.day < view.day)
 
 
-def _deadline(view: GameView, now: datetime) -> Iterator[Notice]:
+def _deadline(view: GameView, now: datetime) -> Iterator[Notification]:
     if view.deadline and (at := view.deadline.at):
         key, name = f"{view.phase} {at.timestamp()}", f"The deadline of {view.phase}" if view.day else "The deadline"
         if now >= at:
-            yield Notice(f"passed {key}", "deadline", f"{name} has passed: {view.deadline.text}.", covers=f"near {key}")
+            yield Notification(
+                f"passed {key}", "deadline", f"{name} has passed: {view.deadline.text}.", covers=f"near {key}"
+            )
         elif at - now <= DEADLINE_NEAR:
             text = f"{name} is near, in {in_words(at - now, 2)}: {view.deadline.text}."
-            yield Notice(f"near {key}", "deadline", text, ahead=True)
+            yield Notification(f"near {key}", "deadline", text, ahead=True)
 
 
-def _questions(game: Game) -> Iterator[Notice]:
+def _questions(game: Game) -> Iterator[Notification]:
     for question in open_questions(game):
         words = question.text if len(question.text) <= EXCERPT else f"{question.text[:EXCERPT]}..."
         text = f'{question.player} has a question: "{words}"'
-        yield Notice(f"question {question.post.id}", "question", text, post_view(question.post))
+        yield Notification(f"question {question.post.id}", "question", text, post_view(question.post))
 
 
-def _requests(game: Game) -> Iterator[Notice]:
+def _requests(game: Game) -> Iterator[Notification]:
     for request in open_requests(game):
         text = f'{request.heading}: "{request.words[:EXCERPT]}"'
-        yield Notice(f"{request.kind} {request.post.id}", "question", text, post_view(request.post))
+        yield Notification(f"{request.kind} {request.post.id}", "question", text, post_view(request.post))
 
 
-def _silence(game: Game, row: Activity) -> Iterator[tuple[datetime, Notice]]:
+def _silence(game: Game, row: Activity) -> Iterator[tuple[datetime, Notification]]:
     """What a player's silence leads to, and when."""
     name = row.seat.name
     if at := row.prod_due_at:
         text = f"{name} is due a prod, after {in_words(game.file.rules.prod_after)} without a post."
-        yield at, Notice(f"prod {name} {at.timestamp()}", "prod", text)
+        yield at, Notification(f"prod {name} {at.timestamp()}", "prod", text)
     if at := row.replacement_due_at:
         text = f"{name} {row.why_replaced}, and is due to be replaced."
-        yield at, Notice(f"replace {name} {at.timestamp()}", "prod", text)
+        yield at, Notification(f"replace {name} {at.timestamp()}", "prod", text)

@@ -26,25 +26,25 @@ MOST_KEPT = 32
 """Answers for each game. Past it, the oldest "as of a post" is worked out again when it is asked for."""
 
 
-class Answer(NamedTuple):
+class ServedFile(NamedTuple):
     game: Game
     body: bytes
     zipped: bytes
     tag: str
 
 
-class _Answers:
+class _ServedFiles:
     """One game's files, made once for all who ask until the game changes."""
 
     def __init__(self, served_game: ServedGame, say: Callable[[str], None]) -> None:
         self._served, self._say = served_game, say
-        self._kept: dict[tuple[str, int | None], Answer] = {}
+        self._kept: dict[tuple[str, int | None], ServedFile] = {}
         self._present: tuple[Game, Site] | None = None
         self._complaint = ""
         # The past has a lock of its own, so that a reader who walks through it holds up no reader of the present.
         self._locks = threading.Lock(), threading.Lock()
 
-    def get(self, name: str, at: int | None) -> Answer:
+    def get(self, name: str, at: int | None) -> ServedFile:
         game = self._served.look(FRESH_SECONDS).game
         if game is None:
             abort(503, "This game's thread has not been read yet. Try again in a minute, or ask the moderator.")
@@ -55,12 +55,12 @@ class _Answers:
             if answer := self._still_good((name, at), game):
                 return answer
             body = self._file(self._site(game, at), name, game.thread.read_at)
-            answer = Answer(game, body, gzip.compress(body, mtime=0), f'W/"{hashlib.sha256(body).hexdigest()}"')
+            answer = ServedFile(game, body, gzip.compress(body, mtime=0), f'W/"{hashlib.sha256(body).hexdigest()}"')
             kept = [(key, old) for key, old in self._kept.items() if old.game is game]
             self._kept = dict([*sorted(kept, key=lambda each: each[0][1] is None)[-MOST_KEPT:], ((name, at), answer)])
         return answer
 
-    def _still_good(self, key: tuple[str, int | None], game: Game) -> Answer | None:
+    def _still_good(self, key: tuple[str, int | None], game: Game) -> ServedFile | None:
         answer = self._kept.get(key)
         return answer if answer and answer.game is game else None
 
@@ -83,7 +83,7 @@ class _Answers:
 
 def tally_app(served: ServedGames, say: Callable[[str], None]) -> Flask:
     app = new_app("tally", ASSETS)
-    answers: dict[ServedGame, _Answers] = {}
+    answers: dict[ServedGame, _ServedFiles] = {}
 
     @app.get("/")
     def games() -> Response:
@@ -97,7 +97,7 @@ def tally_app(served: ServedGames, say: Callable[[str], None]) -> Flask:
         served_game = served.games.get(game)
         if served_game is None or name not in FILES:
             abort(404)
-        own = answers.get(served_game) or answers.setdefault(served_game, _Answers(served_game, say))
+        own = answers.get(served_game) or answers.setdefault(served_game, _ServedFiles(served_game, say))
         answer = own.get(name, _post_asked_for() if name in ("index.html", JSON) else None)
         headers = {"ETag": answer.tag, "Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
         if request.headers.get("If-None-Match") == answer.tag:

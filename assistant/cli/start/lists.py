@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from assistant.cli.terminal import show
-from assistant.game.reports.roles import Row, understood_in
+from assistant.game.reports.roles import CheckRow, understood_in
 from assistant.model.errors import InputError
 from assistant.model.gamefile import GameFile
 from assistant.model.text import decode
@@ -35,7 +35,7 @@ def wrapped(text: str, first: str = "  ", rest: str = "    ") -> str:
     return textwrap.fill(text, max(width, 50), initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
 
 
-def checklist(rows: Sequence[Row]) -> Iterator[str]:
+def checklist(rows: Sequence[CheckRow]) -> Iterator[str]:
     width = max(len(row.label) for row in rows)
     for label, role, left_out in rows:
         words = [
@@ -48,7 +48,7 @@ def checklist(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def show_roles(file: GameFile) -> None:
-    rows = [Row(player.name, role) for player, role in zip(file.players, understood_in(file), strict=True)]
+    rows = [CheckRow(player.name, role) for player, role in zip(file.players, understood_in(file), strict=True)]
     show("\n".join(["PRIVATE: the roles, as understood", *checklist(rows)]))
     if not all(row.role for row in rows):
         show("No night is worked out until everyone has a role. Give them with `mafiamod set GAME --roles LIST`.")

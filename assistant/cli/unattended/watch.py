@@ -77,14 +77,14 @@ def _good_files(games: tuple[Path, ...]) -> dict[Path, GameFile]:
 
 def _ask_passwords(files: list[GameFile]) -> None:
     """Now, while somebody is there. The process remembers what is typed."""
-    from assistant.forums.passwords import Account
+    from assistant.forums.passwords import ForumAccount
     from assistant.game.loading.changes import is_live
     from assistant.game.loading.stored import link_of
 
     for file in files:
         if file.login and is_live(file):
             with suppress(MafiamodError):  # The first poll reports it.
-                Account(file.login, None, ask=True).password(link_of(file))
+                ForumAccount(file.login, None, ask=True).password(link_of(file))
 
 
 def _introduce(files: dict[Path, GameFile]) -> None:

@@ -24,7 +24,7 @@ from assistant.forums.http.cookies import CookieFile
 from assistant.forums.http.hosts import MAX_WAIT, host_of
 from assistant.forums.http.transport import AGENT, Response, Transport
 from assistant.forums.parse.page import Document
-from assistant.forums.passwords import Account
+from assistant.forums.passwords import ForumAccount
 from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
 
@@ -59,7 +59,7 @@ class Client:
     ) -> None:
         self.clock = clock
         self._zone = zone
-        self._account = Account(login, password, ask) if login else None
+        self._account = ForumAccount(login, password, ask) if login else None
         self._cookies = CookieFile(cookies, _RENEWED_COOKIES) if cookies else None
         self._transport = Transport(clock, timeout)
 

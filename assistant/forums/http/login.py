@@ -11,7 +11,7 @@ from assistant.forums.addresses import join, on_host, site, without_sessions
 from assistant.forums.errors import SAVE_THE_PAGES, BotCheck, CutOff, LoginFailed, TemporaryError
 from assistant.forums.parse.markup import require_whole
 from assistant.forums.parse.page import Document, Engine, LoginForm
-from assistant.forums.passwords import Account, one_login_at_a_time
+from assistant.forums.passwords import ForumAccount, one_login_at_a_time
 from assistant.forums.recognise.refusals import explain, is_logged_in, notice, quoting, soup_of
 from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
@@ -27,7 +27,7 @@ _NOT_YET_IN = regex(r"login|reminder|tfa", re.IGNORECASE)
 Open = Callable[[str, bytes | None], Document]
 
 
-def log_in(url: str, engine: Engine, account: Account, open_page: Open, clock: Clock) -> None:
+def log_in(url: str, engine: Engine, account: ForumAccount, open_page: Open, clock: Clock) -> None:
     """Raises unless the session is now a member's. The password is sent at most once."""
     assert engine.login
     with one_login_at_a_time:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from assistant.game.drafts.audit import CountsRead
 from assistant.game.learning import hammer
 from assistant.game.learning.candidates import NO_HAMMER, STYLE
-from assistant.game.learning.fitting import ENOUGH, Fit, Reading, Trial, fit
+from assistant.game.learning.fitting import ENOUGH, AuditedReplay, Fit, Trial, fit
 from assistant.game.learning.habits import Habits
 from assistant.infer.findings import Findings
 from assistant.model.house_rules import Rules
@@ -31,7 +31,7 @@ def learn(thread: Thread, guess: Callable[[Rules], tuple[Findings, State]]) -> L
     findings, state = guess(Rules.model_validate(habit))
     if any(pasted.marker.kind == "opening" for pasted in state.pasted):
         return Learnt(findings, state, [])
-    found = fit(Reading(state, CountsRead()), thread.posts, habits, has_chosen=False)
+    found = fit(AuditedReplay(state, CountsRead()), thread.posts, habits, has_chosen=False)
     if found.kept:
         findings, state = guess(Rules.model_validate(habit | found.rules))
     if chosen := list(_chosen(found, habits)):

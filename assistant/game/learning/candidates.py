@@ -13,7 +13,7 @@ from assistant.rules.state import State
 STYLE = "vote_style"
 
 
-class Change(NamedTuple):
+class RuleChange(NamedTuple):
     key: str
     value: Any
 
@@ -30,7 +30,7 @@ class Change(NamedTuple):
         return (RULES[self.key].learnt or {})[self.value]
 
 
-NO_HAMMER = Change("hammer", False)
+NO_HAMMER = RuleChange("hammer", False)
 
 
 def _has_majority(state: State) -> bool:
@@ -61,18 +61,18 @@ _MAY_MATTER: dict[str, Callable[[State], bool]] = {
 """Whether another value could change anything so far. A rule that is not here is a rare one."""
 
 
-def candidates(state: State, habits: Habits, in_question: set[str], with_rare: bool) -> Iterator[Change]:
+def candidates(state: State, habits: Habits, in_question: set[str], with_rare: bool) -> Iterator[RuleChange]:
     """A style is tried only if it reads otherwise one of the posts `in_question`, given by their ids."""
     for key, setting in RULES.items():
         if setting.learnt and (_MAY_MATTER[key](state) if key in _MAY_MATTER else with_rare):
-            yield from (Change(key, value) for value in setting.learnt if value != getattr(state.rules, key))
+            yield from (RuleChange(key, value) for value in setting.learnt if value != getattr(state.rules, key))
     counted = habits.written_in(state.rules.vote_style)
     tried = {counted}
     for styles in _styles_near(state.rules.vote_style, habits):
         written = habits.written_in(styles)
         if written not in tried and 2 * len(written) > len(counted) and (written ^ counted) & in_question:
             tried.add(written)
-            yield Change(STYLE, styles)
+            yield RuleChange(STYLE, styles)
 
 
 def _styles_near(styles: Styles, habits: Habits) -> Iterator[Styles]:

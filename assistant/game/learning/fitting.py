@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from assistant.game.drafts.audit import Audit, CountsRead, audits
 from assistant.game.learning import hammer
-from assistant.game.learning.candidates import NO_HAMMER, STYLE, Change, candidates
+from assistant.game.learning.candidates import NO_HAMMER, STYLE, RuleChange, candidates
 from assistant.game.learning.habits import Habits
 from assistant.model.post import Post
 from assistant.model.seat import Seat
@@ -30,7 +30,7 @@ class Standing(NamedTuple):
     choices: tuple[Hashable, ...]
 
 
-class Reading:
+class AuditedReplay:
     """A replay, and where the posted counts dispute it."""
 
     def __init__(self, state: State, known: CountsRead) -> None:
@@ -71,8 +71,8 @@ class Reading:
 
 
 class Trial(NamedTuple):
-    change: Change
-    after: Reading
+    change: RuleChange
+    after: AuditedReplay
     mended: list[Audit]
     """The counts that agree only with the change."""
     gained: int
@@ -106,8 +106,8 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True)
 class Fit:
-    before: Reading
-    best: Reading
+    before: AuditedReplay
+    best: AuditedReplay
     kept: list[Trial]
     rejected: list[Trial]
     """Each tried against the best."""
@@ -117,7 +117,7 @@ class Fit:
         return dict(trial.change for trial in self.kept)
 
 
-def fit(before: Reading, posts: Sequence[Post], habits: Habits, *, has_chosen: bool) -> Fit:
+def fit(before: AuditedReplay, posts: Sequence[Post], habits: Habits, *, has_chosen: bool) -> Fit:
     """Keep the change that explains most, again and again. Rules that somebody `has_chosen` need more to unseat."""
     posts = _that_may_act(before.state, posts, habits)
     best = before
@@ -136,12 +136,12 @@ def fit(before: Reading, posts: Sequence[Post], habits: Habits, *, has_chosen: b
         best = kept[-1].after
 
 
-def _with_habit(trial: Trial, best: Reading, habits: Habits) -> Trial:
+def _with_habit(trial: Trial, best: AuditedReplay, habits: Habits) -> Trial:
     styles = best.state.rules.vote_style
     return trial._replace(sign=habits.sign_for(trial.change.value, styles)) if trial.change.key == STYLE else trial
 
 
-def _pair(trials: list[Trial], best: Reading, posts: Sequence[Post]) -> list[Trial]:
+def _pair(trials: list[Trial], best: AuditedReplay, posts: Sequence[Post]) -> list[Trial]:
     """The right style may let in votes that make majorities, and so seem wrong until the hammer goes too."""
     styles = [trial for trial in trials if trial.change.key == STYLE and trial.gained >= ENOUGH]
     if not styles or not best.state.rules.hammer:
@@ -159,11 +159,11 @@ def _that_may_act(state: State, posts: Sequence[Post], habits: Habits) -> list[P
     return [post for index, post in enumerate(posts) if post.id in ids or index in ruled or post is posts[-1]]
 
 
-def _try(change: Change, before: Reading, posts: Sequence[Post]) -> Trial:
+def _try(change: RuleChange, before: AuditedReplay, posts: Sequence[Post]) -> Trial:
     file = before.state.file
     rules = file.rules.model_copy(update={change.key: change.value})
     events = (*file.events, *(hammer.day_ends(before.state) if change == NO_HAMMER else ()))
-    after = Reading(replay(file.model_copy(update={"rules": rules, "events": events}), posts), before.known)
+    after = AuditedReplay(replay(file.model_copy(update={"rules": rules, "events": events}), posts), before.known)
     disputed = {count for count, _ in before.disputes}
     mended = [count for count in after.agreeing if count.post.id in disputed and not count.ours]
     ids = {count.post.id for count in mended}
@@ -173,7 +173,7 @@ def _try(change: Change, before: Reading, posts: Sequence[Post]) -> Trial:
     return _without_hammer(trial, before) if change == NO_HAMMER else trial
 
 
-def _without_hammer(trial: Trial, before: Reading) -> Trial:
+def _without_hammer(trial: Trial, before: AuditedReplay) -> Trial:
     usual, without = before.state, trial.after.state
     if shown := next((count for count in trial.after.agreeing if hammer.outlives_majority(without, count)), None):
         sign = f"the count in post {shown.post.number} shows a majority, and the day goes on"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from assistant.game.drafts.audit import SLACK, counts_read
 from assistant.game.game import Game
-from assistant.game.learning.fitting import Reading, fit
+from assistant.game.learning.fitting import AuditedReplay, fit
 from assistant.game.learning.habits import Habits
 from assistant.game.manage.settings import change_settings
 from assistant.model.events import Event
@@ -17,7 +17,7 @@ from assistant.rules.state import State
 _MOST_GAMES = 500
 
 
-class Offer(NamedTuple):
+class RulesOffer(NamedTuple):
     reasons: tuple[str, ...]
     """A sentence for each rule."""
     settings: dict[str, str]
@@ -33,12 +33,12 @@ class Offer(NamedTuple):
         return " ".join(f"{key}={value}" for key, value in self.settings.items())
 
 
-_known: dict[Path, tuple[Hashable, Offer | None]] = {}
+_known: dict[Path, tuple[Hashable, RulesOffer | None]] = {}
 """Each game's last answer, and what it rested on: talk long after a count costs no new trials."""
 
 
 @remembered
-def better_rules(game: Game) -> Offer | None:
+def better_rules(game: Game) -> RulesOffer | None:
     state = game.state
     if not state.moderator_posts:
         return None
@@ -53,26 +53,26 @@ def better_rules(game: Game) -> Offer | None:
     return known[1]
 
 
-def open_offer(game: Game) -> Offer | None:
+def open_offer(game: Game) -> RulesOffer | None:
     """Unless the moderator has turned it down, or it no longer matters."""
     offer = None if game.state.over else better_rules(game)
     return offer if offer and offer.post_id not in game.state.accepted else None
 
 
-def take(game: Game, offer: Offer, override: bool = False) -> None:
+def take(game: Game, offer: RulesOffer, override: bool = False) -> None:
     """Reading old votes anew is its purpose, so only another outcome of a finished day needs `override`."""
     change_settings(game.path, offer.settings, override or offer.keeps_outcomes, offer.events)
 
 
-def _find(game: Game) -> Offer | None:
-    before = Reading(game.state, counts_read(game.state))
+def _find(game: Game) -> RulesOffer | None:
+    before = AuditedReplay(game.state, counts_read(game.state))
     if all(count.ours or not count.differences for count in before.counts):
         return None
     found = fit(before, game.thread.posts, Habits(game.thread.posts), has_chosen=True)
     if not found.kept:
         return None
     after = found.best.state
-    return Offer(
+    return RulesOffer(
         tuple(f"{trial.evidence}." for trial in found.kept),
         {key: as_typed(value) for key, value in found.rules.items()},
         after.file.events[len(game.file.events) :],

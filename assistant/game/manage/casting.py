@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from assistant.game.manage.settings import set_roles
-from assistant.game.reports.roles import Row, Understood
+from assistant.game.reports.roles import CheckRow, Understood
 from assistant.gamefile.checks import no_such_player
 from assistant.gamefile.load import load
 from assistant.gamefile.setups import Setup
@@ -14,14 +14,14 @@ from assistant.model.errors import InputError
 from assistant.model.gamefile import GameFile, Rules
 from assistant.model.setups import MAX_ROLE
 from assistant.model.text import listed
-from assistant.reading.lists.casts import Cast, check_sides, read_cast, read_roles, role_and_side
+from assistant.reading.lists.casts import CastList, check_sides, read_cast, read_roles, role_and_side
 from assistant.reading.roles.book import RoleBook
 from assistant.rules.roster import Roster
 
 
 @dataclass(frozen=True)
 class Casting:
-    cast: Cast
+    cast: CastList
     to_deal: list[str] = field(default_factory=list)
     """Roles that were listed with no players."""
     source: Setup | None = None
@@ -47,16 +47,18 @@ class Casting:
         return not (self.to_deal or self.cast.passed_over or any(e.role or e.note for e in self.cast.entries))
 
     @property
-    def players(self) -> list[Row]:
-        return [Row(name, self._understood(role) if role else None, note) for name, role, note in self.cast.entries]
+    def players(self) -> list[CheckRow]:
+        return [
+            CheckRow(name, self._understood(role) if role else None, note) for name, role, note in self.cast.entries
+        ]
 
     @property
-    def pool(self) -> list[Row]:
+    def pool(self) -> list[CheckRow]:
         """What will be dealt, or may be. It does not tell the roll, or who gets what."""
         possible = (role for deal in (self.source.deals if self.source else ()) for role in deal.roles)
         if self.to_deal or any(self.roles):
-            return [Row(f"{count} ×", self._understood(role)) for role, count in Counter(self.to_deal).items()]
-        return [Row("", self._understood(role)) for role in dict.fromkeys(possible)]
+            return [CheckRow(f"{count} ×", self._understood(role)) for role, count in Counter(self.to_deal).items()]
+        return [CheckRow("", self._understood(role)) for role in dict.fromkeys(possible)]
 
     @property
     def remarks(self) -> Iterator[str]:

@@ -27,7 +27,7 @@ _SHORT_LINE = 4
 _SENDER = re.compile(r"^\W*(?:from|sender|sent by|by)\b:?\s*(.+?)\s*(?:»|\bon \w+ \d|$)", re.IGNORECASE | re.MULTILINE)
 
 
-class Choice(NamedTuple):
+class OfferedAnswer(NamedTuple):
     code: str
     """What names it to `take`. It covers the words that were read, so an edit cannot change what it stands for."""
     words: str
@@ -40,13 +40,13 @@ class Offer:
     post: Post
     order: Order
     slot: Slot | None
-    choices: list[Choice]
+    choices: list[OfferedAnswer]
     notes: list[str]
     """What the moderator should know first; or where there is no choice, why not."""
     taken_back: bool = False
     overtaken: bool = False
     """By a later order for the same slot, in the same place."""
-    entered: Choice | None = None
+    entered: OfferedAnswer | None = None
     differs: bool = False
     """Something else is entered for its slot."""
 
@@ -214,11 +214,11 @@ class _Conversation:
         line = order.line if order.line == last.order.line else f"{last.order.line} … {order.line}"
         return order._replace(whom=last.order.whom, firm=last.order.firm, line=line)
 
-    def _choice(self, post: Post, order: Order, answer: Answer) -> Choice:
+    def _choice(self, post: Post, order: Order, answer: Answer) -> OfferedAnswer:
         slot, action = answer
         words = action_words(action) if action else f"{slot.seat.name} passes" if slot.seat else "No kill"
         words += f" on their {slot.ability.name}" if slot.ability and not action else ""
-        return Choice(digest(f"{self._state.day} {post.id} {order.line} {slot} {words}")[:6], words, answer)
+        return OfferedAnswer(digest(f"{self._state.day} {post.id} {order.line} {slot} {words}")[:6], words, answer)
 
     def _notes(self, post: Post, order: Order, meaning: Meaning) -> list[str]:
         actions = [answer.action for answer in meaning.answers if answer.action]

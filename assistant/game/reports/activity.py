@@ -52,7 +52,7 @@ class Activity(NamedTuple):
     sought: bool
 
 
-class Question(NamedTuple):
+class PlayerQuestion(NamedTuple):
     post: Post
     player: str
     text: str
@@ -128,14 +128,14 @@ def set_away(game: Game, player: Seat, until: str) -> list[events.Event]:
 
 
 @remembered
-def open_questions(game: Game) -> list[Question]:
+def open_questions(game: Game) -> list[PlayerQuestion]:
     """Those since the previous day began. One is closed by a ruling, by being quoted, or by the count it asks for."""
     state = game.state
     if state.over:
         return []
     first = ([0, 0] + [dawn.place.number for dawn in state.day_starts])[-2]
     asked = [
-        Question(post, seat.name, " ".join(lines))
+        PlayerQuestion(post, seat.name, " ".join(lines))
         for seat, posts in state.posts_by.items()
         for post in posts
         if post.number >= first and not post.deleted and post.id not in state.answered
@@ -144,7 +144,7 @@ def open_questions(game: Game) -> list[Question]:
     answers = [(post.number, _bare(post.last_html)) for post in state.moderator_posts if asked and post.number >= first]
     last_count = max((audit.post.number for audit in audits(state, state.day)), default=first) if asked else first
 
-    def is_open(question: Question) -> bool:
+    def is_open(question: PlayerQuestion) -> bool:
         words, asked_at = _bare(question.text)[:60], question.post.number
         is_quoted = any(number > asked_at and words in text for number, text in answers)
         return not is_quoted and not (asked_at < last_count and _ASKS_FOR_COUNT.search(question.text))

@@ -47,7 +47,7 @@ class Understood:
         return list(_notes(self.role))
 
 
-class Row(NamedTuple):
+class CheckRow(NamedTuple):
     """A line of a list that is shown for checking."""
 
     label: str

@@ -22,7 +22,7 @@ UNDATED_FOR = timedelta(days=7)
 """For this long an absence is offered whose end could not be read."""
 
 
-class Request(NamedTuple):
+class PlayerRequest(NamedTuple):
     kind: Literal["away", "leave"]
     seat: Seat
     post: Post
@@ -35,7 +35,7 @@ class Request(NamedTuple):
         return f"{self.seat.name} {'seems to be away' if self.kind == 'away' else 'seems to ask for a replacement'}"
 
 
-def open_requests(game: Game) -> list[Request]:
+def open_requests(game: Game) -> list[PlayerRequest]:
     """Each player's latest since the previous day began. Any ruling of that kind on the player closes it."""
     state = game.state
     wanted = [] if state.over else [seat for seat in still_playing(state) if seat not in state.sought]
@@ -56,17 +56,17 @@ def _last_said(
     return next(((post, words) for post in posts if (words := words_in(post.last_html))), None)
 
 
-def _leaving(game: Game, seat: Seat) -> Request | None:
+def _leaving(game: Game, seat: Seat) -> PlayerRequest | None:
     reprieve = game.state.reprieves.get(seat)
     said = _last_said(game, seat, reprieve.place if reprieve else None, asks_to_leave)
     if said is None:
         return None
     yes = Choice("Seek a replacement", seats.seek_replacement(game, seat), ("replace", seat.name))
     no = Choice("They stay", seats.let_stay(game, seat), ("replace", seat.name, "--stay"))
-    return Request("leave", seat, *said, [yes, no])
+    return PlayerRequest("leave", seat, *said, [yes, no])
 
 
-def _absence(game: Game, seat: Seat) -> Request | None:
+def _absence(game: Game, seat: Seat) -> PlayerRequest | None:
     state, moment = game.state, game.clock.now()
     said = _last_said(game, seat, state.away_ruled_at.get(seat), says_away)
     if said is None:
@@ -79,7 +79,7 @@ def _absence(game: Game, seat: Seat) -> Request | None:
     before = state.away.get(seat)
     choices = [_away(game, seat, until, f"Away until {until:%A} {until.day} {until:%B}")] if until else []
     choices.append(_away(game, seat, before if before and before > moment else None, "Change nothing"))
-    return Request("away", seat, post, words, choices, lacks_date=until is None)
+    return PlayerRequest("away", seat, post, words, choices, lacks_date=until is None)
 
 
 def _away(game: Game, seat: Seat, until: datetime | None, label: str) -> Choice:

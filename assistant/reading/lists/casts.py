@@ -30,31 +30,31 @@ _OWN_SIDE = re.compile(r'(?i)\s*[(\[]\s*side\s*[:=]\s*"?(?P<side>[^()\[\]"]{1,40
 _HEADCOUNT = re.compile(r"\s*\(\d+(?:/\d+)?\)|^[\W_]+|[\s:=~*-]+$")
 
 
-class Entry(NamedTuple):
+class CastEntry(NamedTuple):
     name: str
     role: str = ""
     note: str = ""
 
 
-class Cast(NamedTuple):
-    entries: list[Entry]
+class CastList(NamedTuple):
+    entries: list[CastEntry]
     replacements: list[str]
     passed_over: list[str]
     """Whole lines that were taken for titles."""
 
 
-def read_cast(text: str, book: RoleBook, *, with_roles: bool = False) -> Cast:
+def read_cast(text: str, book: RoleBook, *, with_roles: bool = False) -> CastList:
     """A list in which few lines hold a role is one of names alone, unless it is known to be `with_roles`."""
-    pasted, reader = plain.pasted_lines(text), _Reader(book)
+    pasted, reader = plain.pasted_lines(text), _ListReader(book)
     lines, reserves = pasted.lines, [each.name for each in names_in(pasted.reserves)]
     if table := plain.table_in(lines):
         entries = [reader.entry(row["name"], row.get("role", ""), row.get("side", "")) for row in table]
-        return Cast(entries, reserves, [])
+        return CastList(entries, reserves, [])
     cast = reader.cast(lines, pasted.title)
     if with_roles or reader.is_convincing(cast):
         return cast._replace(replacements=reserves)
     names = names_in(lines[bool(pasted.title) :])
-    return Cast([Entry(name, note=note) for name, note in names], reserves, [pasted.title] * bool(pasted.title))
+    return CastList([CastEntry(name, note=note) for name, note in names], reserves, [pasted.title] * bool(pasted.title))
 
 
 def role_and_side(text: str) -> tuple[str, str | None]:
@@ -72,7 +72,7 @@ def check_sides(roles: Iterable[str], book: RoleBook) -> None:
 
 def read_roles(text: str, book: RoleBook) -> list[str]:
     """Roles with no players, to be dealt: `7 Vanilla Townies`, `2x Mafia Goon`, `Mafia Goon x2`."""
-    lines, reader = plain.pasted_lines(text).lines, _Reader(book)
+    lines, reader = plain.pasted_lines(text).lines, _ListReader(book)
     lines = [line for line in lines if not plain.TITLE.fullmatch(line)]
     roles, side = [], ""
     for line in plain.one_a_line(lines[0]) if len(lines) == 1 else lines:
@@ -87,7 +87,7 @@ def read_roles(text: str, book: RoleBook) -> list[str]:
     return roles
 
 
-def _counted(line: str, reader: "_Reader") -> tuple[int, str]:
+def _counted(line: str, reader: "_ListReader") -> tuple[int, str]:
     """`Vigilante x2` could be two shots, so a number after a role counts only where the role has no power."""
     found = _COUNTED.fullmatch(line)
     if (
@@ -102,7 +102,7 @@ def _counted(line: str, reader: "_Reader") -> tuple[int, str]:
     return int(count) if count.isdigit() else NUMBER_WORDS.index(count), found["role"]
 
 
-class _Reader:
+class _ListReader:
     def __init__(self, book: RoleBook) -> None:
         self.book = book
 
@@ -113,7 +113,7 @@ class _Reader:
             return 0
         return 2 * (role.side is not None) + (not role.unknown and bool(role.side or role.abilities))
 
-    def is_convincing(self, cast: Cast) -> bool:
+    def is_convincing(self, cast: CastList) -> bool:
         roles = [entry.role for entry in cast.entries if entry.role]
         known = [role for role in roles if self.likeness(role) or not self.book.meaning(role).unknown]
         is_usual = len(roles) * 2 > len(cast.entries) and len(known) * 3 >= len(roles)
@@ -138,7 +138,7 @@ class _Reader:
             return _plain_member(named) if named else side
         return f"{named.title()} {role}" if named else f"{role} (side: {side})"
 
-    def entry(self, name: str, role: str, side: str = "") -> Entry:
+    def entry(self, name: str, role: str, side: str = "") -> CastEntry:
         named, note = name_in(name), _NOTE.search(role)
         words = role[: note.start()] if note else role
         cells = [cell.strip('"') for cell in plain.split_outside_brackets(words, "|".join(_SEPARATORS[:2])) if cell]
@@ -146,7 +146,7 @@ class _Reader:
             rest = ", ".join(cell for cell in cells if cell is not own_side)
             cells = [self.sided(rest, own_side)] if self.book.meaning(rest).side is None else cells
         notes = filter(None, (named.note, note[0].strip(" \t,;|-–—") if note else ""))
-        return Entry(named.name, self.sided(self.singular(", ".join(cells).rstrip(".")), side), "; ".join(notes))
+        return CastEntry(named.name, self.sided(self.singular(", ".join(cells).rstrip(".")), side), "; ".join(notes))
 
     def halves(self, line: str) -> tuple[str, str]:
         """A line in two, where a name most likely meets a role. The second is empty if it holds only one thing."""
@@ -163,12 +163,12 @@ class _Reader:
         is_role = found and not _NOTE.fullmatch(f"({found['inside']}")
         return (found["before"], found["inside"]) if found and is_role else (line, "")
 
-    def cast(self, lines: list[str], title: str) -> Cast:
+    def cast(self, lines: list[str], title: str) -> CastList:
         lines = self._in_one_line(lines[0]) if len(lines) == 1 else self._paired(lines)
         split = [self.halves(plain.BULLET.sub("", line)) for line in lines]
         role_first = sum(self.likeness(first) - self.likeness(second) for first, second in split if second) > 0
         is_numbered = plain.is_numbered([line for line in lines if not self.heading(line)])
-        cast, side = Cast([], [], []), ""
+        cast, side = CastList([], [], []), ""
         for line, (first, second) in zip(lines, split, strict=True):
             is_apart = line == title or (is_numbered and not cast.entries and not plain.BULLET.match(line))
             if heading := self.heading(line):
@@ -211,7 +211,7 @@ class _Reader:
         is_more = rest and self.likeness(f"{role} {more}") == 3
         return (f"{role}, {more}", rest[0]) if is_more else (role, names)
 
-    def _holders(self, role: str, names: str, side: str) -> Iterator[Entry]:
+    def _holders(self, role: str, names: str, side: str) -> Iterator[CastEntry]:
         """`Vanilla Townies: Ann, Bob` or `Mafia: Ann (Godfather), Bob`."""
         role = _HEADCOUNT.sub("", role)
         own_side = self.heading(role)

@@ -39,7 +39,7 @@ ONLOOKERS = re.compile(r"(?i)(spectators?|specs|observers?|coach(es)?|(co-?)?hos
 RESERVES = re.compile(r"(?i)(replacements?|reserves?|backups?|subs|substitutes?)( ?\(.*\))?(?::(?P<names>.*))?")
 
 
-class Pasted(NamedTuple):
+class PastedList(NamedTuple):
     lines: list[str]
     reserves: list[str]
     """The lines under a heading such as "Replacements"."""
@@ -47,7 +47,7 @@ class Pasted(NamedTuple):
     """A first line that stood apart. It is in `lines` too."""
 
 
-def pasted_lines(text: str) -> Pasted:
+def pasted_lines(text: str) -> PastedList:
     if len(text) > MAX_LIST:
         raise InputError(f"That list has more than {MAX_LIST:,} characters. Paste only the players and their roles.")
     text = _LINK.sub(r"\1", _TAG.sub("", _STRUCK.sub("", text.replace("\r\n", "\n").replace("\u00a0", " "))))
@@ -64,8 +64,8 @@ def pasted_lines(text: str) -> Pasted:
     title = apart["title"] if apart and not BULLET.match(apart["title"]) else ""
     for index, line in enumerate(lines):
         if heading := RESERVES.fullmatch(line):
-            return Pasted(lines[:index], list(filter(None, [heading["names"], *lines[index + 1 :]])), title)
-    return Pasted(lines, [], title)
+            return PastedList(lines[:index], list(filter(None, [heading["names"], *lines[index + 1 :]])), title)
+    return PastedList(lines, [], title)
 
 
 def _without_onlookers(lines: list[str]) -> list[str]:

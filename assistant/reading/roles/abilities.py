@@ -61,7 +61,7 @@ class _Piece:
 def abilities_in(terms: list[Term], *, own_kill: bool) -> tuple[tuple[Ability, ...], Limits]:
     """The abilities, and the limits of a Serial Killer's own kill."""
     kill = _Piece(SIDE_KILL, []) if own_kill else None
-    pieces = _Reader(terms, kill).read()
+    pieces = _TermReader(terms, kill).read()
     times = Counter(piece.ability() for piece in pieces)
     return tuple(_repeated(ability, times[ability]) for ability in times), kill.limits if kill else UNLIMITED
 
@@ -76,7 +76,7 @@ def _typed(modifier: Term) -> str:
     return modifier.text or " ".join(modifier.limits.modifiers)
 
 
-class _Reader:
+class _TermReader:
     def __init__(self, terms: list[Term], kill: _Piece | None = None, *, in_list: bool = False) -> None:
         self.terms = terms[::-1]
         """Those still to be read, the next one last."""
@@ -253,7 +253,7 @@ class _Reader:
             self.terms.pop()
             inside = self._bracketed()
             self._skip(len(inside))
-        listed = _Reader(inside, in_list=True).read()
+        listed = _TermReader(inside, in_list=True).read()
         doubted = self.touching.unknown if self.touching and self.touching.part is HOME_MADE else []
         modifiers, self.pending = self.pending, []
         if not listed:  # Its shots may be of each trade, so they limit nothing.

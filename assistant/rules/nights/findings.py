@@ -25,7 +25,7 @@ def sought_by(cop: Ability, rules: Rules) -> str | None:
     return "mafia" if rules.cop_finds_only_mafia else None
 
 
-class Findings:
+class Investigations:
     def __init__(self, scene: Scene, fates: list[Fate], done: Lineup, dead: set[Seat]) -> None:
         """`done` is the lineup with tonight's kills and invitations noted, and its dead still in it."""
         self.scene, self.fates, self.done, self.dead = scene, fates, done, dead

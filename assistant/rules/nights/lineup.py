@@ -15,7 +15,7 @@ from assistant.rules.nights.resolution import Fate, Resolution, Status
 _NOT_INHERITED = Effect.TOPIC | Effect.CONFIRMED | Effect.INFORMED | Effect.ENABLE | Effect.INHERIT
 
 
-class PrivateTopic(NamedTuple):
+class Circle(NamedTuple):
     name: str
     """A group's side, or "mason" or "neighbor" with any letter, or "neighborizer"."""
     host: Seat | None = None
@@ -41,7 +41,7 @@ class Kit:
     spent: Counter[Ability] = field(default_factory=Counter)
     last_use: Mapping[Ability, LastUse] = field(default_factory=dict)
     has_killed: bool = False
-    invited_to: frozenset[PrivateTopic] = frozenset()
+    invited_to: frozenset[Circle] = frozenset()
 
     @classmethod
     def dealt(cls, role: Role) -> "Kit":
@@ -58,10 +58,10 @@ class Kit:
         return not (self.abilities or self.waiting or self.role.traitor)
 
     @property
-    def topics(self) -> frozenset[PrivateTopic]:
+    def topics(self) -> frozenset[Circle]:
         names = [f"{a.part.name.lower()} {a.which}".strip() for a in self.abilities if Effect.TOPIC in a.effect]
         names += [str(self.role.side)] if self.role.in_group else []
-        return self.invited_to | frozenset(map(PrivateTopic, names))
+        return self.invited_to | frozenset(map(Circle, names))
 
     def shots_left(self, ability: Ability) -> int | None:
         shots = ability.limits.shots
@@ -96,7 +96,7 @@ class Lineup:
         return seat if side == SERIAL_KILLER else side
 
     @cached_property
-    def members(self) -> dict[PrivateTopic, list[Seat]]:
+    def members(self) -> dict[Circle, list[Seat]]:
         """The living in each private topic."""
         members = defaultdict(list)
         for seat, kit in self.living.items():
@@ -151,7 +151,7 @@ class Lineup:
         killed = action.does(Effect.KILL) and fate.status is not Status.BLOCKED
         kits[action.actor] = replace(kit, last_use=last_use, has_killed=kit.has_killed or killed)
         if action.does(Effect.INVITE) and fate.status is Status.REACHED:
-            topic = PrivateTopic("neighborizer", action.actor)
+            topic = Circle("neighborizer", action.actor)
             for seat in (action.actor, *fate.targets):
                 kits[seat] = replace(kits[seat], invited_to=kits[seat].invited_to | {topic})
 

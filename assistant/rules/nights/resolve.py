@@ -7,7 +7,7 @@ from assistant.rules.nights.actions import Action, Verdict
 from assistant.rules.nights.blocks import settle
 from assistant.rules.nights.deaths import Toll
 from assistant.rules.nights.disguises import disguises
-from assistant.rules.nights.findings import Findings
+from assistant.rules.nights.findings import Investigations
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.resolution import Fate, Question, Resolution, Status
 from assistant.rules.nights.scene import Scene
@@ -31,7 +31,7 @@ def resolve(lineup: Lineup, actions: Iterable[Action], verdicts: Iterable[Verdic
     night.spent = [*((action.actor, action.ability) for action in scene.sent), *toll.vests_used.elements()]
 
     # 5: investigations see every visit.
-    findings = Findings(scene, fates, lineup.after(night), set(night.deaths))
+    findings = Investigations(scene, fates, lineup.after(night), set(night.deaths))
     night.results = findings.results()
     night.notices = findings.notices()
     night.disguises = list(disguises(scene, fates))

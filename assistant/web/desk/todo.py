@@ -9,11 +9,11 @@ from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message
 from assistant.game.drafts.reminders import reminders
 from assistant.game.game import Game
-from assistant.game.learning.offer import Offer, open_offer
+from assistant.game.learning.offer import RulesOffer, open_offer
 from assistant.game.manage.assumptions import Assumptions, open_assumptions
-from assistant.game.reports.activity import Activity, Question, activity, open_questions, prod
+from assistant.game.reports.activity import Activity, PlayerQuestion, activity, open_questions, prod
 from assistant.game.rulings.flags import open_flags
-from assistant.game.rulings.player_requests import Request, open_requests
+from assistant.game.rulings.player_requests import PlayerRequest, open_requests
 from assistant.game.rulings.suggestions import Suggestion, suggestions
 from assistant.gamefile import checks
 from assistant.model.post import Post
@@ -31,12 +31,12 @@ class Todo:
     """Unsent. With secrets hidden only the role messages: who gets a result is a secret."""
     flags: list[Flag] = field(default_factory=list)
     suggestions: list[Suggestion] = field(default_factory=list)
-    offer: Offer | None = None
+    offer: RulesOffer | None = None
     """House rules that fit the moderator's counts better."""
     offered_at: Post | None = None
-    questions: list[Question] = field(default_factory=list)
+    questions: list[PlayerQuestion] = field(default_factory=list)
     prods: list[Activity] = field(default_factory=list)
-    requests: list[Request] = field(default_factory=list)
+    requests: list[PlayerRequest] = field(default_factory=list)
     to_replace: list[Activity] = field(default_factory=list)
     differing: list[Audit] = field(default_factory=list)
     """The last hand-made count, if the thread disagrees with it."""
