@@ -21,7 +21,7 @@ from assistant.cli import mafiamod
 from assistant.model.events import EVENT_TYPES
 from assistant.model.gamefile import GameFile
 from tests.games import START, Table, guardians_roles, paste_all, wheel_roles
-from tests.render.test_posts import DRAFTS
+from tests.render.templating.test_posts import DRAFTS
 from tests.web.desks import Desk
 
 TEMPLATES = Path(str(files("assistant.templates")))

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from assistant.model.text import counted
-from assistant.render import posts
 from assistant.render.public import moment_text, safe_url
+from assistant.render.templating import posts
 from assistant.render.wagons import outline
 
 BUNDLED = posts.BUNDLED.parent / "pages"

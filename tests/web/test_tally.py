@@ -8,7 +8,7 @@ import pytest
 
 from assistant.demo.forum import FakeForum
 from assistant.model.errors import InputError
-from assistant.render.preview import preview
+from assistant.render.templating.preview import preview
 from assistant.web.publish import publish
 from tests.games import FIVE, MOD, START, Table, mafiamod
 from tests.web.desks import SHOWN, Desk, text_of

@@ -19,7 +19,7 @@ from assistant.gamefile.parsing import read_bytes
 from assistant.gamefile.problems import suggestion
 from assistant.model.errors import InputError
 from assistant.model.text import decode
-from assistant.render.posts import BUNDLED, template_names
+from assistant.render.templating.posts import BUNDLED, template_names
 
 
 @game_command

@@ -13,8 +13,8 @@ from assistant.model.house_rules import RULES
 from assistant.model.marker import Marker
 from assistant.model.setting import NIGHT
 from assistant.model.text import in_words
-from assistant.render.own_markup import Own
 from assistant.render.public import safe_url
+from assistant.render.templating.own_markup import Own
 from assistant.render.views import LinkView
 
 
@@ -64,7 +64,7 @@ def writer(
     common = {"rules": rules, "rule_lines": rule_lines(file), "thread": LinkView(safe_url(game.thread.url))}
 
     def write(flavour: str, dialect: str | None) -> str:
-        from assistant.render.posts import render
+        from assistant.render.templating.posts import render
 
         known = {**common, **variables, "flavour": Own(flavour.strip())}
         return render(f"{template}.j2", known, marker, dialect or own_dialect, file.colours, templates)

@@ -17,9 +17,9 @@ from assistant.model.sections import OURS
 from assistant.model.text import listed
 from assistant.reading.roles.book import RoleBook
 from assistant.render.first_post import HistoryView, history_view, told_view
-from assistant.render.own_markup import Own
 from assistant.render.setups import setup_view
 from assistant.render.tally import public_state
+from assistant.render.templating.own_markup import Own
 from assistant.render.views import GameView
 from assistant.rules.modes import mode_of
 

@@ -139,7 +139,7 @@ def _spellings_of(modifier: Modifier) -> list[str]:
 
 
 def _rendered(template: str, rules: Rules, **variables: Any) -> list[str]:
-    from assistant.render.posts import render
+    from assistant.render.templating.posts import render
 
     text = render(f"rules/{template}.j2", {"rules": dict(rules), **variables}, None, "plain", Colours(), None)
     return [line for line in text.splitlines() if line]

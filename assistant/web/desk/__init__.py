@@ -2,8 +2,9 @@
 
 from flask import Flask, Response
 
-from assistant.web.desk import changing, making, putting_away, quitting, showing
+from assistant.web.desk import changing, making, quitting, showing
 from assistant.web.desk.context import DeskContext
+from assistant.web.desk.forms import putting_away
 from assistant.web.desk.guard import guard
 from assistant.web.desk.secrecy import settle_secrets
 from assistant.web.replies import new_app

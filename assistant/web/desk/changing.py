@@ -17,12 +17,12 @@ from assistant.model.errors import IllegalRuling, InputError, MafiamodError, Sto
 from assistant.model.events import Away, Deadline, Ruling
 from assistant.model.gamefile import MAX_OWN_TEXT
 from assistant.render.entries import describe_event
-from assistant.render.preview import preview
-from assistant.web.desk import posted
-from assistant.web.desk.actions import ACTIONS, find_draft, take_back
+from assistant.render.templating.preview import preview
 from assistant.web.desk.context import Feedback, Stale, desk_context
+from assistant.web.desk.forms import posted
+from assistant.web.desk.forms.actions import ACTIONS, find_draft, take_back
+from assistant.web.desk.forms.settings import CHANGES
 from assistant.web.desk.secrecy import SHOW, secrets_shown
-from assistant.web.desk.settings import CHANGES
 from assistant.web.desk.showing import PAGES, find
 from assistant.web.desk.todo import is_sealed
 from assistant.web.served_games import ServedGame

@@ -10,10 +10,10 @@ from werkzeug.wrappers import Response
 from assistant.forums.errors import LoginFailed, LoginRequired, Missing
 from assistant.model.errors import MafiamodError
 from assistant.model.gamefile import DIALECT_MENU
-from assistant.web.desk import taking_over
 from assistant.web.desk.context import Feedback, Form, desk_context
 from assistant.web.desk.cures import in_desk_words
-from assistant.web.desk.new_game import NewGameForm
+from assistant.web.desk.forms import taking_over
+from assistant.web.desk.forms.new_game import NewGameForm
 from assistant.web.desk.showing import desk_page
 
 routes = Blueprint("make", __name__)

@@ -34,22 +34,22 @@ from assistant.model.remembering import remembered
 from assistant.model.roles import USUAL_SIDES
 from assistant.reading.html.markup import text_lines
 from assistant.render.entries import describe
-from assistant.render.preview import preview
 from assistant.render.public import post_view
 from assistant.render.secret import is_composed
 from assistant.render.tally import TallyView, bare_tally, public_state
+from assistant.render.templating.preview import preview
 from assistant.rules.day.support import HOLDING_POSTS
 from assistant.rules.fortress import confirmable, legal_swaps
-from assistant.web.desk import night_form
-from assistant.web.desk import settings as setting_forms
-from assistant.web.desk.actions import choice_id, draft_id, ruling_id
 from assistant.web.desk.context import desk_context
 from assistant.web.desk.cures import advised, in_desk_words
+from assistant.web.desk.forms import night_form
+from assistant.web.desk.forms import settings as setting_forms
+from assistant.web.desk.forms.actions import choice_id, draft_id, ruling_id
+from assistant.web.desk.forms.losses import loss_id
+from assistant.web.desk.forms.posted import times_posted
+from assistant.web.desk.forms.publishing import zipped
+from assistant.web.desk.forms.putting_away import removed_games, title_of
 from assistant.web.desk.guard import csrf
-from assistant.web.desk.losses import loss_id
-from assistant.web.desk.posted import times_posted
-from assistant.web.desk.publishing import zipped
-from assistant.web.desk.putting_away import removed_games, title_of
 from assistant.web.desk.secrecy import HIDE, SHOW, secrets_shown
 from assistant.web.desk.todo import is_sealed, on_request, todo
 from assistant.web.pages import render_page

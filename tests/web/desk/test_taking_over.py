@@ -12,7 +12,7 @@ NOW = "/game/old-mill/"
 
 @pytest.fixture(autouse=True)
 def no_gap(monkeypatch):
-    monkeypatch.setattr("assistant.web.desk.taking_over.LOGIN_GAP_SECONDS", 0)
+    monkeypatch.setattr("assistant.web.desk.forms.taking_over.LOGIN_GAP_SECONDS", 0)
 
 
 def play(forum):

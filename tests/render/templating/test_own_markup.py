@@ -10,7 +10,7 @@ from assistant.demo.forum.stand_ins import STAND_INS
 from assistant.game import due
 from assistant.game.rulings.flags import open_flags
 from assistant.model.errors import InputError
-from assistant.render.preview import preview
+from assistant.render.templating.preview import preview
 from tests.games import FIVE, MOD, START, Table
 
 BBCODE = '[quote="Pike"]Me?[/quote]\n[list]\n[*][i]So[/i] it [url=https://example.org]ends[/url] :)\n[/list]\n[hr]'

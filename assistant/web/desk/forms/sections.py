@@ -9,8 +9,8 @@ from assistant.model.errors import InputError, MafiamodError
 from assistant.model.fields import loose
 from assistant.model.gamefile import GameFile
 from assistant.model.sections import MAX_OWN_TEXT
-from assistant.web.desk.actions import draft_id
 from assistant.web.desk.context import Feedback, Form
+from assistant.web.desk.forms.actions import draft_id
 from assistant.web.served_games import ServedGame
 
 

@@ -18,8 +18,8 @@ from assistant.model.events import Ruling
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.rules.records import Flag
-from assistant.web.desk import night_form
 from assistant.web.desk.context import Form, desk_context, still_there
+from assistant.web.desk.forms import night_form
 from assistant.web.desk.todo import every_draft, todo
 
 

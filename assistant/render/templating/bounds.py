@@ -19,7 +19,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment, SandboxedFormatter
 from jinja2.utils import Namespace
 from jinja2.visitor import NodeTransformer
 
-from assistant.render.meter import (
+from assistant.render.templating.meter import (
     ESTIMATED,
     MAX_BITS,
     MAX_SLOW,

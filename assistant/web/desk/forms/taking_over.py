@@ -16,8 +16,8 @@ from assistant.model.errors import InputError, MafiamodError
 from assistant.model.post import Thread
 from assistant.model.text import unwrapped
 from assistant.reading.lists.names import read_list
-from assistant.web.desk import putting_away
 from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Form, desk_context
+from assistant.web.desk.forms import putting_away
 from assistant.web.served_games import ServedGame
 
 

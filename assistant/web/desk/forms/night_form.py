@@ -17,8 +17,8 @@ from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.sheet import Option, Sheet, Slot
-from assistant.web.desk import topics
 from assistant.web.desk.context import Form, Stale, desk_context
+from assistant.web.desk.forms import topics
 
 
 class Fields(NamedTuple):

@@ -9,7 +9,7 @@ from assistant.game.drafts.announcements import opening
 from assistant.game.drafts.counts import count
 from assistant.game.loading.source import open_game
 from assistant.model.errors import InputError
-from assistant.render import posts
+from assistant.render.templating import posts
 from assistant.watch.watcher import Watcher
 from assistant.web import pages
 from tests.games import Table, mafiamod

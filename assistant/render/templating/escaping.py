@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-from assistant.render.own_markup import BREAK, Own, contained
+from assistant.render.templating.own_markup import BREAK, Own, contained
 
 _SMILEY = re.compile(r"(?<![^\s(])([:;])(?=-?[()DPp|?]|[a-z]+:)")
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|~&$]|(?<![^\n])[#=+-])")

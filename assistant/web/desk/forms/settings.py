@@ -13,8 +13,8 @@ from assistant.model.errors import InputError
 from assistant.model.gamefile import SETTINGS, USUAL_TOPICS, GameFile
 from assistant.model.setting import FOLDS, as_typed
 from assistant.watch.sending import try_destinations
-from assistant.web.desk import losses, publishing, putting_away, sections, taking_over, threads, topics
 from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Form, Stale, desk_context, still_there
+from assistant.web.desk.forms import losses, publishing, putting_away, sections, taking_over, threads, topics
 from assistant.web.served_games import ServedGame
 
 TOPICS = {

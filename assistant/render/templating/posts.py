@@ -19,9 +19,9 @@ from assistant.model.gamefile import Colours
 from assistant.model.marker import Marker
 from assistant.model.text import decode, listed
 from assistant.model.vote_style import unvote_in, vote_in
-from assistant.render.bounds import Bounded
-from assistant.render.escaping import escaped, escaper, finished
-from assistant.render.meter import bounded
+from assistant.render.templating.bounds import Bounded
+from assistant.render.templating.escaping import escaped, escaper, finished
+from assistant.render.templating.meter import bounded
 
 MAX_LENGTH = 200_000
 MAX_VALUE = 2_000_000

@@ -16,7 +16,7 @@ from assistant.model.errors import InputError
 from assistant.model.gamefile import DIALECTS
 from assistant.model.text import same_key
 from assistant.reading.moderators.announcements import read_markers
-from assistant.render.posts import template_names
+from assistant.render.templating.posts import template_names
 from tests.games import MOD, NINE, START, Table, guardians_roles, wheel_roles
 
 COMMON = {"b", "i", "color", "size", "url"}
