@@ -1,7 +1,7 @@
 """The state as the thread may see it. A secret gets in only through news that has been told."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from urllib.parse import quote
 
@@ -24,7 +24,7 @@ from assistant.rules.ballot import Ballot
 from assistant.rules.day.moderators import COUNTS
 from assistant.rules.day.ties import choices_at_deadline, is_plurality
 from assistant.rules.fortress import CAPACITY, Fortress, standing_at
-from assistant.rules.records import News, Place, gone_after
+from assistant.rules.records import OUTCOMES, News, Place, gone_after
 from assistant.rules.state import State
 
 _FATES = {
@@ -71,11 +71,22 @@ def _game_view(state: State, telling: frozenset[News]) -> GameView:
 
 
 def tally_horizon(state: State) -> int | None:
-    """The last post that a page with no moderator in between may show, while a dawn has yet to be told."""
+    """The last post that a page with no moderator in between may show, while deaths have yet to be told."""
     # A pasted count of the new day lists the living and their places, so those are no secret any more.
-    counted = {pasted.marker.day for pasted in state.pasted if pasted.marker.kind in COUNTS}
-    hidden = (n for n in state.dawns if not n.told and (n.day not in counted or n.day > state.day))
-    return next((news.place.number - 1 for news in hidden), None)
+    last_count = {pasted.marker.day: pasted.place.number for pasted in state.pasted if pasted.marker.kind in COUNTS}
+    dawns = [n for n in state.dawns if not n.told and (n.day not in last_count or n.day > state.day)]
+    deaths = [n for n in _untold_deaths_in_play(state) if last_count.get(n.day, -1) < n.place.number]
+    return min((news.place.number - 1 for news in dawns + deaths), default=None)
+
+
+def _untold_deaths_in_play(state: State) -> Iterator[News]:
+    """Those that the roles brought about while a day was open, and that its ballot would therefore show."""
+    ended: set[int] = set()
+    for news in state.news:
+        if news.kind in OUTCOMES:
+            ended.add(news.day)
+        elif news.worked_out and not news.told and news.day not in ended:
+            yield news
 
 
 def post_view(where: Post | Place) -> PostView:
@@ -119,8 +130,8 @@ def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:
     exit = gone_after(own).get(seat)
     if exit and exit.day > state.day and exit not in told:
         exit = None  # A night that ended the game: no new day has shown who is missing.
-    if exit and exit.kind == "death" and (exit.in_twilight or not exit.ruled) and exit not in told:
-        exit = None  # It may follow from a flip that the thread has not seen.
+    if exit and exit.kind == "death" and (exit.in_twilight or exit.worked_out) and exit not in told:
+        exit = None  # It may follow from a role that the thread has not seen.
     shown = state.won in told or any(seat in news.flips and news in told for news in own)
     fate = _FATES[exit.kind].format(day=exit.day, night=exit.day - 1, location=exit.location) if exit else ""
     if exit and exit.kind == "dawn" and exit is state.dawns[0]:

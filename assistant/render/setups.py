@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from assistant.gamefile.setups import SHIPPED
 from assistant.model.gamefile import GameFile
+from assistant.model.house_rules import RULES, Rules
 from assistant.model.roles import TOWN, Role
+from assistant.model.setting import NIGHT
 from assistant.reading.roles.book import RoleBook
 from assistant.reading.roles.reader import read_role
 from assistant.render.roles import RoleView, role_view
@@ -32,8 +34,20 @@ class SetupView:
     samples: list[RoleView]
 
 
+def is_open(file: GameFile) -> bool:
+    return file.setup in SHIPPED or file.rules.open_setup
+
+
+def public_rules(file: GameFile) -> Rules:
+    """A closed game's rulings on roles tell which roles it has, so only those of its opening post are left."""
+    rules = file.rules
+    shown = ["role_and_kill", "when_nobody_lives", *["night_zero"] * rules.opens_at_night]
+    public = (key for key in rules.model_fields_set if is_open(file) or RULES[key].fold != NIGHT or key in shown)
+    return Rules.model_construct(**{key: getattr(rules, key) for key in public})
+
+
 def setup_view(file: GameFile) -> SetupView:
-    deals = _deals(file) if file.setup in SHIPPED or file.rules.open_setup else []
+    deals = _deals(file) if is_open(file) else []
     if not deals:
         return SetupView(None, [], [role_view(read_role("Vanilla Townie"), file.rules)])
     possible = sorted(dict.fromkeys(role for _, roles in deals for role in roles), key=_place)

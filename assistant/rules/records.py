@@ -106,6 +106,8 @@ class News:
     by_lot: bool = False
     in_twilight: bool = False
     """Of a death that was entered between the day's end and the post that tells it."""
+    worked_out: bool = False
+    """Of a death that the roles brought about. It tells of them, so it is as secret as a night's."""
 
     @property
     def location(self) -> Location | None:

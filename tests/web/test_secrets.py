@@ -52,6 +52,20 @@ def standard(victim, dawn):
     return chatter(table.dawn(2), FIVE) if dawn else table
 
 
+def shots(*roles):
+    """Marigold shoots Quillfeather, whose death may take a Traitor with it."""
+    return Table("custom", dict(zip(NINE, [*roles, "Serial Killer", *["VT"] * 5], strict=True))).dawn()
+
+
+def day_shot(*roles):
+    return chatter(shots("Town Dayvig", *roles).now("use", player="Marigold", target="Quillfeather"))
+
+
+def last_shot(victim):
+    table = shots("Town Vengeful", "Mafia Goon", "Mafia Goon").vote("Marigold", *NINE[4:]).now("posted")
+    return table.now("use", player="Marigold", target=victim)
+
+
 NIGHTS = [
     (6, "Quillfeather", "Marigold"),
     (6, "Quillfeather", "Foxglove"),
@@ -74,6 +88,7 @@ ALIKE = {
         wheel_day(6, "Quillfeather", ("Foxglove", "Cinnabar")),
         wheel_day(2, "Foxglove", ("Quillfeather", "Cinnabar")),
     ],
+    "an untold shot by day": [day_shot("Mafia Goon", "Mafia Traitor"), day_shot("VT", "Mafia Goon")],
     "a night's deaths": [standard(victim, False) for victim in FIVE[:3]],
     "announced in other words": [standard(victim, True) for victim in FIVE[:3]],
 }
@@ -107,6 +122,15 @@ def test_the_desk_while_secrets_are_hidden(case, tmp_path):
         shown.add(desk.text(f"private{SHOWN}") + desk.text(SHOWN))
     assert all(each == hidden[0] for each in hidden)
     assert len(shown) == len(hidden)
+
+
+def test_a_last_shot_reaches_the_tally_once_it_is_posted(tmp_path):
+    def living(name, table):
+        players = Desk(tmp_path / name, table).tally.get("/game/tally.json").json["game"]["players"]
+        return [player["name"] for player in players if player["alive"]]
+
+    assert living("before", last_shot("Pike")) == NINE[1:]
+    assert "Pike" not in living("after", last_shot("Pike").now("posted"))
 
 
 def test_a_report_and_a_refusal_wait_to_be_asked_for(tmp_path):

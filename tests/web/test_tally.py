@@ -161,3 +161,11 @@ def test_publish_refuses_the_game_s_own_folder_and_a_file(tmp_path):
 def test_a_vote_that_the_moderator_left_uncounted_keeps_its_reason(tmp_path):
     tally = Desk(tmp_path, day_one().event("accept", post=5).event("accept", post=6)).tally.get("/game/tally.json").json
     assert [(doubt["post"]["number"], doubt["reason"]) for doubt in tally["doubts"]] == [(5, "names nobody")]
+
+
+def test_a_side_that_the_role_does_not_name_is_written_out(tmp_path):
+    table = Table("custom", dict(zip(FIVE, ["Keeper", "Town Cop", "Mafia Goon", "VT", "VT"], strict=True)))
+    table.text += '[[roles]]\nname = "Keeper"\nmeans = "Werewolf Watcher"\n'
+    table.dawn().now("kill", player="Marigold").now("kill", player="Quillfeather").now("posted")
+    page = Desk(tmp_path, table).tally.get("/game/").text
+    assert ">Keeper (werewolf)<" in page and ">Town Cop<" in page

@@ -32,7 +32,7 @@ def export(game: Game, folder: Path | None) -> None:
     write_export(public, folder)
     show(f"Wrote {counted(len(public.posts), 'post')} and {folder / GAME_FILE}, on which `mafiamod count` works.")
     if public.cut_at is not None:
-        say(f"It stops at post {public.cut_at}, since the dawn after that has not been posted.")
+        say(f"It stops at post {public.cut_at}, since the dawn or the death after that has not been posted.")
     if public.to_check:
         numbers = listed(map(str, public.to_check))
         say(f"It holds text that was edited out or deleted, at post {numbers}. Check that before you hand it on.")

@@ -11,23 +11,30 @@ from assistant.forums import dump_post
 from assistant.game.game import Game
 from assistant.game.loading.weaving import unwoven
 from assistant.game.references import at, now
+from assistant.gamefile.setups import SHIPPED
 from assistant.gamefile.write import dumps
 from assistant.model import events
 from assistant.model.errors import InputError, StorageError
-from assistant.model.gamefile import GameFile
+from assistant.model.gamefile import GameFile, Player
 from assistant.model.post import Post
+from assistant.model.seat import Seat
+from assistant.model.setups import OwnRole
 from assistant.model.vote_style import Styles
 from assistant.reading.moderators.announcements import read_markers
 from assistant.reading.moderators.planted import Planted
+from assistant.reading.roles.book import RoleBook
 from assistant.reading.voting.commands import read_commands
 from assistant.render.public import game_view, tally_horizon
+from assistant.render.setups import public_rules
+from assistant.render.views import PlayerView
+from assistant.rules.records import News
 from assistant.rules.state import State
 from assistant.rules.timeline import place_events
 
 GAME_FILE, POSTS_FILE = "game.toml", "posts.jsonl"
 _OUR_FILE = re.compile(r"game\.toml|posts(-[0-9]+)?\.jsonl")
 _HEADING = "For players: exported by mafiamod without the game's secrets."
-_PUBLIC_KEYS = ("title", "setup", "moderators", "dialect", "start", "timezone", "rules", "colours")
+_PUBLIC_KEYS = ("title", "setup", "moderators", "dialect", "start", "timezone", "colours")
 """Named one by one, so that a new key is secret until somebody decides otherwise."""
 
 
@@ -35,7 +42,7 @@ class Export(NamedTuple):
     file: GameFile
     posts: list[Post]
     cut_at: int | None
-    """The last post, where later ones are held back with a dawn that has not been posted."""
+    """The last post, where later ones are held back with a dawn or a death that has not been posted."""
     to_check: list[int]
     """Posts whose removed text is in the export, since their commands could not be kept without it."""
 
@@ -48,16 +55,17 @@ def for_players(game: Game) -> Export:
     to_check: list[int] = []
     planted = Planted(shown, state.roster.is_moderator)
     posts = [_as_shown(post, state, planted, to_check) for post in shown]
-    players = [
-        player.model_copy(update={"role": seen.role, "side": seen.side and player.side})
-        for player, seen in zip(game.file.players, game_view(state).players, strict=True)
-    ]
+    own_roles = _own_roles(game.file) if state.over else ()
+    book = RoleBook(game.file.roles if game.file.setup in SHIPPED else own_roles)
+    players = [_as_seen(*each, book) for each in zip(game.file.players, game_view(state).players, strict=True)]
     if state.over:  # The last post has told every role and every action.
         told = [event for event in game.file.events if not event.private]
     else:
         told = [*_told_secrets(public, state), *_public_events(game, state, horizon)]
     file = GameFile(
         **{key: getattr(game.file, key) for key in _PUBLIC_KEYS},
+        rules=game.file.rules if state.over else public_rules(game.file),
+        roles=own_roles,
         thread=POSTS_FILE,
         threads=tuple(
             each.model_copy(update={"url": f"posts-{number}.jsonl"}) for number, each in enumerate(game.file.threads, 2)
@@ -68,20 +76,54 @@ def for_players(game: Game) -> Export:
     return Export(file, posts, horizon, sorted(set(to_check)))
 
 
+def _own_roles(file: GameFile) -> tuple[OwnRole, ...]:
+    """What the dealt ones mean. A setup that ships brings its own."""
+    book = RoleBook(() if file.setup in SHIPPED else file.roles)
+    dealt = dict.fromkeys(filter(None, (book.own(player.role or "") for player in file.players)))
+    return tuple(OwnRole(name=own.name, means=own.means, side=own.side, also=own.also) for own in dealt)
+
+
+def _as_seen(player: Player, seen: PlayerView, book: RoleBook) -> Player:
+    """A renamed role flips with its side, and not with what it means."""
+    named = book.meaning(seen.role or "").side
+    side = seen.side and (player.side or (str(seen.side) if seen.side != named else None))
+    return player.model_copy(update={"role": seen.role, "side": side})
+
+
 def _public_events(game: Game, state: State, horizon: int | None) -> Iterator[events.Event]:
     """Not those that wait for a later post, nor those that were refused: either may tell what is to come."""
     refused = {entry.keys["event"] for entry in state.refusals}
     dead = {seat for seat, seen in zip(state.seats, game_view(state).players, strict=True) if not seen.alive}
-    died_by_day = {news.subject for news in state.news if news.kind == "death"} & dead
+    deaths = [news for news in state.news if news.kind == "death" and _is_shown(state, news, dead)]
     awarded = {news.location for news in state.news if news.kind == "award" and news.told}
     posts = game.thread.posts
     last = now(game)["post"] if horizon is None else horizon
     for _, place, position, event in sorted(place_events(game.file.events, posts), key=lambda each: each.position):
-        is_told_death = isinstance(event, events.Kill) and state.roster[event.player] in died_by_day
-        is_told_award = isinstance(event, events.Award) and event.location in awarded
-        has_applied = place.number <= last and position not in refused
-        if has_applied and (isinstance(event, events.PublicEvent) or is_told_death or is_told_award):
+        if place.number > last or position in refused:
+            continue
+        if isinstance(event, events.Kill | events.Use):
+            keys = event.model_dump(include=set(events.PostEvent.model_fields), exclude_unset=True)
+            for news in _caused(state, event, [news for news in deaths if news.place.number == place.number]):
+                deaths.remove(news)
+                yield events.Kill(**keys, player=news.flips[0].first_holder)
+        elif isinstance(event, events.PublicEvent) or (isinstance(event, events.Award) and event.location in awarded):
             yield event
+    # What is left followed from an elimination.
+    yield from (events.Kill(**at(game, news.told), player=news.flips[0].first_holder) for news in deaths)
+
+
+def _is_shown(state: State, death: News, dead: set[Seat]) -> bool:
+    """A count lists the living, so a death in an open day shows by now, unless the export stops before it."""
+    has_returned = death.subject in state.living
+    is_in_play = death.worked_out and state.is_day and death.day == state.day
+    return bool(death.told) or death.subject in dead or has_returned or is_in_play
+
+
+def _caused(state: State, event: events.Kill | events.Use, deaths: list[News]) -> list[News]:
+    """Of the deaths at an event's post: its own, and those that the roles brought about, with no word of the cause."""
+    victim = state.roster[event.player] if isinstance(event, events.Kill) else None
+    own = [news for news in deaths if news.subject is victim and not news.worked_out][:1]
+    return own + sorted((news for news in deaths if news.worked_out), key=lambda news: news.flips[0].name)
 
 
 def _told_secrets(game: Game, state: State) -> Iterator[events.Event]:

@@ -123,7 +123,7 @@ def flip(state: State, seat: Seat) -> None:
     state.record("flip", player=seat.name, role=seat.role)
 
 
-def kill(state: State, seat: Seat) -> None:
+def kill(state: State, seat: Seat, *, worked_out: bool = False) -> None:
     """A death outside the ballot. By day it drops the player's vote and the votes on them."""
     ballot = state.ballot_of(seat)
     flip(state, seat)
@@ -131,7 +131,7 @@ def kill(state: State, seat: Seat) -> None:
         drop_votes(state, ballot, [seat])
         drop_votes(state, ballot, [cast.voter for cast in ballot.wagon(seat)], on=seat)
         ballot.voters.remove(seat)
-        state.add_news(News("death", state.day, state.here, seat, flips=[seat], ruled=True))
+        state.add_news(News("death", state.day, state.here, seat, flips=[seat], ruled=True, worked_out=worked_out))
     elif twilight.is_twilight(state):
         state.add_news(News("death", state.day, state.here, seat, flips=[seat], ruled=True, in_twilight=True))
     else:

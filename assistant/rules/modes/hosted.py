@@ -108,7 +108,7 @@ def _carry_out(state: State, resolution: Resolution, *, in_public: bool) -> None
         _tell(state, notice)
     deaths = [seat for seat in resolution.deaths if seat in state.lineup.living]
     for seat in deaths:
-        _flip(state, seat, in_public=in_public)
+        _flip(state, seat, in_public=in_public, worked_out=True)
     _bury(state, deaths)
 
 
@@ -138,17 +138,17 @@ def _follow(state: State, dead: list[Seat], *, in_public: bool) -> None:
     """What follows from deaths that have flipped: a Traitor's own, and an Enabler's loss."""
     traitors = state.lineup.stranded_by(dead) if state.roles_known else []
     for traitor in traitors:
-        _flip(state, traitor, in_public=in_public, ruled=False)
+        _flip(state, traitor, in_public=in_public, ruled=False, worked_out=True)
     _bury(state, dead + traitors)
 
 
-def _flip(state: State, seat: Seat, *, in_public: bool, ruled: bool = True) -> None:
+def _flip(state: State, seat: Seat, *, in_public: bool, ruled: bool = True, worked_out: bool = False) -> None:
     """A death at dusk is told at once, like one by day."""
     if state.ballot_of(seat) or not in_public:
-        phases.kill(state, seat)
+        phases.kill(state, seat, worked_out=worked_out)
     else:
         phases.flip(state, seat)
-        state.add_news(News("death", state.day, state.here, seat, flips=[seat], ruled=ruled))
+        state.add_news(News("death", state.day, state.here, seat, flips=[seat], ruled=ruled, worked_out=worked_out))
 
 
 def _bury(state: State, dead: list[Seat]) -> None:

@@ -94,3 +94,59 @@ def test_the_record_has_every_version_and_the_players_copy_no_address(tmp_path):
         assert mafiamod("export", live.path, "--for-players", tmp_path / "out").code == 0
         assert mafiamod("count", tmp_path / "out" / "game.toml").out == mafiamod("count", live.path).out
     assert not [word for word in (TOKEN, "Reader") if word in (tmp_path / "out" / "game.toml").read_text()]
+
+
+LIGHTHOUSE = ["Keeper", "Gull", "Wrecker", "Mafia Traitor", "Town Vengeful", "Serial Killer", *["Deckhand"] * 3]
+MEANINGS = {"Keeper": "Town Watcher", "Gull": "Town Dayvig", "Wrecker": "Mafia Goon", "Deckhand": "VT", "Siren": "SK"}
+
+
+def lighthouse(**rules):
+    table = Table("custom", dict(zip(NINE, LIGHTHOUSE, strict=True)), rules)
+    table.text += "".join(f'[[roles]]\nname = "{name}"\nmeans = "{means}"\n' for name, means in MEANINGS.items())
+    return table.dawn().vote("Wallaby", "Marigold", "Foxglove")
+
+
+def shot_by_day(table):
+    return table.now("use", player="Quillfeather", target="Foxglove")
+
+
+def last_shot(table):
+    paste_all(table.vote("Cinnabar", *NINE[:5]))
+    return table.now("use", player="Cinnabar", target="Foxglove")
+
+
+def returned(table):
+    return paste_all(table.now("kill", player="Marigold")).now("revive", player="Marigold")
+
+
+def won(table):
+    return paste_all(shot_by_day(table)).vote("Juniper77", "Marigold", "Quillfeather", "Cinnabar", "Wallaby")
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        shot_by_day,
+        last_shot,
+        returned,
+        won,
+        lambda table: table.now("kill", player="Foxglove"),
+        lambda table: table.vote("Foxglove", *NINE[4:]),
+        lambda table: shot_by_day(table).paste(count(table.game)),
+    ],
+)
+def test_renamed_roles_and_every_kind_of_death_give_the_players_the_same_count(play, tmp_path):
+    table = paste_all(play(lighthouse()))
+    public = exported(table, tmp_path)
+    assert count(public).text == count(table.game).text
+    assert [seat.name for seat in public.state.living] == [seat.name for seat in table.game.state.living]
+    assert not public.state.refusals
+    text = (tmp_path / "game.toml").read_text()
+    assert "Siren" not in text and ("Dayvig" in text) == ('"use"' in text) == table.game.state.over
+
+
+def test_a_closed_games_rulings_on_roles_stay_secret(tmp_path):
+    secret = {"group_knows_traitor": True, "seer_finds_only_werewolves": True, "night_zero": "free result"}
+    plain, ruled = (for_players(lighthouse(role_and_kill=False, **rules).game) for rules in ({}, secret))
+    assert dumps(ruled.file) == dumps(plain.file) and not ruled.file.rules.role_and_kill
+    assert exported(lighthouse(open_setup=True, **secret), tmp_path).file.rules.group_knows_traitor
