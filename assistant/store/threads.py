@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import zlib
+from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
@@ -61,13 +62,13 @@ def shown_ids(store: Store, head: Head, first: int, stop: int) -> list[str]:
 
 def load_thread(store: Store, head: Head) -> Thread:
     with store.reading() as db:
-        posts = posts_between(db, head.key, 0, None)
+        posts = list(posts_between(db, head.key, 0, None))
         if sum(not post.deleted for post in posts) != _heads(db, "WHERE key = ?", head.key)[0].shown:
             raise sqlite3.DatabaseError("posts are missing")
     return Thread(as_members_see(posts), head.title, head.engine, head.url, head.read_at, head.warnings)
 
 
-def posts_between(db: sqlite3.Connection, thread: int, first: int, last: int | None) -> list[Post]:
+def posts_between(db: sqlite3.Connection, thread: int, first: int, last: int | None) -> Iterator[Post]:
     """The posts from one place to another, deleted ones included."""
     rows = db.execute(
         """SELECT id, number, author, time, author_id, url, engine, position, html, checksum
@@ -75,7 +76,6 @@ def posts_between(db: sqlite3.Connection, thread: int, first: int, last: int | N
         WHERE thread = ? AND place BETWEEN ? AND ? ORDER BY place, version""",
         (thread, first, 2**62 if last is None else last),
     )
-    posts = []
     for _, group in groupby(rows, itemgetter(0)):
         versions = list(group)
         if any(not isinstance(row[8], str) or checksum(row[8]) != row[9] for row in versions):
@@ -84,8 +84,7 @@ def posts_between(db: sqlite3.Connection, thread: int, first: int, last: int | N
         edits = tuple(row[8] for row in versions[1:])
         between = read_interval(time) if time and "/" in time else None
         time = datetime.fromisoformat(time) if time and not between else None
-        posts.append(Post(number, key, author, time, html, author_id, url, engine, edits, position is None, between))
-    return posts
+        yield Post(number, key, author, time, html, author_id, url, engine, edits, position is None, between)
 
 
 def checksum(html: str) -> int:

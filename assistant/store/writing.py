@@ -44,9 +44,11 @@ def keep(store: Store, head: Head, link: str, reading: "Reading", *, to_end: boo
 
 def _keep(db: sqlite3.Connection, thread: int, link: str, reading: "Reading", to_end: bool) -> None:
     first = _place_of(db, thread, reading.posts[0]) if reading.first else 0
-    stored = posts_between(db, thread, first, None if to_end else _place_of(db, thread, reading.posts[-1]))
+    last = None if to_end else _place_of(db, thread, reading.posts[-1])
+    shown = {post.id: post for post in reading.posts}
+    stored = [_sharing_text(post, shown.get(post.id)) for post in posts_between(db, thread, first, last)]
     if reading.first:
-        stored += _from_further_back(db, thread, {post.id for post in reading.posts} - {post.id for post in stored})
+        stored += _from_further_back(db, thread, shown.keys() - {post.id for post in stored})
     posts = merged(stored, reading.posts)
     if posts != stored:
         _write_posts(db, thread, first, reading.first, posts)
@@ -59,6 +61,11 @@ def _keep(db: sqlite3.Connection, thread: int, link: str, reading: "Reading", to
             (reading.url, reading.address, reading.title, reading.engine, read_at, warnings, thread),
         )
         db.execute("REPLACE INTO links VALUES (?, ?)", (digest(link), thread))
+
+
+def _sharing_text(stored: Post, shown: Post | None) -> Post:
+    """So that a long day which is read again is in memory only once. Equal times may still differ in their zone."""
+    return shown._replace(time=stored.time, between=stored.between) if shown and shown == stored else stored
 
 
 def _from_further_back(db: sqlite3.Connection, thread: int, ids: set[str]) -> list[Post]:
