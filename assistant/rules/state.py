@@ -14,6 +14,7 @@ from assistant.model.post import Post
 from assistant.model.seat import Location, Seat
 from assistant.model.text import listed
 from assistant.reading.seats.names import Names
+from assistant.reading.seats.spelling import key_of
 from assistant.rules.ballot import Ballot
 from assistant.rules.fortress import Fortress
 from assistant.rules.nights.lineup import Lineup
@@ -73,6 +74,9 @@ class State:
         self.pasted: list[Pasted] = []
         self.steps: dict[str, list[Step]] = {}
         """How each post's commands were understood, by post id."""
+        self.command_texts: set[str] = set()
+        self.failed_names: set[str] = set()
+        """The keys of the names in commands that did not count."""
         self.posts_by: defaultdict[Seat, list[Post]] = defaultdict(list)
         self.moderator_posts: list[Post] = []
         self.prods: defaultdict[Seat, list[tuple[Place, datetime | None]]] = defaultdict(list)
@@ -90,6 +94,7 @@ class State:
         self.warned: set[Seat] = set()
         """The dead whose talk has been flagged in this phase."""
         self.fixes = [event for event in file.events if isinstance(event, Fix) and event.day]
+        self.ruled_days = {event.number for event in file.events if isinstance(event, events.Day)}
 
         self.fortress: Fortress | None = None
         """In Guardians."""
@@ -205,6 +210,11 @@ class State:
         candidates = [candidate.name for candidate in flag.candidates]
         if kind != "dawn":
             self.record("flag", player=name, reason=reason, text=text, counted=flag.counted, candidates=candidates)
+
+    def keep_steps(self, post: Post, steps: list[Step]) -> None:
+        self.steps[post.id] = steps
+        self.command_texts.update(step.command.text for step in steps)
+        self.failed_names.update(key_of(step.command.name) for step in steps if step.problem)
 
     def add_news(self, news: News) -> News:
         news.after_win = bool(self.won)

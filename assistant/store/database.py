@@ -38,6 +38,8 @@ _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION}",
     f"PRAGMA user_version = {FORMAT}",
 )
+_CACHE_KB = 256
+"""Posts are gone through once and in order, so a larger cache saves little, and each open store has its own."""
 _UNWRITABLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
 _RULINGS_ARE_SAFE = "Your rulings are kept elsewhere, and are safe."
 
@@ -101,6 +103,7 @@ class Store:
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
         with closing(_connect(self.path)) as db, db:
+            db.execute(f"PRAGMA cache_size = -{_CACHE_KB}")
             db.execute(begin)
             yield db
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
+from sys import intern
 from typing import NamedTuple
 
 from assistant.model.post import Post, Thread, as_members_see, read_interval
@@ -81,6 +82,7 @@ def posts_between(db: sqlite3.Connection, thread: int, first: int, last: int | N
         if any(not isinstance(row[8], str) or checksum(row[8]) != row[9] for row in versions):
             raise sqlite3.DatabaseError("a post's text has changed on the disk")
         key, number, author, time, author_id, url, engine, position, html, _ = versions[0]
+        author, engine = intern(author), engine and intern(engine)
         edits = tuple(row[8] for row in versions[1:])
         between = read_interval(time) if time and "/" in time else None
         time = datetime.fromisoformat(time) if time and not between else None

@@ -43,7 +43,7 @@ def in_earnest(state: State, commands: Sequence[Command], votable: Collection[Se
 
 
 def _is_meant(state: State, command: Command, votable: Collection[Seat]) -> bool:
-    if command.quoted and any(step.command.text == command.text for steps in state.steps.values() for step in steps):
+    if command.quoted and command.text in state.command_texts:
         return False
     match = state.names.match(command.name, votable, loosely=False)
     if match.seat or match.candidates:
@@ -176,8 +176,7 @@ def _learn(state: State, voter: Seat, ballot: Ballot, steps: list[Step]) -> None
 
 def _was_voted(state: State, typed: str) -> bool:
     """After a vote for "Fish" that did not count, "Unvote: Fish" says nothing about the vote that stands."""
-    earlier = (step for steps in state.steps.values() for step in steps if step.problem)
-    return any(key_of(step.command.name) == key_of(typed) for step in earlier)
+    return key_of(typed) in state.failed_names
 
 
 def problem_with(ballot: Ballot, match: Match) -> str:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from assistant.model.events import Day
 from assistant.model.marker import Marker
 from assistant.model.post import WITHHELD, Post
 from assistant.model.seat import NO_ELIMINATION, Seat
@@ -88,7 +87,7 @@ def _awaits(state: State, day: int) -> bool:
 
 
 def _is_unruled(state: State, day: int) -> bool:
-    return not any(isinstance(event, Day) and event.number == day for event in state.file.events)
+    return day not in state.ruled_days
 
 
 def _placed(state: State, marker: Marker) -> Marker:

@@ -21,7 +21,7 @@ def vote(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, comm
     steps = _steps(state, voter, ballot, commands)
     if not steps or too_late(state, voter, post, steps[-1].command):
         return
-    state.steps[post.id] = steps
+    state.keep_steps(post, steps)
     good = [step for step in steps if not step.problem]
     for place, step in enumerate(steps):
         if step.problem:

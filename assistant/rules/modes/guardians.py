@@ -53,7 +53,7 @@ class Guardians(Ordinary):
             return
         meant = [command for command in in_earnest(state, commands, state.living) if not is_idle(state, seat, command)]
         steps = [Step(command, problem=self._problem(state, seat, command)) for command in meant]
-        state.steps[post.id] = steps
+        state.keep_steps(post, steps)
         good = next((step.command for step in steps if not step.problem), None)
         if good and voting.too_late(state, seat, post, good):
             return
