@@ -14,6 +14,8 @@ from assistant.reading.seats.words import COMMON, MAX_WORDS, clause_of, starts_o
 
 MAX_TYPED_CHARACTERS = 200
 """Only this much of what follows "Vote:" is searched for a name."""
+_SLIP = 0.8
+"""The least nearness of a name that is only mistyped."""
 _CLEAR_LEAD = 0.08
 """How much nearer one spelling must be than the next."""
 
@@ -112,6 +114,11 @@ class Names:
         if found.seat and (others := self._meant_instead(typed, found.seat, votable)) is not None:
             return Match(candidates=(found.seat, *others) if others else (), how="two names")
         return found._replace(guess=True) if found.seat and self._ends_in_another(typed, found.seat) else found
+
+    def nearly_spells(self, typed: str, seat: Seat) -> bool:
+        """Whether the text is that name with a slip or two, which is the surest kind of guess."""
+        key = key_of(typed[:MAX_TYPED_CHARACTERS])
+        return any(spelling.nearness(key, name) >= _SLIP for name, whose in self._spellings if whose is seat)
 
     def _meant_instead(self, typed: str, seat: Seat, votable: Collection[Seat]) -> list[Seat] | None:
         """The others who are named, where a name only describes somebody else: "A's buddy B", "A defender B"."""

@@ -157,6 +157,8 @@ def _merged(strict: list[Command], finds: list[Command]) -> list[Command]:
     if not strict or not finds:
         return strict or finds
     last = strict[-1]
+    if last.kind == "vote":  # A player may be called "Undo" or "Skip".
+        finds = [find for find in finds if key_of(find.text) != key_of(last.name)]
     same = [place for place, find in enumerate(finds) if _is_same(last, find)]
     if same:
         find = finds[same[-1]]

@@ -120,7 +120,8 @@ def _step(state: State, voter: Seat, ballot: Ballot, command: Command) -> Step:
         return Step(command, problem=doubt_about(state, command))
     match = _meant(state, voter, ballot, command.name)
     problem = doubt_about(state, command) or problem_with(ballot, match)
-    if not problem and match.seat is voter and match.guess and match.how != WHOLE:
+    is_own_guess = match.seat is voter and match.guess and match.how != WHOLE
+    if not problem and is_own_guess and not state.names.nearly_spells(command.name, voter):
         problem = "names nobody clearly, and the nearest name is the voter's own"
     return Step(command, match, problem)
 

@@ -46,7 +46,7 @@ def test_a_loose_guess_that_lands_on_the_voter_is_flagged(voter):
     assert table.vote("the roo", "Pike").brief("vote", "target", "guess")[-1] == (voter, True)
 
 
-@pytest.mark.parametrize("typed", ["Kangaroo", "Kanga", "me", "Kangaroo obviously"])
+@pytest.mark.parametrize("typed", ["Kangaroo", "Kanga", "Kangraoo", "me", "Kangaroo obviously"])
 def test_a_plain_self_vote_still_counts(typed):
     table = Table(players=["Kangaroo", *NINE[:4]]).dawn().vote(typed, "Kangaroo")
     assert (table.brief("vote", "target"), table.log("flag")) == ([("Kangaroo",)], [])

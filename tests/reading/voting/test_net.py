@@ -163,6 +163,13 @@ def test_a_post_of_endless_words_for_voting_is_refused(times, doubts):
     assert [command.doubt for command in read_commands("Why vote? " * times)] == doubts
 
 
+@pytest.mark.parametrize("name", ["Undo", "Skip", "Abstain"])
+def test_a_vote_for_a_player_who_is_named_like_a_command_is_no_second_command(name):
+    table = Table(players=[name, *NINE[:4]]).dawn().vote(name, "Pike")
+    assert table.brief("vote", "target") == [(name,)]
+    assert not table.log("flag")
+
+
 WRAPS = ["{}", "<b>{}</b>", "<i>{}</i>", "<u>{}</u>", red("{}"), "<big>{}</big>", '<font face="serif">{}</font>']
 HIDING = [tiny("{}"), '<font color="snow">{}</font>']
 FRAMES = [*WRAPS, *HIDING, "<h3>{}</h3>", "**{}**", "[{}]", "[b]{}[/b]", "[b]{}"]
