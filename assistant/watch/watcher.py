@@ -49,9 +49,15 @@ class Watcher:
         for path in paths:
             self.add(path)
 
-    def add(self, path: str | Path) -> None:
+    def add(self, path: str | Path) -> Watched:
         """Watch one more game, from now on. One that is watched already is left as it is."""
-        self._watched(path)
+        key = Path(path).resolve()
+        with self._lock:
+            if key not in self._games:
+                self._games[key] = Watched(Path(path), self._settings, partial(self._between_pages, key))
+                if self._scheduler:
+                    self._schedule(self._games[key])
+            return self._games[key]
 
     def remove(self, path: str | Path) -> None:
         """Returns once nothing more is written for that game. A long reading is given up."""
@@ -65,16 +71,16 @@ class Watcher:
 
     def publish_with(self, path: str | Path, publish: Callable[[Polled], None] | None) -> None:
         """Have this called after each good reading of one game."""
-        watched = self._watched(path)
+        watched = self.add(path)
         watched.settings = watched.settings._replace(publish=publish)
 
     def poll(self, path: str | Path) -> Health:
         """Ask the forum now, and return when all that follows from it is done."""
-        return self._poll(self._watched(path), on_schedule=False)
+        return self._poll(self.add(path), on_schedule=False)
 
     def turn(self, path: str | Path) -> Health:
         """One turn of the schedule, which at night or after a failure may leave the forum alone."""
-        return self._poll(self._watched(path), on_schedule=True)
+        return self._poll(self.add(path), on_schedule=True)
 
     def health(self, path: str | Path) -> Health:
         watched = self._games.get(Path(path).resolve())
@@ -108,15 +114,6 @@ class Watcher:
         for watched in list(self._games.values()):
             watched.close()
         self._stopping = False
-
-    def _watched(self, path: str | Path) -> Watched:
-        key = Path(path).resolve()
-        with self._lock:
-            if key not in self._games:
-                self._games[key] = Watched(Path(path), self._settings, partial(self._between_pages, key))
-                if self._scheduler:
-                    self._schedule(self._games[key])
-            return self._games[key]
 
     def _schedule(self, watched: Watched) -> None:
         every, now = self._settings.every, datetime.now(UTC)

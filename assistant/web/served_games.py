@@ -11,7 +11,8 @@ from typing import NamedTuple
 from platformdirs import user_data_path
 
 from assistant.game.game import Game
-from assistant.game.loading.source import fingerprint, last_read, open_game
+from assistant.game.loading.changes import fingerprint, last_read
+from assistant.game.loading.source import open_game
 from assistant.game.manage.putting_away import is_archived, is_free
 from assistant.model.clock import Clock
 from assistant.model.errors import MafiamodError

@@ -61,10 +61,10 @@ class Transport:
 
     def follow(self, answer: Response, check: Callable[[str], None] = lambda url: None) -> Response:
         """The end of this answer's redirects. A form is never sent again, so its password goes nowhere else."""
-        start = without_sessions(answer.url)
-        for _ in range(MAX_REDIRECTS):
-            if answer.location is None:
-                return answer
+        start, left = without_sessions(answer.url), MAX_REDIRECTS
+        while answer.location is not None:
+            if not left:
+                raise Refusal(f"{start}: more than {MAX_REDIRECTS} redirects. Check the address. {SAVE_THE_PAGES}")
             target = join(answer.url, answer.location)
             if not target or not may_follow(answer.url, target):
                 raise Refusal(
@@ -72,10 +72,8 @@ class Transport:
                     "follow no link to another site or from https to http. If it has moved, give its new address."
                 )
             check(target)
-            answer = self.ask(target)
-        if answer.location is None:
-            return answer
-        raise Refusal(f"{start}: more than {MAX_REDIRECTS} redirects. Check the address. {SAVE_THE_PAGES}")
+            answer, left = self.ask(target), left - 1
+        return answer
 
     def _send(self, url: str, form: bytes | None) -> Response:
         with self.session.request(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from assistant.game.drafts.audit import Audit
 from assistant.infer.findings import NEVER, at
-from assistant.model.events import Eliminate, Event, Night
+from assistant.model.events import Event, day_end
 from assistant.model.seat import NO_ELIMINATION
 from assistant.rules.records import Move, News
 from assistant.rules.state import State
@@ -30,9 +30,7 @@ def day_ends(state: State) -> Iterator[Event]:
             last_vote = max([news.place.number, *late])
             posts = (post for post in state.moderator_posts if last_vote < post.number <= dawn.place.number)
             if post := next(posts, None):
-                keys = {**at(post), "day": news.day}
-                chosen = news.subject if news.subject is not NO_ELIMINATION else None
-                yield Eliminate(**keys, player=chosen.name) if chosen else Night(**keys)
+                yield day_end(news.subject, **at(post), day=news.day)
 
 
 def _votes_after(state: State, count: Audit) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 from assistant.forums import is_url, read_source
 from assistant.forums.sources.any_source import find_path
 from assistant.game.game import Game
-from assistant.game.loading.changes import fingerprint, is_live, last_read
+from assistant.game.loading.changes import is_live
 from assistant.gamefile.amend import locked
 from assistant.gamefile.load import load
 from assistant.model.atomic_write import clear_leftovers, leftovers
@@ -14,8 +14,6 @@ from assistant.model.clock import Clock
 from assistant.model.errors import StorageError, ThreadError
 from assistant.model.gamefile import GameFile
 from assistant.model.post import Progress, Thread
-
-__all__ = ["fingerprint", "last_read", "load_with_store", "open_game", "prepare_folder", "saved_game"]
 
 
 def open_game(

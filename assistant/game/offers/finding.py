@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from assistant.game.game import Game
 from assistant.game.loading.topics import TopicRecord, keep_message, pasted_messages, topic_records
-from assistant.game.offers.meanings import Answer, Interpreter, Meaning
+from assistant.game.offers.meanings import Interpreter, Meaning
 from assistant.game.references import find_player
 from assistant.game.rulings import nights
+from assistant.game.rulings.nights import Answer
 from assistant.model.errors import IllegalRuling, InputError
 from assistant.model.events import Ruling
 from assistant.model.parts import SIDE_KILL
@@ -17,6 +18,7 @@ from assistant.model.seat import Seat
 from assistant.reading.orders import ANY, KILL, Order, own_lines
 from assistant.render.night_story import action_words
 from assistant.rules.nights import choices
+from assistant.rules.nights.actions import is_same
 from assistant.rules.nights.sheet import Sheet, Slot
 from assistant.rules.records import News
 from assistant.store.database import digest
@@ -115,13 +117,9 @@ def paste(game: Game, text: str, sender: str | None) -> list[Offer]:
 def _compare(offer: Offer, sheet: Sheet) -> None:
     for choice in offer.choices:
         slot, action = choice.answer
-        if slot in sheet.answers and _facts(sheet.answers[slot]) == _facts(action):
+        if slot in sheet.answers and is_same(sheet.answers[slot], action):
             offer.entered = choice
     offer.differs = not offer.entered and offer.slot in sheet.answers
-
-
-def _facts(action: object) -> object:
-    return action and vars(action)
 
 
 class _Conversation:

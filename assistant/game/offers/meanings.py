@@ -4,6 +4,7 @@ import re
 from itertools import product
 from typing import NamedTuple
 
+from assistant.game.rulings.nights import Answer
 from assistant.model.commands import Match
 from assistant.model.errors import IllegalRuling
 from assistant.model.parts import SIDE_KILL
@@ -14,18 +15,11 @@ from assistant.model.text import listed
 from assistant.reading.orders import ANY, KILL, Order, OrderReader
 from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action
-from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.sheet import Option, Sheet, Slot
 from assistant.rules.state import State
 
 _BETWEEN_TARGETS = regex(r" (?:and|to|with|onto|&|->|→|<->) |, ", re.IGNORECASE)
 _MESSAGE = regex(r"""(?:[:"“]|\bsaying\b)[\s:"“]*(.+?)["”]?$""")
-
-
-class Answer(NamedTuple):
-    slot: Slot
-    action: Action | None
-    """None is a pass."""
 
 
 class Meaning(NamedTuple):
@@ -35,11 +29,6 @@ class Meaning(NamedTuple):
     problem: str = ""
     """Why there is none."""
     note: str = ""
-
-
-def powers_of(lineup: Lineup, seat: Seat) -> list[Ability]:
-    kill = lineup[seat].role.kill
-    return [*choices.own_powers(lineup, seat), *([kill] if kill else [])]
 
 
 def verbs_of(ability: Ability) -> set[str]:
@@ -53,7 +42,7 @@ def verbs_of(ability: Ability) -> set[str]:
 class Interpreter:
     def __init__(self, state: State, sheet: Sheet) -> None:
         self._state, self._sheet, self._lineup = state, sheet, sheet.lineup
-        powers = (ability for seat in self._lineup.living for ability in powers_of(self._lineup, seat))
+        powers = (ability for seat in self._lineup.living for ability in choices.powers_of(self._lineup, seat))
         self.reader = OrderReader(state.names, state.seats, {verb for each in powers for verb in verbs_of(each)})
 
     def options(self, order: Order, sender: Seat) -> list[Option]:
@@ -72,7 +61,7 @@ class Interpreter:
 
     def _fitting(self, seat: Seat | None, order: Order) -> list[Option]:
         assert seat
-        powers = [ability for ability in powers_of(self._lineup, seat) if not ability.by_day]
+        powers = [ability for ability in choices.powers_of(self._lineup, seat) if not ability.by_day]
         if order.verb == ANY:
             aimed = [each for each in powers if order.kind != "act" or bool(order.whom) == bool(each.part.targets)]
             fitting = [each for each in aimed if each.part is not SIDE_KILL] or aimed

@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 from assistant.game.game import Game
 from assistant.game.rulings.build import guard_night
@@ -23,8 +24,11 @@ from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.played import PlayedNight
 from assistant.rules.nights.sheet import Sheet, Slot, ability_called
 
-Answer = tuple[Slot, Action | None]
-"""With None for a pass."""
+
+class Answer(NamedTuple):
+    slot: Slot
+    action: Action | None
+    """None is a pass."""
 
 
 def night_of(game: Game, number: int | None = None) -> tuple[int, PlayedNight]:
@@ -163,13 +167,13 @@ def understand(game: Game, number: int, text: str, message: str = "") -> Answer:
     """An action in plain words."""
     sheet = _sheet(game, number)
     if loose(text).strip(".") in ("nokill", "nobodykills"):
-        return find_slot(game, number, "kill"), None
+        return Answer(find_slot(game, number, "kill"), None)
 
     def answer(sentence: Sentence) -> Answer:
         if sentence.is_pass(game):
-            return _passed(game, number, sentence), None
+            return Answer(_passed(game, number, sentence), None)
         action = action_in(game, sheet.lineup, sentence, message)
-        return sheet.slot_of(action.actor, action.ability), action
+        return Answer(sheet.slot_of(action.actor, action.ability), action)
 
     return first_meaning(text, answer)
 

@@ -39,6 +39,11 @@ class Action:
         return other is not self and not (self.is_(Modifier.PERSONAL) and other.is_side_kill)
 
 
+def is_same(one: Action | None, other: Action | None) -> bool:
+    """By what each does, since an action equals only itself. None is a pass."""
+    return (one and vars(one)) == (other and vars(other))
+
+
 class Verdict(NamedTuple):
     """The moderator's word. It sets off nothing, and stands unless the by-hand action that it is about is blocked."""
 

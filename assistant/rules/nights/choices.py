@@ -22,10 +22,13 @@ def vengeance(lineup: Lineup, seat: Seat) -> Ability | None:
     return next((ability for ability in vengeful if ability.limits.allow(lineup.number)), None)
 
 
-def usable(lineup: Lineup, seat: Seat) -> list[Ability]:
+def powers_of(lineup: Lineup, seat: Seat) -> list[Ability]:
     """With the side's kill last."""
-    powers = (*own_powers(lineup, seat), lineup[seat].role.kill)
-    return [ability for ability in powers if ability and not why_not_now(lineup, seat, ability)]
+    return [ability for ability in (*own_powers(lineup, seat), lineup[seat].role.kill) if ability]
+
+
+def usable(lineup: Lineup, seat: Seat) -> list[Ability]:
+    return [ability for ability in powers_of(lineup, seat) if not why_not_now(lineup, seat, ability)]
 
 
 def why_not_now(lineup: Lineup, seat: Seat, ability: Ability) -> str:

@@ -27,6 +27,8 @@ from assistant.web.desk.showing import PAGES, find
 from assistant.web.desk.todo import is_sealed
 from assistant.web.served_games import ServedGame
 
+_SECRET_CHANGES = ("roles", "put-back", "add-topic", "remove-topic", "paste")
+"""Why one is refused may tell a role."""
 _NEVER_KEPT = ("csrf", "password", "url")
 
 routes = Blueprint("change", __name__)
@@ -126,10 +128,11 @@ def _report(change: amending.Change, verb: str) -> list[str]:
 def _refusal(served_game: ServedGame, action: str, error: MafiamodError) -> Feedback:
     game, trouble = served_game.look()
     words = Advice.of(error)
-    telling = (action in ACTIONS and ACTIONS[action].secret) or action in ("roles", "put-back") or trouble is not None
+    telling = (action in ACTIONS and ACTIONS[action].secret) or action in _SECRET_CHANGES or trouble is not None
     telling |= action == "undo" and words.cure is Cure.TAKE_BACK  # It quotes other rulings.
     telling |= isinstance(error, IllegalRuling) and game is not None and is_sealed(game)
-    notice = Feedback(words, True, action=action, typed=_typed(), overridable=words.cure is Cure.OVERRIDE)
+    form = "action" if action == "paste" else action  # A message is pasted into the night's form.
+    notice = Feedback(words, True, action=form, typed=_typed(), overridable=words.cure is Cure.OVERRIDE)
     if telling and not isinstance(error, Stale):
         return replace(notice, words="That was refused, and nothing was changed.", secret=[words])
     return notice

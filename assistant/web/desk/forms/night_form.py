@@ -14,7 +14,7 @@ from assistant.model.roles import Effect
 from assistant.model.seat import Seat
 from assistant.render import night_story
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Action, is_same
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.sheet import Option, Sheet, Slot
 from assistant.web.desk.context import Form, Stale, desk_context
@@ -115,8 +115,8 @@ def _chosen(game: Game, sheet: Sheet, form: Form) -> dict[Slot, Action]:
     for slot in sheet.slots:
         fields = slot_fields(sheet, slot)
         if form.get(f"{fields.key}.target") and fields.options:
-            action, standing = _action(game, sheet.lineup, fields, form), sheet.answers.get(slot)
-            if standing is None or vars(action) != vars(standing):
+            action = _action(game, sheet.lineup, fields, form)
+            if not is_same(action, sheet.answers.get(slot)):
                 chosen[slot] = action
     return chosen
 

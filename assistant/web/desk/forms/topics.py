@@ -1,57 +1,31 @@
 """The desk's forms for private topics and pasted messages. What they say back is shown only with the secrets."""
 
 from collections.abc import Callable
-from functools import wraps
 
 from assistant.game.game import Game
 from assistant.game.loading.topics import TopicRecord, topic_records
 from assistant.game.manage import topics
 from assistant.game.offers import finding
 from assistant.gamefile.load import load
-from assistant.model.errors import MafiamodError
 from assistant.model.text import counted
 from assistant.rules.private_topics import SeatedTopic, private_topics
 from assistant.rules.roster import Roster
 from assistant.web.desk.context import Feedback, Form, Stale, desk_context, still_there
-from assistant.web.desk.cures import in_desk_words
 from assistant.web.served_games import ServedGame
 
-Change = Callable[[ServedGame, Form], Feedback]
-
 MESSAGE, SENDER = "pasted.text", "pasted.sender"
-
-
-def _in_private(action: str) -> Callable[[Change], Change]:
-    """`action` names the form that is filled again after a refusal."""
-
-    def wrap(change: Change) -> Change:
-        @wraps(change)
-        def tried(served_game: ServedGame, form: Form) -> Feedback:
-            try:
-                return change(served_game, form)
-            except Stale:
-                raise
-            except MafiamodError as error:
-                words, typed = "That was refused, and nothing was changed.", dict(form, csrf="")
-                return Feedback(words, True, secret=[in_desk_words(error)], action=action, typed=typed)
-
-        return tried
-
-    return wrap
 
 
 def topic_id(topic: SeatedTopic) -> str:
     return desk_context().digest(f"topic {topic.url}")
 
 
-@_in_private("add-topic")
 def _add(served_game: ServedGame, form: Form) -> Feedback:
     players = [key.removeprefix("member ") for key in form if key.startswith("member ")]
     topics.add_topic(served_game.path, form["link"], form.get("side"), players, form.get("name", ""))
     return _read(served_game, form, "The private topic is added.")
 
 
-@_in_private("remove-topic")
 def _remove(served_game: ServedGame, form: Form) -> Feedback:
     with desk_context().ruling:
         file = load(served_game.path)
@@ -67,7 +41,6 @@ def _read(served_game: ServedGame, form: Form, done: str = "Their list says how 
     return Feedback(done if is_done else f"{done} The reading goes on behind this page.")
 
 
-@_in_private("action")
 def _paste(served_game: ServedGame, form: Form) -> Feedback:
     """It is sent with the night's form, whose unsaved choices it keeps."""
     game = served_game.look().game
@@ -87,5 +60,10 @@ def _listed(game: Game) -> list[tuple[SeatedTopic, TopicRecord | None]]:
     return [(topic, records.get(topic.url)) for topic in private_topics(game.file, game.state.roster)]
 
 
-CHANGES: dict[str, Change] = {"add-topic": _add, "remove-topic": _remove, "read-topics": _read, "paste": _paste}
+CHANGES: dict[str, Callable[[ServedGame, Form], Feedback]] = {
+    "add-topic": _add,
+    "remove-topic": _remove,
+    "read-topics": _read,
+    "paste": _paste,
+}
 HELPERS = {"inbox": finding.inbox, "listed_topics": _listed, "topic_id": topic_id, "sides_in": topics.sides_in}
