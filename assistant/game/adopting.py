@@ -1,6 +1,7 @@
 """A game from its thread alone: for a count with no game file, or to write that file."""
 
-from collections.abc import Mapping, Sequence
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import TypedDict, Unpack
 from assistant.forums import is_url, read_source
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.counts import change_view
+from assistant.game.drafts.first_post import words_of_its_own
 from assistant.game.drafts.seatless import counted_without_a_seat
 from assistant.game.game import Game
 from assistant.game.journal import start_afresh
@@ -95,7 +97,7 @@ def work_out(
     state.file = file
     heading = "\n".join([_HEADING, *(f"UNSURE: {doubt}" for doubt in doubts)])
     text = dumps(file, findings.comments() | {"": heading})
-    return Adoption(game, [*_assumed(state), *learnt], doubts, findings.missing, text)
+    return Adoption(game, [*_assumed(state), *learnt, *_left_behind(game)], doubts, findings.missing, text)
 
 
 def _refuse_a_player(name: str, state: State) -> None:
@@ -146,3 +148,16 @@ def _assumed(state: State) -> list[str]:
         *([f"Out: {listed(out)}."] if out else []),
         f"{phase}{since}.",
     ]
+
+
+def _left_behind(game: Game) -> Iterator[str]:
+    """What a game that was run with our drafts had, and its thread does not hand over."""
+    state = game.state
+    if state.over or game.path is _UNSAVED:
+        return
+    if state.resolves_nights and not state.roles_known:
+        yield "Its nights are worked out once you have given every player's role."
+    if own := words_of_its_own(game):
+        lines, start = counted(len(own), "line"), textwrap.shorten(own[0], 60, placeholder="...")
+        lack = f'A new draft of the opening post would lack {lines} of the posted one, from "{start}".'
+        yield f"{lack} Add them as sections of your own before you paste over it."

@@ -41,6 +41,10 @@ class Setup(Table):
     deals: tuple[Deal, ...] = Field(default=(), max_length=MAX_DEALS)
     """Once loaded, each is filled up to the number of players."""
 
+    @property
+    def credited_title(self) -> str:
+        return (f"{self.title}, by {self.designer}" if self.designer else self.title)[:MAX_NAME]
+
 
 def shipped_name(typed: str) -> str | None:
     plain = loose(typed.replace("&", "and")).removeprefix("the").removesuffix("ofthefortress")
@@ -67,8 +71,7 @@ def with_setup(file: GameFile, setup: Setup) -> GameFile:
     rules = setup.rules.model_copy(update={key: getattr(file.rules, key) for key in file.rules.model_fields_set})
     own = RoleBook(file.roles)
     roles = (*file.roles, *(role for role in setup.roles if not own.own(role.name)))
-    title = f"{setup.title}, by {setup.designer}" if setup.designer else setup.title
-    copy = {"rules": rules, "roles": roles, "deals": setup.deals, "setup_title": title[:MAX_NAME]}
+    copy = {"rules": rules, "roles": roles, "deals": setup.deals, "setup_title": setup.credited_title}
     return file.model_copy(update=copy)
 
 

@@ -22,6 +22,7 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.gamefile import MAX_PLAYERS, Player
 from assistant.model.house_rules import Rules
 from assistant.model.post import Post, Thread
+from assistant.model.roles import Side
 from assistant.model.seat import Seat
 from assistant.model.text import counted, listed, same_key
 from assistant.rules.modes import mode_of
@@ -58,8 +59,11 @@ def guess(
     renamed = join_renamed(people)
     deals = deals_of(setup)
     seating = Seating(people, len(deals[0].roles) if deals else None)
-    if setup == "wheel" and not is_given and len(seating.chairs) != len(deals[0].roles):
-        setup, setup_why = "standard", "The opening post speaks of a wheel, but ours has nine seats."
+    if deals and not (is_given or mode_of(setup).has_fortress) and len(seating.chairs) != len(deals[0].roles):
+        setup, setup_why = (
+            "standard",
+            f"The opening post speaks of a {setup}, but ours has {len(deals[0].roles)} seats.",
+        )
     _check_seats(seating, setup)
 
     findings = Findings({"setup": setup, "moderators": tuple(hosts)})
@@ -75,7 +79,20 @@ def guess(
     state = _without_illegal(findings, posts)
     findings.doubts += [] if findings.missing else doubts_about(course, state)
     richer = with_roles(findings, posts, people.notices, state)
-    return richer, state if richer is findings else replay(richer.file(), posts)
+    lost_winner = _drop_unknown_winner(richer)
+    return richer, state if richer is findings and not lost_winner else replay(richer.file(), posts)
+
+
+def _drop_unknown_winner(findings: Findings) -> bool:
+    """A game file can name a side of the game's own only if a player has it."""
+    sides = {player.side for player, _ in findings.players}
+    for found in findings.events:
+        side = found.event.side if isinstance(found.event, events.Win) else None
+        if side and not Side(side).is_usual and side not in sides:
+            findings.events.remove(found)
+            findings.doubts.append(Advice(f'The winner is the side "{side}", which no player is given.', Cure.WIN))
+            return True
+    return False
 
 
 def _given_moderators(activity: Participation, names: Sequence[str]) -> dict[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from assistant.gamefile.setups import SHIPPED, shipped
 from assistant.infer.findings import Findings
 from assistant.infer.posts.moderator_posts import ModeratorPost, lines_of
 from assistant.model.house_rules import RULES, Rules
@@ -18,7 +19,17 @@ from assistant.rules.modes import mode_of
 _OPENING_POSTS = 3
 _SIGNUP_POSTS = 200
 _GUARDIANS_DRAFTS = ("signups", "locations", "minigame", "minigame-majority", "award")
-_SWITCHES: dict[str, tuple[str, bool]] = {
+_HOSTED = ("This setup is closed:", "This setup is open.", "One of these deals was rolled")
+_SWITCHES: dict[str, tuple[str, bool | str]] = {
+    "This setup is open.": ("open_setup", True),
+    "The town is not told which.": ("group_knows_deal", True),
+    "The game starts with a Night 0.": ("night_zero", "full"),
+    "The game starts with a Night 0, in which nobody can kill.": ("night_zero", "no kills"),
+    "may talk in it at any time": ("daytalk", True),
+    "kill may not use a power in that night": ("role_and_kill", False),
+    "If nobody is left alive, the town wins": ("when_nobody_lives", "town"),
+    "If nobody is left alive, the mafia win": ("when_nobody_lives", "mafia"),
+    "You learn whether they read as mafia": ("cop_finds_only_mafia", True),
     "A Rolecop or Roleblocker may not": ("role_and_kill", False),
     "each other, the Jailkeeper prevails": ("roleblocker_beats_jailkeeper", False),
     "Another player's protection prevents": ("protection_stops_other_deaths", True),
@@ -40,10 +51,11 @@ def find_setup(thread: Thread, moderators: Sequence[str]) -> tuple[str, str]:
             return "guardians", f"Post {post.number} is one of our drafts for Guardians of the Fortress."
     opening = [post for post in thread.posts[:_OPENING_POSTS] if post.author == thread.posts[0].author]
     lines = [thread.title or "", *(line for post in opening for line in lines_of(post))]
-    # Our own opening post says it in a heading, whatever the game is called.
-    lines = [line for line in lines if re.fullmatch(r"The setup(?:: .*)?", line)][:1] * any(
-        read_markers(post.last_html) for post in opening
-    ) or lines
+    heading = next((index for index, line in enumerate(lines) if re.fullmatch(r"The setup(?:: .*)?", line)), None)
+    if heading is not None and any(read_markers(post.last_html) for post in opening):
+        if hosted := _hosted_setup(lines[heading], "".join(lines[heading + 1 : heading + 2])):
+            return hosted, "Our opening post gives it."
+        lines = [lines[heading]]  # It says the setup, whatever the game is called.
     text = " ".join(lines)
     if re.search(r"(?i)guardians of the fortress", text) or all(
         re.search(rf"\b{word}\b", text) for word in ("Gate", "Wall", "Keep", "(?i:guard|sign ?up)")
@@ -62,6 +74,11 @@ def find_setup(thread: Thread, moderators: Sequence[str]) -> tuple[str, str]:
     if len(signups) > 3 and len(set(signups.values())) > 1:
         return "guardians", "Players sign up for the Gate, the Wall and the Keep."
     return "standard", "The opening post describes no other setup."
+
+
+def _hosted_setup(heading: str, first_line: str) -> str | None:
+    named = next((name for name in SHIPPED if heading == f"The setup: {shipped(name).credited_title}"), None)
+    return named or ("custom" if first_line.startswith(_HOSTED) else None)
 
 
 def read_settings(findings: Findings, thread: Thread, notices: Sequence[ModeratorPost], given: Rules) -> None:
@@ -89,6 +106,8 @@ def _our_rules(lines: list[str], setup: str) -> dict[str, Any]:
     talk = re.search(r"may talk in private at (any time|night)", text)
     if talk and (talk[1] == "night") == mode_of(setup).has_fortress:
         rules["daytalk"] = talk[1] != "night"
+    if setup in SHIPPED:
+        rules.pop("open_setup", None)
     for key, setting in RULES.items():
         with suppress(ValueError):  # The moderator has reworded it.
             if (said := setting.said_in(text)) is not None:

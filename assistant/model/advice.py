@@ -41,6 +41,8 @@ class Cure(Enum):
     NAME_PLAYERS = 'Name each player with --player "NAME".'
     NAME_EACH_ONCE = "Check --moderator and --player."
     ROLES = "Give it in the game file or at the desk."
+    LIST_ROLES = "Give their list with `mafiamod set GAME --roles LIST`."
+    OWN_SIDES = "If so, run `mafiamod set GAME own_sides partners`; if not, `mafiamod set GAME own_sides strangers`."
     SIDES = 'Name it in the role, as in "Town Roleblocker", or give the player a side such as side = "mafia".'
     NEW_GAME = "To make a game, use `mafiamod new`."
     POSTS_FILE = "Write it again with `mafiamod posts`."

@@ -13,6 +13,7 @@ NightZero = Literal["none", "free result", "no kills", "full"]
 Weekends = Literal["count", "count half", "do not count"]
 MOST_VOTES = 9
 Ties = Literal["moderator", "first", "last", "lot", "no elimination"]
+OwnSides = Literal["not said", "partners", "strangers"]
 LastWinner = Literal["draw", "town", "mafia"]
 
 
@@ -170,6 +171,12 @@ class Rules(Table):
     group_knows_traitor: bool = setting(False, "A group is told who its Traitor is", fold=NIGHT)
     traitor_dies_with_group: bool = setting(True, "A Traitor dies with the last of the group", fold=NIGHT)
     group_knows_deal: bool = setting(False, "A group is told which power roles were dealt", fold=NIGHT)
+    own_sides: Annotated[OwnSides, one_of(get_args(OwnSides))] = setting(
+        "not said",
+        "Players who share a side of your own, such as a cult",
+        fold=NIGHT,
+        choices={"not said": "Not said yet", "partners": "Are told of each other", "strangers": "Are not told"},
+    )
     when_nobody_lives: Annotated[LastWinner, one_of(get_args(LastWinner))] = setting(
         "draw",
         "If nobody is left",

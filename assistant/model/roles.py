@@ -175,6 +175,8 @@ class Ability:
     enables: Part | None = None
     which: str = ""
     """Tells two neighborhoods or masonries apart: the "b" of "Neighbor B"."""
+    lacks_list: bool = False
+    """It is a Jack of All Trades, and by hand only because its parts are not listed."""
 
     @property
     def name(self) -> str:

@@ -118,9 +118,14 @@ def is_composed(file: GameFile) -> bool:
     return file.setup not in ("standard", "wheel", "guardians")
 
 
+def knows_own_side(state: State, seat: Seat) -> bool:
+    side = seat.side
+    return side is not None and (side.is_group or (not side.is_usual and state.rules.own_sides == "partners"))
+
+
 def partners_of(state: State, seat: Seat) -> list[Seat]:
     """Those whom a player is told of. A Traitor knows the group, and as a rule nobody knows a Traitor."""
-    group = [other for other in state.seats if other.side == seat.side] if seat.side and seat.side.is_group else []
+    group = [other for other in state.seats if other.side == seat.side] if knows_own_side(state, seat) else []
     known = [other for other in group if state.rules.group_knows_traitor or not state.roster.roles[other].traitor]
     return [other for other in known if other is not seat]
 

@@ -181,5 +181,10 @@ def _show_story(game: Game, resolution: Resolution) -> None:
             show(f"To accept the usual order: {command_line(game, 'outcome', 'usual', name)}")
         else:
             show(f"Say what {name} did: {command_line(game, 'outcome', 'EFFECT', '--by', name)}")
+            if question.actions[0].ability.lacks_list:
+                example = command_line(
+                    game, "set", "--roles", f"{name}: {question.actions[0].actor.role} (Cop, Doctor)"
+                )
+                show(f"Or undo the action, list this JOAT's powers, and enter it again. As in: {example}")
     if not all(question.is_loop for question in resolution.questions):
         show("EFFECT is death, protection, block, nothing, or with --text a result or a message.")

@@ -16,7 +16,7 @@ def takes_hints(handler: Handler) -> Handler:
     options = [
         click.option("--moderator", "moderators", multiple=True, metavar="NAME", help="A forum name; repeat for more."),
         click.option("--player", "players", multiple=True, metavar="NAME", help="A forum name; repeat for each seat."),
-        click.option("--setup", metavar="standard|guardians|wheel"),
+        click.option("--setup", metavar="NAME", help="standard, custom, or a setup that ships, such as newd3."),
     ]
     for option in reversed(options):
         handler = option(handler)
@@ -48,6 +48,9 @@ def adopt(source: str, out: Path, **hints: Any) -> None:
     show("\n".join(disagreements(audits(adoption.game.state))))
     say_doubts(adoption)
     show(f"\nNext: {command_line(adoption.game, 'status')}")
+    state = adoption.game.state
+    if state.resolves_nights and not (state.roles_known or state.over):
+        show(f"To give the roles: {command_line(adoption.game, 'set', '--roles', 'LIST')}")
 
 
 def say_doubts(adoption: "Adoption") -> None:

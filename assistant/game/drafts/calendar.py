@@ -42,4 +42,7 @@ def _is_told(state: State, marker: Marker) -> bool:
     since = [each.marker for each in state.pasted if each.place.number >= (state.deadline.set_at or 0)]
     if [each.label for each in since if each.kind == "deadline"][-1:] == [marker.label]:
         return True
-    return state.deadline.set_for_now and any(each.kind in _SHOW_THE_DEADLINE for each in since)
+    showing = [each.place.number for each in state.pasted if each.marker.kind in _SHOW_THE_DEADLINE]
+    if state.deadline.set_for_now:
+        return any(number >= (state.deadline.set_at or 0) for number in showing)
+    return state.deadline.set_at in showing  # It was read from that very draft, as when a game is taken over.

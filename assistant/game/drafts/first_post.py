@@ -11,10 +11,12 @@ from assistant.game.game import Game
 from assistant.gamefile.setups import shipped
 from assistant.model.gamefile import GameFile
 from assistant.model.marker import Marker
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.remembering import remembered
 from assistant.model.sections import OURS
 from assistant.model.text import listed
+from assistant.reading.html.markup import plain_lines
 from assistant.reading.roles.book import RoleBook
 from assistant.render.first_post import HistoryView, history_view, told_view
 from assistant.render.setups import setup_view
@@ -25,6 +27,7 @@ from assistant.rules.modes import mode_of
 
 _PARTS = ("the players", "the links to the days", "the rules")
 """An edition has a digest of each, so that what has changed can be said."""
+_PLAYERS = regex(r"(?:Living players|Players) \(\d+\)")
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,25 @@ def outdated(game: Game) -> Outdated | None:
     post = next(posts, None)
     shared = any(post and each.place.post is post and each not in copies for each in game.state.pasted)
     return Outdated(post, parts, shared) if parts else None
+
+
+def words_of_its_own(game: Game) -> list[str]:
+    """The lines of the posted copy that a new draft would lack, but for the lists that follow the game."""
+    post = next((each.place.post for each in game.state.pasted if each.marker.kind == "opening"), None)
+    if post is None:
+        return []
+    from assistant.render.templating.preview import preview
+
+    lines = plain_lines(post.last_html)
+    end = next((n for n, line in enumerate(lines) if (mark := Marker.parse(line)) and mark.kind == "opening"), 0)
+    lists = next((n for n, line in enumerate(lines) if _PLAYERS.fullmatch(line)), end)
+    after_lists = next((n for n in range(lists, end) if lines[n].startswith(OURS["setup"])), end)
+    ours = _letters("".join(plain_lines(preview(opening(game).text, game.dialect))))
+    return [line for line in lines[:lists] + lines[after_lists:end] if _letters(line) not in ours]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.casefold()))
 
 
 @remembered

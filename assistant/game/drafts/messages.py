@@ -19,6 +19,7 @@ from assistant.render.secret import (
     NoticeView,
     SeatView,
     is_by_day,
+    knows_own_side,
     missing_from_night,
     notice_view,
     notices_of,
@@ -159,12 +160,13 @@ def _missing_from_role(game: Game, seat: Seat) -> str:
     """A group's message needs everybody's side, and a Mason's every role: anyone without may be a partner."""
     seats = game.state.seats
     in_topic = game.state.resolves_nights and Effect.TOPIC in game.state.lineup[seat].effects
-    needed = seats if in_topic or (seat.side and seat.side.is_group) else [seat]
+    needed = seats if in_topic or knows_own_side(game.state, seat) else [seat]
     if roleless := [other.name for other in needed if not other.role and (in_topic or other.side in (None, seat.side))]:
         return Advice(f"A role message waits for the role of {listed(roleless)}.", Cure.ROLES)
     if sideless := [other.name for other in needed if not other.side]:
         return Advice(f"A role message waits for the side of {listed(sideless)}, which is never guessed.", Cure.SIDES)
-    if seat.side and not seat.side.is_usual and sum(s.side == seat.side for s in seats) > 1:
-        cure = "Write their role messages yourself, and note their confirmations."
-        return f'It is not known whether the players of the side "{seat.side}" know each other. {cure}'
+    shares_own_side = seat.side and not seat.side.is_usual and sum(s.side == seat.side for s in seats) > 1
+    if shares_own_side and game.state.rules.own_sides == "not said":
+        fact = f'Role messages wait for your word: do the players of the side "{seat.side}" know each other?'
+        return Advice(fact, Cure.OWN_SIDES)
     return ""

@@ -55,7 +55,7 @@ def settings_for(file: GameFile) -> dict[str, Setting]:
     mode = mode_of(file.setup)
     if mode.resolves_nights:
         return dict(SETTINGS)
-    by_hand = () if mode.has_fortress else ("night_zero",)
+    by_hand = () if mode.has_fortress else ("night_zero", "own_sides")
     return {name: each for name, each in SETTINGS.items() if each.fold != NIGHT or name in by_hand}
 
 
@@ -136,7 +136,8 @@ def set_roles(
     with amending(path) as amendment:
         before = amendment.file
         if hosted and before.setup not in ("standard", "custom"):
-            raise InputError(f"Only a standard game can become a custom one, and this is a {before.setup} game.")
+            fact = f"Only a standard game can become a custom one, and this is a {before.setup} game."
+            raise InputError(Advice(f"{fact} It needs only the players' roles.", Cure.LIST_ROLES))
         wanted = [_role_keys(*each) for each in zip(before.players, roles, sides, strict=False)]
         parts = split(amendment.text.rstrip("\n") + "\n")
         if sum(part.table[0] == "players" and part.key == "name" for part in parts) != len(roles):

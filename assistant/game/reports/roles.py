@@ -83,8 +83,14 @@ def _notes(role: Role) -> Iterator[str]:
         yield 'It names no one side, and a side is never guessed. Add one, as in "Town Cop" or "Mafia Roleblocker".'
     elif not role.side.is_usual:
         yield f'The side "{role.side}" is your own: tell its players how they win, and name the winner yourself.'
-    if role.unknown:
-        unknown = listed(f'"{word}"' for word in role.unknown)
+    joat = [word for ability in role.abilities if ability.lacks_list for word in ability.unknown]
+    if joat:
+        yield (
+            'List its powers in brackets, as in "Town JOAT (Cop, Doctor, Vigilante)": each then has one shot, and is '
+            "worked out. With no list it is by hand: whenever it is used, you say what it did."
+        )
+    if words := [word for word in role.unknown if word not in joat]:
+        unknown = listed(f'"{word}"' for word in words)
         yield f"Not known: {unknown}. Add its rules to the role message; whenever it is used, you say what it did."
     if mended and role.unknown:
         yield f'Did you mean "{mended}"?'

@@ -30,6 +30,9 @@ def read_footers(findings: Findings, notices: Sequence[ModeratorPost]) -> None:
                 findings.add(events.Note(**at(notice.post), text=note), f"The notes under post {notice.number}.")
             if marker.kind in ("dawn", "elimination", "dusk", "locations"):
                 deadline, unread = "", []
+            if marker.kind == "deadline" and ((moment := _in_last_line(marker.subject)) or marker.subject == "paused"):
+                deadline, unread = "", []
+                findings.add(events.Deadline(**at(notice.post), at=moment), quoting(notice.post, str(marker)))
             found = next(filter(None, map(_DEADLINE.match, lines[:start])), None)
             if found and found[0] != deadline:
                 deadline, moment = found[0], _moment(found["when"], found["zone"]) if found["when"] else None
@@ -39,6 +42,13 @@ def read_footers(findings: Findings, notices: Sequence[ModeratorPost]) -> None:
     findings.doubts += [
         Advice(f"{words}, which could be in more than one time zone.", Cure.DEADLINE) for words in unread
     ]
+
+
+def _in_last_line(when: str) -> datetime | None:
+    try:
+        return datetime.strptime(when, "%Y-%m-%d %H:%M UTC").replace(tzinfo=UTC)
+    except ValueError:
+        return None
 
 
 @lru_cache(maxsize=64)

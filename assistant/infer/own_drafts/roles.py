@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from assistant.gamefile.problems import Problem
+from assistant.gamefile.role_checks import with_checked_roles
 from assistant.gamefile.setups import deals_of
 from assistant.infer.findings import Findings, Found, quoting
 from assistant.infer.posts.moderator_posts import ModeratorPost
@@ -13,6 +15,7 @@ from assistant.model.fields import MAX_NAME
 from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.seat import Seat
+from assistant.reading.roles.reader import side_in
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 
@@ -20,6 +23,7 @@ _FLIPS = (
     regex(r"(.+) (?:is eliminated|died in the night|has died)\. Role: (.+)\."),
     regex(r"Role of (.+): (.+)"),
 )
+_WITH_SIDE = regex(r"(.+) \(([^()A-Z]+)\)")
 _PLAY = ("phase", "vote", "unvote", "signup", "majority", "flip", "replace", "win")
 
 Roles = dict[int, tuple[str, ModeratorPost]]
@@ -32,9 +36,26 @@ def with_roles(findings: Findings, posts: Sequence[Post], notices: Sequence[Mode
     for roles, nights in ((flipped | revealed, actions), (flipped | revealed, []), (flipped, [])):
         if roles and _fit(findings.keys["setup"], [role for role, _ in roles.values()]):
             richer = _written(findings, roles, nights)
-            if _play(replay(richer.file(), posts)) == _play(state):
+            if _is_legal(richer) and _play(replay(richer.file(), posts)) == _play(state):
                 return richer
     return findings
+
+
+def _is_legal(findings: Findings) -> bool:
+    """A moderator may have reworded a role, so that it names no side."""
+    try:
+        with_checked_roles(findings.file())
+    except Problem:
+        return False
+    return True
+
+
+def _role_and_side(flipped: str) -> dict[str, str]:
+    """A flip adds the side in brackets where the role's name does not spell it out."""
+    said = _WITH_SIDE.fullmatch(flipped)
+    if not said or side_in(said[1]) not in (None, said[2]):
+        return {"role": flipped}
+    return {"role": said[1]} if side_in(said[1]) else {"role": said[1], "side": said[2]}
 
 
 def _flipped(notices: Sequence[ModeratorPost], state: State) -> Roles:
@@ -87,7 +108,8 @@ def _written(findings: Findings, roles: Roles, actions: list[Found]) -> Findings
     players = list(findings.players)
     for index, (role, notice) in roles.items():
         player, why = players[index]
-        players[index] = player.model_copy(update={"role": role}), f"{why} Post {notice.number} gives the role."
+        keys = _role_and_side(role) if findings.keys["setup"] == "custom" else {"role": role}
+        players[index] = player.model_copy(update=keys), f"{why} Post {notice.number} gives the role."
     dawns = {found.event.post for found in findings.events if isinstance(found.event, events.Day)}
     # With the actions, the rules work out the nights' deaths by themselves.
     kept = [

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterator
 from assistant.infer.posts.statements import Statement
 from assistant.model.marker import Marker
 from assistant.model.patterns import regex
-from assistant.model.seat import Seat, TownOrMafia
+from assistant.model.seat import Seat
+from assistant.reading.roles.reader import side_called
 from assistant.reading.seats.names import Names
 
 _NIGHT_DEATH = regex(r"(.+) died in the night\.(?: Role: .*)?")
 _REPLACES = regex(r" replaces (.+)\. The seat keeps .*")
-_SIDE = regex(r"(?:The winner is|The (?:Gate|Wall|Keep) goes to) the (town|mafia)\.")
+_SIDE = regex(r"(?:The winner is|The (?:Gate|Wall|Keep) goes to) (?:the )?(.{1,100})\.")
 
 
 def split_drafts(lines: list[str]) -> Iterator[tuple[Marker | None, list[str]]]:
@@ -32,10 +33,10 @@ def replaced_in(lines: list[str]) -> list[str]:
     return [found[1] for draft in drafts for line in draft if (found := _REPLACES.search(line))]
 
 
-def side_in(lines: list[str]) -> TownOrMafia | None:
+def side_in(lines: list[str]) -> str | None:
     """The winner that a draft names first."""
     found = next(filter(None, map(_SIDE.fullmatch, lines)), None)
-    return None if not found else "town" if found[1] == "town" else "mafia"
+    return str(side_called(found[1])) if found else None
 
 
 def draft_statements(

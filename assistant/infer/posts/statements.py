@@ -26,7 +26,7 @@ class Statement(NamedTuple):
     """Who died or was replaced. None for a replaced player whose name is not known."""
     by: Seat | str = ""
     """The replacement: as typed, where the name is not known."""
-    side: TownOrMafia | None = None
+    side: str | None = None
     sure: bool = False
     """It is the word of one of our own drafts."""
 

@@ -28,6 +28,7 @@ class _Piece:
     enables: Part | None = None
     which: str = ""
     of_joat: bool = False
+    lacks_list: bool = False
     start: int = 0
 
     def can_take(self, modifier: Term) -> bool:
@@ -55,7 +56,7 @@ class _Piece:
             limits = replace(limits, shots=1, modifiers=limits.modifiers | {Modifier.X_SHOT})
         words = " ".join(self.words)
         called = words if self.unknown else "Seer" if proper_name(words) == "Seer" else ""
-        return Ability(self.part, limits, called, tuple(self.unknown), self.enables, self.which)
+        return Ability(self.part, limits, called, tuple(self.unknown), self.enables, self.which, self.lacks_list)
 
 
 def abilities_in(terms: list[Term], *, own_kill: bool) -> tuple[tuple[Ability, ...], Limits]:
@@ -259,7 +260,7 @@ class _TermReader:
         if not listed:  # Its shots may be of each trade, so they limit nothing.
             self.pending = [modifier for modifier in modifiers if modifier.limits.shots is None]
             words = [modifier.text for modifier in modifiers if modifier not in self.pending] + [term.text]
-            self._add(_Piece(HOME_MADE, words, unknown=words.copy()))
+            self._add(_Piece(HOME_MADE, words, unknown=words.copy(), lacks_list=True))
             self.bare_joat = term.text
         for piece in listed:
             piece.of_joat = True

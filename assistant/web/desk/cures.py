@@ -44,6 +44,8 @@ CURES = {
     Cure.NAME_PLAYERS: DeskCure("Name each player under “Help it along”.", "adopt#help"),
     Cure.NAME_EACH_ONCE: DeskCure("Check the names under “Help it along”."),
     Cure.ROLES: DeskCure("Give the roles.", "private#roles", secret=True),
+    Cure.LIST_ROLES: DeskCure("Paste their list on the Private page.", "private#paste-roles", secret=True),
+    Cure.OWN_SIDES: DeskCure("Say whether they do, under Settings and “Night rulings”.", "settings#own_sides"),
     Cure.SIDES: DeskCure("Give the sides.", "private#roles", secret=True),
     Cure.NEW_GAME: DeskCure("Put it back, if it was moved."),
     Cure.POSTS_FILE: DeskCure("Give the thread’s link instead.", "settings#thread"),

@@ -6,6 +6,7 @@ from assistant.game.drafts.agenda import due
 from assistant.game.loading.source import open_game
 from assistant.game.manage.settings import set_roles
 from assistant.game.reports.export import for_players
+from assistant.gamefile.write import dumps
 from assistant.model.errors import InputError
 from assistant.render.public import game_view
 from tests.games import FIVE, MOD, NINE, Table, mafiamod, wheel_roles
@@ -202,3 +203,18 @@ def test_a_tick_that_records_no_facts_stands_until_the_desk_changes_the_role(tmp
     assert not due(table.game).unsent
     set_roles(path := table.save(tmp_path), ["Mafia Cop", *USUAL[1:]], [""] * 5)
     assert [draft.to for draft in due(open_game(path)).unsent] == ["Marigold", "Pike", "Cinnabar"]
+
+
+@pytest.mark.parametrize("setup", ["standard", "custom"])
+@pytest.mark.parametrize("word", ["partners", "strangers"])
+def test_the_refusal_names_the_setting_that_drafts_a_cults_messages(setup, word, tmp_path):
+    table = standard("Leader", "Cultist", "VT", "Mafia Goon", sides={"Marigold": "cult", "Quillfeather": "cult"})
+    table.text = table.text.replace('"standard"', f'"{setup}"')
+    desk = Desk(tmp_path, table.post(MOD, "Welcome."))
+    assert f"own_sides {word}" in mafiamod("messages", desk.path, "Marigold").err
+    assert "own_sides" in desk.page("settings").xpath("//select/@id | //select/@name")
+    assert mafiamod("set", desk.path, "own_sides", word).code == 0
+    told = {name: mafiamod("messages", desk.path, name).out for name in NINE[:4]}
+    assert all("Your role is" in each for each in told.values())
+    assert [name for name in told if "Quillfeather (Cultist)" in told[name]] == ["Marigold"] * (word == "partners")
+    assert "own_sides" not in dumps(for_players(open_game(desk.path)).file)

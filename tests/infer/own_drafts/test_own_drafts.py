@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from datetime import UTC, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -10,11 +11,13 @@ from assistant.demo.forum.markup import to_html
 from assistant.game import count, due
 from assistant.game.adopting import work_out
 from assistant.game.drafts.announcements import opening
+from assistant.game.drafts.calendar import new_deadline
+from assistant.game.loading.source import open_game
 from assistant.gamefile.load import loads
 from assistant.gamefile.setups import deals_of
 from assistant.model.gamefile import DIALECTS
 from assistant.rules.fortress import confirmable, legal_swaps, open_locations, swapped
-from tests.games import FIVE, MOD, Table
+from tests.games import FIVE, MOD, NINE, Table, mafiamod, paste_all
 from tests.infer.threads import HandRun, hammered
 
 NAMES = ["Dr. Bramble", "Salt & Pepper", "O'Mallow", "tinker_tailor", "Øystein", "Nobody Home", "Gatekeeper", "[x]*y*"]
@@ -153,7 +156,7 @@ class Play:
 
 
 def adopted(game):
-    adoption = work_out(game.thread)
+    adoption = work_out(game.thread, Path("adopted.toml"))
     file = loads(adoption.text, "adopted.toml").model_copy(update={"dialect": game.dialect})
     return adoption, replace(game, file=file)
 
@@ -210,3 +213,68 @@ def test_a_votes_weight_is_read_back():
     table.text = table.text.replace('name = "Pike"', 'name = "Pike"\nvotes = 2')
     table.paste(opening(table.game)).dawn().vote("Marigold", "Pike").paste(count(table.game))
     assert adopted(table.game)[1].file.players == table.game.file.players
+
+
+def opened(table):
+    return paste_all(table.paste(opening(table.game)))
+
+
+@pytest.mark.parametrize("setup", ["newd3", "matrix6", "c9", "friends-and-enemies", "mountainous", "cop13"])
+def test_a_shipped_setup_is_taken_over_with_its_rulings_and_its_opening_post(setup):
+    players = dict(zip([*NAMES, "Wallaby"], deals_of(setup)[0].roles, strict=False))
+    table = opened(Table(setup, players, {"role_and_kill": False, "daytalk": True, "when_nobody_lives": "town"}))
+    adoption, again = adopted(table.game)
+    assert (again.file.setup, again.file.rules) == (setup, table.game.file.rules)
+    assert opening(again).text == opening(table.game).text
+    assert "every player's role" in adoption.assumed[-1] and not adoption.doubts
+
+
+def test_the_list_of_roles_makes_an_adopted_game_a_hosted_one(tmp_path):
+    roles = dict(zip(NINE, deals_of("newd3")[6].roles, strict=True))
+    goon, cop = (next(name for name in NINE if part in roles[name]) for part in ("Goon", "Cop"))
+    table = paste_all(opened(Table("newd3", roles)).vote("Marigold", *NINE[:5]))
+    paste_all(table.act(goon, "Quillfeather", "kill").act(cop, goon))
+    paste_all(table.vote("Foxglove", *NINE[2:6])).save(tmp_path)
+    path, listed = tmp_path / "taken.toml", "; ".join(f"{name}: {role}" for name, role in roles.items())
+    assert "--roles LIST" in mafiamod("adopt", tmp_path / "posts.jsonl", "--out", path).out
+    assert "--roles LIST" in mafiamod("set", path, "setup", "custom", "--roles", listed).err
+    assert mafiamod("set", path, "--roles", listed).code == 0
+    assert essence(open_game(path).state) == essence(table.game.state)
+    assert "Dead: Pike" in mafiamod("action", path, goon, "kills", "Pike").out
+
+
+@pytest.mark.parametrize("winner", ["serial killer", "werewolf", "mafia b", "cult"])
+def test_a_closed_game_is_taken_over_with_its_sides_and_its_winner(winner):
+    roles = ["Keeper", "Serial Killer", "Werewolf", "Mafia B Goon", "Leader", "VT", "VT", "VT", "VT"]
+    table = Table("custom", dict(zip(NINE, roles, strict=True)))
+    table.text = table.text.replace('"Leader"', '"Leader"\nside = "cult"')
+    table.text += '[[roles]]\nname = "Keeper"\nmeans = "Town Watcher"\n'
+    paste_all(opened(table).now("kill", player="Marigold"))
+    _, again = adopted(table.game)
+    assert (again.file.setup, again.file.players[0].role, again.file.players[0].side) == ("custom", "Keeper", "town")
+    assert opening(again).text == opening(table.game).text
+    _, again = adopted(paste_all(table.now("win", side=winner)).game)
+    assert (again.state.over, again.state.won.side) == (True, winner)
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize("sections", ["", '"House rules" = "Be kind."', 'intro = "A crow lands."'])
+def test_whoever_takes_over_is_told_of_sections_that_a_new_opening_post_would_lack(dialect, sections):
+    play = Play("newd3", dialect, 0)
+    play.table.text += f"[sections]\n{sections}\n"
+    text = opening(play.game).text
+    play.table.paste(text) if dialect == "plain" else play.table.post(
+        MOD, to_html(dialect.replace("smf", "smf21"), text, play.table.clock.now(), lambda post: "viewtopic.php")
+    )
+    adoption = work_out(play.game.thread, Path("adopted.toml"), settings={"dialect": dialect})
+    assert ("would lack" in adoption.assumed[-1]) == bool(sections)
+
+
+@pytest.mark.parametrize("days", [9, None])
+def test_a_deadline_that_only_its_own_draft_told_is_read_back(days):
+    table = opened(Table(players=FIVE, rules={"day_length": "7 days"}))
+    table.now("deadline", **({"at": table.clock.now() + timedelta(days=days)} if days else {}))
+    table.paste(*new_deadline(table.game))
+    ours, theirs = table.game.state.deadline, adopted(table.game)[1].state.deadline
+    assert (theirs.at, theirs.paused) == (ours.at, ours.paused)
+    assert not new_deadline(adopted(table.game)[1])
