@@ -1,13 +1,14 @@
-"""When a player who says that they are away will be back. It is only ever offered, so it may guess."""
+"""When an absence starts and ends. What a player says of it is only ever offered, so that may be guessed."""
 
 import re
 from contextlib import suppress
-from datetime import datetime, time, timedelta
+from datetime import datetime, time, timedelta, tzinfo
 
 from assistant.game.typed_times import parse_moment
 from assistant.model.errors import InputError
 from assistant.model.patterns import regex
 from assistant.model.text import NUMBER_WORDS
+from assistant.rules.records import Absence
 
 LONGEST_ABSENCE = timedelta(days=60)
 _END_OF_DAY = time(23, 59)
@@ -20,6 +21,49 @@ _LENGTH = regex(
     rf"\b(?:for|next) (?:\w+ ){{0,3}}?(?:\d+-)?(\d{{1,3}}|{'|'.join(_COUNTS)}) (?:of |whole )?(hour|day|week)s?\b"
 )
 _NAMED_DAY = regex(r"\b(?:(?:mon|tues|wednes|thurs|fri|satur|sun|to)day|tomorrow)\b")
+_A_DAY = (
+    r"(?:next )?(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|tomorrow|weekend|\d{1,2}/\d{1,2}"
+    r"|\d{1,2}(?:st|nd|rd|th)(?: of \w+)?|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d{1,2}"
+)
+_FIRST_DAY = regex(
+    r"\b(?:from|starting|leaving|v[/\\]?la|l/a|away|offline|access|vacation|holiday|town)[ :,-]{1,3}"
+    rf"(?:(?:on|for|over|this|the) ){{0,2}}({_A_DAY})(?:st|nd|rd|th)?\b"
+)
+_TYPED_SPAN = regex(r"(?i)(?:from )?(?:(?P<first>.+?) )??(?:to|until|till|through|for) (?P<last>.+)")
+_SOON = timedelta(days=5)
+"""A weekday that is further off than this was yesterday."""
+
+
+def typed_absence(typed: str, now: datetime, zone: tzinfo | None) -> Absence:
+    """A moderator's `Sunday`, `for 3 days` or `Friday to Monday`. A day with no time is meant whole."""
+    span = _TYPED_SPAN.fullmatch(" ".join(typed[:_MOST_CHARACTERS].split()))
+    first, last = (span["first"], span["last"]) if span else (None, typed)
+    is_later = first and first.lower() != "now"
+    starts = _coming(parse_moment(first or "", now, zone, _END_OF_DAY), now) if is_later else None
+    until = parse_moment(last, starts or now, zone, _END_OF_DAY)
+    if starts and until <= starts:
+        raise InputError(f'"{typed.strip()}" ends before it starts. Write it as "Friday to Monday".')
+    return Absence(until, starts)
+
+
+def absence_in(words: str, said_at: datetime) -> Absence | None:
+    """A player's own words. With no first day that fits, it starts at once."""
+    until = return_time(words, said_at)
+    found = _FIRST_DAY.search(" ".join(words[:_MOST_CHARACTERS].lower().split()))
+    if not (until and found):
+        return until and Absence(until)
+    day = _day_opening(found[1].replace("weekend", "saturday"), said_at)
+    starts = day and _coming(day, said_at)
+    is_weekday = not re.search(r"\d", found[1])
+    is_coming = starts and (starts < until or (is_weekday and starts - said_at < _SOON))
+    if starts and is_coming and (starts > until or _LENGTH.search(words.lower())):  # Its end counts from its start.
+        until = return_time(words, starts) or until
+    return Absence(until, starts if starts and is_coming and starts < until else None)
+
+
+def _coming(first: datetime, now: datetime) -> datetime | None:
+    starts = first.replace(hour=0, minute=0) if first.time() == _END_OF_DAY else first
+    return starts if starts > now else None
 
 
 def return_time(words: str, said_at: datetime) -> datetime | None:

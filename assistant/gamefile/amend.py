@@ -50,8 +50,8 @@ class Amendment:
     def remove(self, table: str, index: int) -> None:
         self.text = statements.remove_table(self.text, table, index)
 
-    def set(self, table: str, key: str, value: object) -> None:
-        self.text = statements.set_key(self.text, table, key, value)
+    def set(self, table: str, key: str, value: object, index: int | None = None) -> None:
+        self.text = statements.set_key(self.text, table, key, value, index)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from assistant.gamefile.setups import SETUPS, defined, shipped_name
 from assistant.model.advice import Advice, Cure
 from assistant.model.events import PostEvent
 from assistant.model.fields import loose
-from assistant.model.gamefile import GameFile
+from assistant.model.gamefile import MAX_THREADS, GameFile
 from assistant.model.text import same_key
 from assistant.rules.roster import Roster
 
@@ -82,13 +82,17 @@ def _check_threads(file: GameFile) -> None:
         if topic.url == file.thread:
             words = "This is also the game's thread, whose posts are public. Correct one of the two."
             raise Problem(["private_topics", index, "url"], words)
+    numbers = file.thread_numbers
     for index, thread in enumerate(file.threads):
+        if not numbers[index] < numbers[index + 1] <= MAX_THREADS:
+            words = f"A thread's number is higher than that of the one before, and {MAX_THREADS} at most. Correct it."
+            raise Problem(["threads", index], words)
         if not file.thread:
             raise Problem(["threads", index], Advice("The first thread is missing.", Cure.THREAD))
         if thread.url in private:
             words = "This is also a private topic, and a thread's posts are public. Remove one of the two."
             raise Problem(["threads", index, "url"], words)
     for index, event in enumerate(file.events):
-        if isinstance(event, PostEvent) and event.thread > len(file.threads) + 1:
+        if isinstance(event, PostEvent) and event.thread not in numbers:
             words = f"The game has no thread {event.thread}. Add that thread, or correct the number."
             raise Problem(["events", index, "thread"], words)

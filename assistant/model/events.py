@@ -204,9 +204,10 @@ class Prod(PublicEvent):
 
 
 class Away(PublicEvent):
-    words = "{player} is away until {until} | {player} is back"
+    words = "{player} is away from {starts} until {until} | {player} is away until {until} | {player} is back"
     player: Name
     until: AwareDatetime | None = None
+    starts: AwareDatetime | None = None
 
 
 class Seek(PublicEvent):

@@ -78,6 +78,8 @@ class LaterThread(Table):
     url: str
     voting: bool = False
     """From its first post on, votes count only in such threads."""
+    number: int | None = None
+    """Left out: one more than the thread before it. It is written when that one is removed."""
 
 
 class PrivateTopic(Table):
@@ -133,8 +135,15 @@ class GameFile(Table):
         return [self.thread, *(each.url for each in self.threads)] if self.thread else []
 
     @property
+    def thread_numbers(self) -> list[int]:
+        numbers = [1]
+        for each in self.threads:
+            numbers.append(each.number or numbers[-1] + 1)
+        return numbers
+
+    @property
     def voting_threads(self) -> list[int]:
-        return [number for number, each in enumerate(self.threads, 2) if each.voting]
+        return [number for number, each in zip(self.thread_numbers[1:], self.threads, strict=True) if each.voting]
 
     @property
     def zone(self) -> ZoneInfo | None:

@@ -22,6 +22,7 @@ from assistant.render.views import (
 )
 from assistant.rules.ballot import Ballot
 from assistant.rules.day.moderators import COUNTS
+from assistant.rules.day.prods import next_absence
 from assistant.rules.day.ties import choices_at_deadline, is_plurality
 from assistant.rules.fortress import CAPACITY, Fortress, standing_at
 from assistant.rules.records import OUTCOMES, News, Place, gone_after
@@ -65,7 +66,7 @@ def _game_view(state: State, telling: frozenset[News]) -> GameView:
         note=state.note,
         over=won is not None,
         winner=won.side if won else None,
-        away=_away(state, playing),
+        away=away_views(state, playing, state.last_post.time if state.last_post else None),  # A view has no clock.
         being_replaced=[seat.name for seat in playing if seat in state.sought],
     )
 
@@ -113,15 +114,18 @@ def deadline_view(state: State) -> DeadlineView | None:
     return DeadlineView(at, moment_text(at))
 
 
-def _away(state: State, seats: list[Seat]) -> list[AwayView]:
-    """As of the last post, since a view has no clock."""
-    last = state.last_post.time if state.last_post else None
-    views = []
+def day_text(at: datetime) -> str:
+    return f"{at:%A} {at.day} {at:%B}"
+
+
+def away_views(state: State, seats: Collection[Seat], moment: datetime | None) -> list[AwayView]:
+    zone, views = state.file.zone, []
+    moment = moment and moment.replace(tzinfo=moment.tzinfo or zone or UTC)
     for seat in seats:
-        until = state.away.get(seat)
-        if until and not (last and until <= last.replace(tzinfo=last.tzinfo or state.file.zone or UTC)):
-            until = until.astimezone(state.file.zone or until.tzinfo)
-            views.append(AwayView(seat.name, until, f"{until:%A} {until.day} {until:%B}"))
+        if absence := next_absence(state, seat, moment):
+            until, starts = (at and at.astimezone(zone or at.tzinfo) for at in absence)
+            assert until
+            views.append(AwayView(seat.name, until, day_text(until), starts and day_text(starts)))
     return views
 
 

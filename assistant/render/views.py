@@ -121,6 +121,8 @@ class AwayView:
     until: datetime
     text: str
     """The day of their return, such as `Monday 9 March`."""
+    starts: str | None = None
+    """The first day, while that is still to come."""
 
 
 @dataclass(frozen=True)

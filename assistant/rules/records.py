@@ -32,6 +32,15 @@ class Place(NamedTuple):
     """None where an event names a post that does not exist, or not yet."""
 
 
+class Absence(NamedTuple):
+    until: datetime
+    starts: datetime | None = None
+    """None: it has begun."""
+
+    def has_begun(self, moment: datetime) -> bool:
+        return self.starts is None or self.starts <= moment
+
+
 @dataclass(eq=False)
 class Flag:
     """Something that the moderator should look at."""

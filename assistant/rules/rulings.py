@@ -10,9 +10,9 @@ from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed, same_key
 from assistant.rules.day import moderators, phases, voting
 from assistant.rules.day.intent import problem_with
-from assistant.rules.day.prods import count_prod
+from assistant.rules.day.prods import count_prod, note_absence
 from assistant.rules.mode import Mode
-from assistant.rules.records import Due, News, Reprieve
+from assistant.rules.records import Absence, Due, News, Reprieve
 from assistant.rules.state import Fix, State
 
 
@@ -51,8 +51,7 @@ def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
         case events.Prod():
             count_prod(state, state.living_seat(event.player), event.at)
         case events.Away():
-            state.away[state.roster[event.player]] = event.until
-            state.away_ruled_at[state.roster[event.player]] = state.here
+            note_absence(state, state.roster[event.player], event.until and Absence(event.until, event.starts))
         case events.Seek():
             state.sought.setdefault(state.living_seat(event.player), state.here)
         case events.Stay():

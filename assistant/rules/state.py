@@ -21,6 +21,7 @@ from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.played import NightWord, PlayedNight, play_night
 from assistant.rules.records import (
     OUTCOMES,
+    Absence,
     DayUse,
     Due,
     Flag,
@@ -80,7 +81,8 @@ class State:
         self.posts_by: defaultdict[Seat, list[Post]] = defaultdict(list)
         self.moderator_posts: list[Post] = []
         self.prods: defaultdict[Seat, list[tuple[Place, datetime | None]]] = defaultdict(list)
-        self.away: dict[Seat, datetime | None] = {}
+        self.away: dict[Seat, list[Absence]] = {}
+        """In the order of time, and none overlaps another."""
         self.away_ruled_at: dict[Seat, Place] = {}
         self.sought: dict[Seat, Place] = {}
         """The seats for which a replacement is sought, and since where."""

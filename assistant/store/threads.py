@@ -61,6 +61,14 @@ def shown_ids(store: Store, head: Head, first: int, stop: int) -> list[str]:
         return [key for (key,) in db.execute(query, (head.key, first, stop))]
 
 
+def last_post_seen(store: Store, head: Head) -> datetime | None:
+    """When the thread's last post was first read, or last found changed."""
+    with store.reading() as db:
+        query = "SELECT max(seen_at) FROM posts JOIN versions USING (thread, id) WHERE thread = ? AND position = ?"
+        (at,) = db.execute(query, (head.key, head.shown - 1)).fetchone()
+    return datetime.fromisoformat(at) if at else None
+
+
 def load_thread(store: Store, head: Head) -> Thread:
     with store.reading() as db:
         posts = list(posts_between(db, head.key, 0, None))

@@ -19,6 +19,7 @@ from assistant.game.loading.recorder import Recorders, client_for
 from assistant.game.loading.source import prepare_folder, saved_game
 from assistant.game.loading.stored import NothingStored, link_of, links_of, pinned, stored_game, stored_head
 from assistant.game.loading.topics import read_topics, topic_records
+from assistant.game.manage.putting_away import is_archived
 from assistant.gamefile.load import loads, read_bytes
 from assistant.model.advice import Advice
 from assistant.model.clock import Clock
@@ -35,6 +36,8 @@ from assistant.watch.locks import turn_at
 from assistant.watch.losses import report_losses
 from assistant.watch.publishing import Polled
 from assistant.watch.reporter import Reporter
+
+ARCHIVED = "This game is archived, so its thread is not read and no alert is sent. Bring it back at the desk."
 
 
 class Settings(NamedTuple):
@@ -74,7 +77,7 @@ class Watched:
     def poll(self, *, on_schedule: bool) -> Health:
         """On schedule, the forum is asked only when its turn has come. Whatever fails goes into the health."""
         with self._lock:
-            if self._retired:
+            if self._retired or self._is_archived():
                 return self.health
             self._turns_left = self._turns_left - 1 if on_schedule else 0
             self._voice.begin()
@@ -84,7 +87,7 @@ class Watched:
             rested = False
             if file := self._file:
                 with _caught(troubles):
-                    rested = not (self._poll_forum(file) if is_live(file) else self._poll_files(file))
+                    rested = not (self._poll_forum(file, on_schedule) if is_live(file) else self._poll_files(file))
             if file and not (rested or troubles) and self._review.awaits_actions:
                 self._read_topics(file, thoroughly=not on_schedule)
             if file and rested and not troubles:  # Neither a failure nor a recovery.
@@ -104,6 +107,11 @@ class Watched:
             if self._client:
                 self._client[1].close()
             self._client = None
+
+    def _is_archived(self) -> bool:
+        archived = is_archived(self.path)
+        self._voice.warn("archived", [ARCHIVED] if archived else [])
+        return archived
 
     def _load_file(self) -> GameFile:
         try:
@@ -132,7 +140,7 @@ class Watched:
         self._hand_on(file)
         return True
 
-    def _poll_forum(self, file: GameFile) -> bool:
+    def _poll_forum(self, file: GameFile, on_schedule: bool) -> bool:
         """Returns whether the forum was asked."""
         fewest = pace.fewest_turns(link_of(file), self.settings.every)
         if self._turns_left > 0 and not self._forum_failures and self._is_stale(file):
@@ -143,7 +151,7 @@ class Watched:
             return False
         self._turns_left = fewest
         try:
-            self._ask(file)
+            self._ask(file, on_schedule)
         except ThreadError as trouble:
             self._forum_failures += 1
             self._turns_left = max(pace.turns_after(trouble, self._forum_failures), fewest)
@@ -153,13 +161,13 @@ class Watched:
         self._hand_on(file)
         return True
 
-    def _ask(self, file: GameFile) -> None:
+    def _ask(self, file: GameFile, on_schedule: bool) -> None:
         if not self._client or self._client[0] != _access(file):
             self.close()
             self._client = _access(file), client_for(self.path, file, self.settings.clock, ask=False)
         recorder = Recorders(self._store, file, self._client[1], self._progress)
         if all(head_of(self._store, link) for link in links_of(file)):
-            read_from = recorder.refresh()
+            read_from = recorder.refresh_if(lambda: not on_schedule or self._is_stale(file))
         else:
             with memory.first_reads:
                 read_from = recorder.refresh()

@@ -41,6 +41,7 @@ class Moderator:
         self.desk.get_by_label("The players").fill("\n".join(f"{n}. {name}" for n, name in enumerate(players, 1)))
         self.desk.get_by_label("Write posts for").select_option(self.forum.engine.rstrip("0123456789"))
         self.press("Make the game")
+        self.press("Yes, make it")
         self.forum.post(MOD, self.copy())
         self.desk.get_by_label("The thread’s link").fill(self.forum.url)
         self.press("Save the link")

@@ -42,7 +42,8 @@ def _facts(game: Game, row: players.Activity) -> list[str]:
         ago = f", {in_words(game.clock.now() - row.last_seen, 2)} ago" if row.last_seen else ""
         facts.append(f"last #{row.last_post.number}{ago}")
     if row.away_until:
-        facts.append(f"away until {moment_text(row.away_until)}")
+        starts = f" from {moment_text(row.away_from)}" if row.away_from else ""
+        facts.append(f"away{starts} until {moment_text(row.away_until)}")
     elif row.says_away:
         facts.append(f'says "{row.says_away}"')
     if row.prods:
@@ -77,6 +78,7 @@ def away(game: Game, player: str, until: tuple[str, ...]) -> None:
     """Hold PLAYER's prods UNTIL then; no UNTIL: they are back.
 
     $ mafiamod away game.toml Pike until Sunday
+    $ mafiamod away game.toml Pike Friday to Monday
     """
     give(game, players.set_away(game, find_player(game, player), " ".join(until)))
 

@@ -12,7 +12,7 @@ from assistant.gamefile.load import load
 @click.argument("game", type=GAME)
 @click.option("--add", metavar="LINK", help="A further thread's link, or its saved pages.")
 @click.option("--voting", is_flag=True, help="With --add: from its first post on, votes count only there.")
-@click.option("--remove", type=int, metavar="N", help="Remove thread N, if it is the last.")
+@click.option("--remove", type=int, metavar="N", help="Remove thread N. The others keep their numbers.")
 @override_option
 def threads(game: Path, add: str | None, voting: bool, remove: int | None, override: bool) -> None:
     """List the game's public threads, or add one for a new day or for votes.
@@ -28,7 +28,7 @@ def threads(game: Path, add: str | None, voting: bool, remove: int | None, overr
         with progress() as update:
             add_thread(game, add, voting=voting, override=override, ask=True, progress=update)
     file = load(game)
-    for number, source in enumerate(file.sources, 1):
+    for number, source in zip(file.thread_numbers, file.sources, strict=False):
         show(f"{number}. {source}{' (for votes)' * (number in file.voting_threads)}")
     if not file.thread:
         say("The game has no thread yet. Give its link with `mafiamod set`.")

@@ -30,6 +30,7 @@ def watch(games: tuple[Path, ...], once: bool, every: float, site: Path | None, 
 
     $ mafiamod watch game.toml other-game.toml
     """
+    from assistant.game.manage.putting_away import is_archived
     from assistant.watch.watcher import Watcher
 
     if upload and not site:
@@ -46,7 +47,7 @@ def watch(games: tuple[Path, ...], once: bool, every: float, site: Path | None, 
         _ask_passwords(list(files.values()))
     if once:
         sys.exit(max(watcher.poll(path).exit_code for path in dict.fromkeys(games)))
-    _introduce(files)
+    _introduce({path: file for path, file in files.items() if not is_archived(path)})
     watcher.start()
     try:
         wait_for_ctrl_c()

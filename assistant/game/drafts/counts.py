@@ -9,7 +9,7 @@ from assistant.model.marker import Marker
 from assistant.model.remembering import remembered
 from assistant.model.seat import Seat
 from assistant.model.text import listed
-from assistant.render.public import game_view, post_view
+from assistant.render.public import away_views, game_view, post_view
 from assistant.render.views import ChangeView
 from assistant.rules.state import State
 
@@ -19,7 +19,9 @@ def count(game: Game, at: int | None = None) -> Draft:
     state = game.state_at(at)
     view = game_view(state)
     if at is None:
-        view = replace(view, away=[each for each in view.away if each.until > game.clock.now()])
+        names = {each.name for each in view.away}
+        seats = [seat for seat in state.seats if seat.name in names]
+        view = replace(view, away=away_views(state, seats, game.clock.now()))
     number = max(labels_used(state), default=0) + 1
     label = f"{state.day}.{number}"
     if not state.day:

@@ -1,6 +1,7 @@
 """Keeping the record in step with the forum, in as few requests as will lose nothing."""
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from functools import partial
@@ -20,7 +21,7 @@ from assistant.model.post import Progress
 from assistant.model.text import in_words
 from assistant.store.database import Store
 from assistant.store.merging import same_text
-from assistant.store.threads import Head, all_heads, head_of, load_thread, shown_ids
+from assistant.store.threads import Head, all_heads, head_of, last_post_seen, load_thread, shown_ids
 from assistant.store.writing import Overtaken, keep, keep_first
 
 ATTEMPTS = 4
@@ -28,6 +29,9 @@ ATTEMPTS = 4
 SWEEP_EVERY = timedelta(minutes=5)
 RECENT = 100
 """Posts. Two sweeps in three go round these, and the third round the whole thread."""
+LEFT_AFTER = timedelta(hours=6)
+"""A thread that has a successor, and no post for this long, has been left by the players."""
+LEFT_READ_EVERY = timedelta(minutes=10)
 
 
 def client_for(path: Path, file: GameFile, clock: Clock, *, ask: bool, password: str | None = None) -> Client:
@@ -53,10 +57,18 @@ class Recorder:
                     return self._continue(head, start) if head else self._begin()
         raise TemporaryError(f"{self._store.path}: The thread kept changing while it was read. Try again.")
 
+    def may_wait(self) -> bool:
+        """Whether it has long been silent, and was read lately."""
+        head, now = head_of(self._store, self._link), self._client.clock.now()
+        if not head or abs(now - head.read_at) >= LEFT_READ_EVERY:
+            return False
+        seen = last_post_seen(self._store, head)
+        return bool(seen and now - seen >= LEFT_AFTER) and expected_at(self._store, head, now) is None
+
     def sweep(self) -> None:
         """Now and then reread one earlier page, since many edits leave no mark. It takes one request."""
         head, now = stored_head(self._store, self._link), self._client.clock.now()
-        if (expected := expected_at(self._store, now)) is not None:
+        if (expected := expected_at(self._store, head, now)) is not None:
             with suppress(ThreadError), self._staying_away():
                 self._reread_page(head, min(expected, head.shown - 1))
             return
@@ -158,22 +170,41 @@ class Recorders:
 
     def __init__(self, store: Store, file: GameFile, client: Client, progress: Progress | None = None) -> None:
         self._each = [Recorder(store, link, client, progress) for link in links_of(file)]
+        kinds = [False, *(thread.voting for thread in file.threads)]
+        self._succeeded = [each for index, each in enumerate(self._each) if kinds[index] in kinds[index + 1 :]]
+        self._asked = self._each
 
     def refresh(self, starts: Sequence[int] | None = None) -> tuple[int, ...]:
-        """A thread that fails keeps no other from being read. Its failure is raised at the end."""
-        firsts, troubles = [], []
-        for index, recorder in enumerate(self._each):
-            try:
-                firsts.append(recorder.refresh(starts[index] if starts else None))
-            except ThreadError as trouble:
-                troubles.append(trouble)
-        if troubles:
-            raise troubles[0]
-        return tuple(firsts)
+        """Returns the position from which each was read."""
+        self._asked = self._each
+        return tuple(_refreshed(self._each, starts))
+
+    def refresh_if(self, has_news: Callable[[], bool]) -> tuple[int, ...]:
+        """The threads that the players have left wait, unless the game has news once the others are read."""
+        left = [each for each in self._succeeded if each.may_wait()]
+        self._asked = [each for each in self._each if each not in left]
+        firsts = dict(zip(self._asked, _refreshed(self._asked), strict=True))
+        if left and has_news():
+            self._asked = self._each
+            firsts |= zip(left, _refreshed(left), strict=True)
+        return tuple(firsts.get(each, sys.maxsize) for each in self._each)
 
     def sweep(self) -> None:
-        for recorder in self._each:
+        for recorder in self._asked:
             recorder.sweep()
+
+
+def _refreshed(recorders: list[Recorder], starts: Sequence[int] | None = None) -> list[int]:
+    """A thread that fails keeps no other from being read. Its failure is raised at the end."""
+    firsts, troubles = [], []
+    for index, recorder in enumerate(recorders):
+        try:
+            firsts.append(recorder.refresh(starts[index] if starts else None))
+        except ThreadError as trouble:
+            troubles.append(trouble)
+    if troubles:
+        raise troubles[0]
+    return firsts
 
 
 def _ids(reading: Reading) -> list[str]:

@@ -50,7 +50,7 @@ def _extent_from(game: Game, first: int) -> tuple[tuple[int, ...], int]:
     """How many posts each thread shows before that one, and how many are shown from there on."""
     shown = [post.number for post in game.thread.posts if not post.deleted]
     before = Counter(thread_of(number) for number in shown if number < first)
-    return tuple(before[thread] for thread in range(1, len(game.file.sources) + 1)), len(shown) - before.total()
+    return tuple(before[thread] for thread in game.file.thread_numbers), len(shown) - before.total()
 
 
 def _named(news: News) -> str:

@@ -34,8 +34,8 @@ def woven(file: GameFile, threads: Sequence[Thread]) -> Thread:
             doubts[:] = [NO_ORDER]
         return one.thread - other.thread if later is None else 1 if later else -1
 
-    lists = _each_post_once([thread.posts for thread in threads])
-    strands = heapq.merge(*(_strands(index, posts) for index, posts in enumerate(lists, 1)), key=cmp_to_key(compare))
+    lists = _each_post_once([thread.posts for thread in threads], file.thread_numbers)
+    strands = heapq.merge(*map(_strands, file.thread_numbers, lists), key=cmp_to_key(compare))
     posts = list(_numbered(strands, min((each[0].number for each in lists[:1] if each), default=0)))
     for_talk = [
         threads[0],
@@ -51,7 +51,7 @@ def woven(file: GameFile, threads: Sequence[Thread]) -> Thread:
     )
 
 
-def _each_post_once(lists: list[list[Post]]) -> list[list[Post]]:
+def _each_post_once(lists: list[list[Post]], numbers: list[int]) -> list[list[Post]]:
     """A post that staff have moved is one post, in the thread that shows it, and counts as first seen.
 
     Ids that no forum vouches for may repeat from file to file, so those of a later thread get its number.
@@ -60,7 +60,7 @@ def _each_post_once(lists: list[list[Post]]) -> list[list[Post]]:
     ordered: list[list[str]] = [[] for _ in lists]
     for index, posts in enumerate(lists):
         for post in posts:
-            key, prefix = post.id, f"{index + 1}-"
+            key, prefix = post.id, f"{numbers[index]}-"
             is_another = key in kept and kept[key][1].author != post.author
             if index and (is_another or not post.url) and not key.startswith(prefix):
                 post = post._replace(id=prefix + key)
@@ -92,9 +92,9 @@ def _numbered(strands: Iterable[_Strand], first: int) -> Iterator[Post]:
         yield post._replace(number=ThreadNumber(max(place, 0), thread, post.number))
 
 
-def unwoven(posts: Sequence[Post], threads: int) -> list[list[Post]]:
+def unwoven(posts: Sequence[Post], numbers: list[int]) -> list[list[Post]]:
     """Each thread's posts, with the forum's numbers."""
-    lists: list[list[Post]] = [[] for _ in range(threads)]
+    lists: dict[int, list[Post]] = {number: [] for number in numbers}
     for post in posts:
-        lists[thread_of(post.number) - 1].append(post._replace(number=as_shown(post.number)))
-    return lists
+        lists[thread_of(post.number)].append(post._replace(number=as_shown(post.number)))
+    return list(lists.values())

@@ -59,7 +59,7 @@ def add_thread(
 def _check_fits(file: GameFile, source: str) -> None:
     if not file.thread:
         raise InputError(Advice("The game has no first thread yet.", Cure.THREAD))
-    if len(file.sources) >= MAX_THREADS:
+    if file.thread_numbers[-1] >= MAX_THREADS:
         raise InputError(f"A game may have {MAX_THREADS} threads at most.")
     if is_url(source) != is_live(file):
         raise InputError("A game's threads must all be links, or all be saved pages. Give this one as the first is.")
@@ -86,16 +86,20 @@ def _check_is_new(store: Store, file: GameFile, link: str) -> None:
 
 
 def remove_thread(path: Path, number: int, override: bool = False) -> GameFile:
-    """Only the last, since rulings and pasted counts name a thread by its place. Its stored posts stay."""
+    """Any but the first. The others keep their numbers, which rulings and pasted counts name. Its stored posts stay."""
     load_with_store(path)
     with amending(path) as amendment:
         file = amendment.file
-        if number != len(file.sources) or not file.threads:
-            last = f" That is thread {len(file.sources)}." if file.threads else ""
-            raise InputError(f"Only the thread that was added last can be removed.{last}")
+        later = file.thread_numbers[1:]
+        if number not in later:
+            first = Advice("The first thread cannot be removed, though its link can be changed.", Cure.THREAD)
+            raise InputError(first if number == 1 else f"The game has no thread {number}.")
         if any(isinstance(event, PostEvent) and event.thread == number for event in file.events):
             raise InputError(f"A ruling names a post of thread {number}. Take that ruling back first.")
-        amendment.remove("threads", number - 2)
+        index = later.index(number)
+        if number != later[-1]:
+            amendment.set("threads", "number", later[index + 1], index + 1)
+        amendment.remove("threads", index)
         if not override:
             guard_settings(path, amendment.file)
         return amendment.file

@@ -4,15 +4,15 @@ import html
 import re
 from bisect import bisect_left
 from dataclasses import replace
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.draft import Draft, public_draft
 from assistant.game.game import Game
 from assistant.game.references import at, now
-from assistant.game.reports.prod_clock import prod_clock, runs_out
-from assistant.game.typed_times import parse_moment
+from assistant.game.reports.prod_clock import due_at, prod_clock
+from assistant.game.return_times import typed_absence
 from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.marker import Marker
@@ -24,7 +24,7 @@ from assistant.reading.absences import asks_to_leave, says_away
 from assistant.reading.talk import mod_questions
 from assistant.render.public import game_view, moment_text, post_view
 from assistant.rules.day.phases import known_time
-from assistant.rules.day.prods import still_playing
+from assistant.rules.day.prods import next_absence, still_playing
 
 RECENT_POSTS = 3
 _ASKS_FOR_COUNT = re.compile(r"(?i)\b(vote ?count|vc|tally)\b")
@@ -37,6 +37,8 @@ class Activity(NamedTuple):
     last_post: Post | None
     last_seen: datetime | None
     """None also where the forum's zone is unknown."""
+    away_from: datetime | None
+    """While their absence is still to come."""
     away_until: datetime | None
     says_away: str | None
     """Their own recent words about being away, which the moderator may want to enter."""
@@ -67,7 +69,7 @@ def _activity(game: Game, seat: Seat) -> Activity:
     posts, dawn = state.posts_by[seat], state.day_starts[-1:]
     last = posts[-1] if posts else None
     seen = known_time(state, last) if last else None
-    away = state.away.get(seat)
+    away = next_absence(state, seat, moment)
     clock = prod_clock(game, seat)
     return Activity(
         seat=seat,
@@ -75,7 +77,8 @@ def _activity(game: Game, seat: Seat) -> Activity:
         posts_today=len(posts) - bisect_left(posts, dawn[0].place.number, key=lambda post: post.number) if dawn else 0,
         last_post=last,
         last_seen=seen,
-        away_until=away if away and away > moment else None,
+        away_from=away.starts if away else None,
+        away_until=away.until if away else None,
         says_away=next(filter(None, (says_away(post.last_html) for post in posts[: -RECENT_POSTS - 1 : -1])), None),
         prod_due_at=clock.prod_at,
         prod_due=clock.prod_at is not None and clock.prod_at <= moment,
@@ -103,15 +106,15 @@ def prod(game: Game, seat: Seat) -> Draft:
         post=post_view(own.last_post) if own.last_post else None,
         silence=in_words(game.clock.now() - own.last_seen, 2) if own.last_seen else None,
         number=own.prods + 1,
-        answer_by=_answer_by(game),
+        answer_by=_answer_by(game, seat),
     )
     return replace(draft, key=f"{draft.key}, number {own.prods + 1}", optional=True)
 
 
-def _answer_by(game: Game) -> str | None:
+def _answer_by(game: Game, seat: Seat) -> str | None:
     """The clock runs from the moment when the prod is posted, so it never ends before this."""
     within, start = game.file.rules.answer_prod_within, game.clock.now()
-    return moment_text(runs_out(game, within, start).astimezone(game.file.zone or UTC)) if within else None
+    return moment_text(due_at(game, seat, within, start).astimezone(game.file.zone or UTC)) if within else None
 
 
 def prod_given(game: Game, player: Seat) -> list[events.Event]:
@@ -120,11 +123,10 @@ def prod_given(game: Game, player: Seat) -> list[events.Event]:
 
 
 def set_away(game: Game, player: Seat, until: str) -> list[events.Event]:
-    """Away until a typed time, or through a typed day. Nothing typed: they are back."""
-    words = re.sub(r"(?i)^(until|till|for) ", "", until.strip())
+    """Nothing typed: they are back."""
     zone = game.file.zone or game.clock.now().astimezone().tzinfo  # An hour either way does no harm here.
-    back = parse_moment(words, game.clock.now(), zone, time(23, 59)) if words else None
-    return [events.Away(**now(game), player=player.name, until=back)]
+    span = typed_absence(until, game.clock.now(), zone)._asdict() if until.strip() else {}
+    return [events.Away(**now(game), player=player.name, **span)]
 
 
 @remembered

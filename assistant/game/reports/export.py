@@ -68,7 +68,8 @@ def for_players(game: Game) -> Export:
         roles=own_roles,
         thread=POSTS_FILE,
         threads=tuple(
-            each.model_copy(update={"url": f"posts-{number}.jsonl"}) for number, each in enumerate(game.file.threads, 2)
+            each.model_copy(update={"url": f"posts-{number}.jsonl"})
+            for number, each in zip(game.file.thread_numbers[1:], game.file.threads, strict=True)
         ),
         players=tuple(players),
         events=(*told, *_days_in_deleted_posts(public, state)),
@@ -179,7 +180,7 @@ def write_export(export: Export, folder: Path) -> None:
             raise InputError(f"{folder} holds other files, and is left as it is. Name a new folder.")
         folder.mkdir(parents=True, exist_ok=True)
         (folder / GAME_FILE).write_text(text, "utf-8", errors="replace")
-        for name, posts in zip(export.file.sources, unwoven(export.posts, len(export.file.sources)), strict=True):
+        for name, posts in zip(export.file.sources, unwoven(export.posts, export.file.thread_numbers), strict=True):
             (folder / name).write_text("".join(f"{dump_post(post)}\n" for post in posts), "ascii")
     except OSError as error:
         raise StorageError(f"{folder} could not be written ({error.strerror}). Choose another folder.") from None

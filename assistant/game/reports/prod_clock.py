@@ -23,7 +23,14 @@ class ProdClock(NamedTuple):
 
 
 def prod_clock(game: Game, seat: Seat) -> ProdClock:
-    """It runs by day, and not for a seat that is being replaced."""
+    """It runs by day, and not for a seat that is being replaced. A deadline that has passed has stopped it."""
+    clock, deadline = _running(game, seat), game.state.deadline.at
+    up_at = clock.prod_at or clock.replace_at
+    is_too_late = deadline and up_at and deadline <= min(up_at, game.clock.now())
+    return ProdClock() if is_too_late and not game.file.rules.count_late_votes else clock
+
+
+def _running(game: Game, seat: Seat) -> ProdClock:
     state, rules = game.state, game.file.rules
     is_timed = state.last_post and known_time(state, state.last_post)
     since = _silent_since(game, seat)
@@ -31,15 +38,16 @@ def prod_clock(game: Game, seat: Seat) -> ProdClock:
         return ProdClock()
     if rules.answer_prod_within and _owes_an_answer(game, seat):
         why = f"has not answered a prod within {in_words(rules.answer_prod_within)}"
-        return ProdClock(replace_at=runs_out(game, rules.answer_prod_within, since), why=why, awaits_answer=True)
-    due_at, prods = runs_out(game, rules.prod_after, since), len(state.prods[seat])
+        answer_by = due_at(game, seat, rules.answer_prod_within, since)
+        return ProdClock(replace_at=answer_by, why=why, awaits_answer=True)
+    up_at, prods = due_at(game, seat, rules.prod_after, since), len(state.prods[seat])
     if rules.most_prods and prods >= rules.most_prods:
-        return ProdClock(replace_at=due_at, why=f"has gone quiet again after {counted(prods, 'prod')}")
-    return ProdClock(prod_at=due_at)
+        return ProdClock(replace_at=up_at, why=f"has gone quiet again after {counted(prods, 'prod')}")
+    return ProdClock(prod_at=up_at)
 
 
 def _silent_since(game: Game, seat: Seat) -> datetime | None:
-    """The clock starts anew with a post, the day, a replacement, a prod, a reprieve, and the player's return."""
+    """The clock starts anew with a post, the day, a replacement, a prod and a reprieve."""
     state = game.state
     fresh = [*state.day_starts[-1:], *(news for news in state.news if news.kind in _ARRIVALS and news.subject is seat)]
     starts: list[tuple[Place, datetime | None]] = [*state.prods[seat], *((news.place, None) for news in fresh)]
@@ -47,7 +55,16 @@ def _silent_since(game: Game, seat: Seat) -> datetime | None:
     if reprieve := state.reprieves.get(seat):
         starts.append((reprieve.place, reprieve.at))
     moments = [when or (known_time(state, place.post) if place.post else game.clock.now()) for place, when in starts]
-    return max(filter(None, [state.away.get(seat), *moments]), default=None)
+    return max(filter(None, moments), default=None)
+
+
+def due_at(game: Game, seat: Seat, length: Length, since: datetime) -> datetime:
+    """An absence starts the clock anew at its end, unless the time is up before it begins."""
+    up_at = runs_out(game, length, since)
+    for absence in game.state.away.get(seat, []):
+        if absence.until > since and absence.has_begun(max(up_at, game.clock.now())):
+            up_at = runs_out(game, length, absence.until)
+    return up_at
 
 
 def _owes_an_answer(game: Game, seat: Seat) -> bool:

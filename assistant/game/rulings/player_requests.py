@@ -1,12 +1,12 @@
 """What players ask for in the thread, an absence or a replacement, with the rulings that settle it."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, timedelta
 from typing import Literal, NamedTuple
 
 from assistant.game.game import Game
 from assistant.game.references import now
-from assistant.game.return_times import return_time
+from assistant.game.return_times import absence_in
 from assistant.game.rulings import seats
 from assistant.game.rulings.flags import Choice
 from assistant.model import events
@@ -14,9 +14,10 @@ from assistant.model.post import Post
 from assistant.model.remembering import remembered
 from assistant.model.seat import Seat
 from assistant.reading.absences import asks_to_leave, says_away
+from assistant.render.public import day_text
 from assistant.rules.day.phases import known_time
-from assistant.rules.day.prods import still_playing
-from assistant.rules.records import Place
+from assistant.rules.day.prods import next_absence, still_playing
+from assistant.rules.records import Absence, Place
 
 UNDATED_FOR = timedelta(days=7)
 """For this long an absence is offered whose end could not be read."""
@@ -73,15 +74,18 @@ def _absence(game: Game, seat: Seat) -> PlayerRequest | None:
         return None
     post, words = said
     said_at = known_time(state, post) or (post.time.replace(tzinfo=UTC) if post.time else moment)
-    until = return_time(words, said_at.astimezone(game.file.zone or UTC))
-    if (until or said_at + UNDATED_FOR) <= moment:
+    asked = absence_in(words, said_at.astimezone(game.file.zone or UTC))
+    if (asked.until if asked else said_at + UNDATED_FOR) <= moment:
         return None
-    before = state.away.get(seat)
-    choices = [_away(game, seat, until, f"Away until {until:%A} {until.day} {until:%B}")] if until else []
-    choices.append(_away(game, seat, before if before and before > moment else None, "Change nothing"))
-    return PlayerRequest("away", seat, post, words, choices, lacks_date=until is None)
+    choices = [_away(game, seat, next_absence(state, seat, moment), "Change nothing")]
+    if asked:
+        starts = f" from {day_text(asked.starts)}" if asked.starts else ""
+        choices.insert(0, _away(game, seat, asked, f"Away{starts} until {day_text(asked.until)}"))
+    return PlayerRequest("away", seat, post, words, choices, lacks_date=asked is None)
 
 
-def _away(game: Game, seat: Seat, until: datetime | None, label: str) -> Choice:
-    typed = [f"{until:%Y-%m-%d %H:%M %z}"] if until else []
-    return Choice(label, [events.Away(**now(game), player=seat.name, until=until)], ("away", seat.name, *typed))
+def _away(game: Game, seat: Seat, absence: Absence | None, label: str) -> Choice:
+    span = absence._asdict() if absence else {}
+    typed = " to ".join(f"{at:%Y-%m-%d %H:%M %z}" for at in (span.get("starts"), span.get("until")) if at)
+    command = ("away", seat.name, typed) if typed else ("away", seat.name)
+    return Choice(label, [events.Away(**now(game), player=seat.name, **span)], command)

@@ -1,9 +1,9 @@
-"""Prods: who can get one, and each counted once."""
+"""Prods: who can get one, each counted once, and the absences that hold them."""
 
 from datetime import UTC, datetime, timedelta
 
 from assistant.model.seat import Seat
-from assistant.rules.records import Place, gone_after
+from assistant.rules.records import Absence, Place, gone_after
 from assistant.rules.state import State
 
 SAME_PROD = timedelta(hours=12)
@@ -14,6 +14,22 @@ def still_playing(state: State) -> list[Seat]:
     """One who died in a night that is not over yet still counts as living."""
     gone = gone_after(news for news in state.news if news.day <= state.day)
     return [seat for seat in state.seats if seat not in gone]
+
+
+def note_absence(state: State, seat: Seat, new: Absence | None) -> None:
+    """It takes the place of those that it overlaps. With none, the player is back."""
+    earlier = state.away.get(seat, [])
+    apart = [old for old in earlier if new and not (old.has_begun(new.until) and new.has_begun(old.until))]
+    state.away[seat] = sorted([*apart, new], key=lambda each: each.until) if new else []
+    state.away_ruled_at[seat] = state.here
+
+
+def next_absence(state: State, seat: Seat, moment: datetime | None) -> Absence | None:
+    """The one that is under way, or else the first to come."""
+    for each in state.away.get(seat, []):
+        if moment is None or moment < each.until:
+            return Absence(each.until) if moment and each.has_begun(moment) else each
+    return None
 
 
 def count_prod(state: State, seat: Seat, when: datetime | None) -> None:

@@ -26,3 +26,15 @@ def test_an_edit_of_the_first_post_is_seen_at_the_next_reading_and_disturbs_noth
         live.clock.sleep(LOOKED_FOR.total_seconds())
         live.game()
         assert live.requests(live.game) == quiet
+
+
+def test_it_is_looked_for_only_in_its_own_thread(tmp_path):
+    with Live(tmp_path) as live:
+        live.forum.edit(live.forum.posts[0].id, "Welcome.\n\n(mafiamod: opening post)")
+        other = live.forum.topic("More")
+        other.post("Pike", "Hello.")
+        live.add("threads", url=other.url)
+        game = live.game()
+        quiet = live.requests(live.game)
+        expect_edit(game)
+        assert live.requests(live.game) == quiet + 1

@@ -12,6 +12,7 @@ from assistant.forums import dump_post
 from assistant.forums.sources.live import Reading
 from assistant.game import count, log, open_game
 from assistant.game.drafts.audit import audits
+from assistant.game.loading.recorder import LEFT_AFTER, LEFT_READ_EVERY
 from assistant.game.loading.weaving import NO_ORDER
 from assistant.game.references import find_post
 from assistant.model.errors import InputError
@@ -279,3 +280,59 @@ def test_a_game_of_the_first_release_takes_a_second_thread_and_stays_as_it_was(t
     assert [post.id for post in after.thread.posts] == [first.id, hello.id, *(p.id for p in before.thread.posts[1:])]
     assert log(after) == [entry | {"thread": 1} for entry in log(before)]
     assert not any(audit.differences for audit in audits(after.state))
+
+
+def test_a_thread_in_the_middle_is_removed_and_no_post_is_renamed(live, tmp_path):
+    mistake, third = second(live), second(live, "--voting")
+    vote(live, mistake, "Pike", "Marigold")
+    joke, real = vote(live, third, "Marigold", "Pike"), vote(live, third, "Foxglove", "Pike")
+    run("ignore", live.path, third.link(joke))
+    third.post(MOD, count(live.game()).text)
+    assert f"3. {third.url} (for votes)" in run("threads", live.path, "--remove", 2).out
+    assert live.log("vote", "id", "thread") == [(real, 3)]
+    assert [(str(each.as_of), each.differences) for each in audits(live.game().state)] == [("3-2", [])]
+    assert "no thread 2" in mafiamod("threads", live.path, "--remove", 2).err
+    assert "first thread cannot" in mafiamod("threads", live.path, "--remove", 1).err
+
+    fourth = second(live, "--voting")
+    vote(live, fourth, "Cinnabar", "Pike"), vote(live, fourth, "Quillfeather", "Pike")
+    live.paste()
+    assert live.log("majority", "thread") == [(4,)]
+    run("export", live.path, "--for-players", tmp_path / "out")
+    assert run("log", tmp_path / "out" / "game.toml").out == run("log", live.path).out
+    live.add("threads", url=mistake.url, number=4)
+    assert "higher than that of the one before" in mafiamod("count", live.path).err
+
+
+def test_a_quiet_turn_leaves_old_threads_alone_but_no_news_is_judged_without_them(live):
+    def turn():
+        live.clock.sleep(60)
+        return live.requests(lambda: live.watcher.turn(live.path))
+
+    old, _, today = threads = [live.forum.topic(f"Part {number}") for number in (2, 3, 4)]
+    for thread in threads:
+        thread.post(MOD, "Go on here.")
+        live.add("threads", url=thread.url)
+    for voter in ("Marigold", "Foxglove"):
+        vote(live, today, voter, "Pike")
+    live.poll()
+    assert turn() == 4
+    live.clock.sleep(LEFT_AFTER.total_seconds())
+    turn()
+    assert [turn(), turn()] == [1, 1]
+
+    old.post("Foxglove", live.bold("Unvote"))
+    vote(live, today, "Cinnabar", "Pike")
+    turn()
+    assert (live.log("majority", offline=True), len(live.log("unvote", offline=True))) == ([], 1)
+
+    live.vote("Pike", "Quillfeather")
+    live.clock.sleep(LEFT_READ_EVERY.total_seconds())
+    turn()
+    assert any("ajority" in alert for alert in live.phone.take())
+
+
+def test_the_call_for_a_replacement_names_a_post_as_the_forum_does(live):
+    second(live)
+    run("replace", live.path, "Pike")
+    assert "has reached post 2-0." in run("due", live.path).out

@@ -99,6 +99,14 @@ def test_the_desk_shows_the_notes_that_it_leaves_out(tmp_path):
     assert "The 2 players: Ann and <i>Bob." in text_of(submit(desk, page, "Yes, make it"))
 
 
+@pytest.mark.parametrize("pasted", ["1. Ann\n2. Bob", "[list][*][b]Ann[/b][*]Bob[/list]", "Ann, Bob", "@Ann\n@Bob"])
+def test_the_desk_shows_names_that_it_has_cleaned_before_it_makes_the_game(tmp_path, pasted):
+    desk = Desk(tmp_path)
+    page = submit(desk, desk.page("/new"), setup="standard", title="Mini", moderators=MOD, players=pasted)
+    assert page.xpath("//*[@id='check']//bdi/text()") == ["Ann", "Bob"] and not list(tmp_path.glob("*.toml"))
+    assert "The game is made" in text_of(submit(desk, page, "Yes, make it"))
+
+
 def test_the_desk_deals_from_an_uploaded_setup_file(tmp_path):
     desk, typed = Desk(tmp_path), {"setup": "file", "title": "Mini", "moderators": MOD, "players": "\n".join(FIVE)}
     broken = (io.BytesIO(SETUP.replace("Town Watcher", "Watcher").encode()), "mine.toml")

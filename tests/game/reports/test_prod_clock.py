@@ -4,6 +4,7 @@ import pytest
 
 from assistant.game.drafts.agenda import due
 from assistant.game.drafts.announcements import opening
+from assistant.game.drafts.counts import count
 from assistant.game.reports.activity import activity, prod
 from assistant.game.reports.prod_clock import runs_out
 from assistant.model.house_rules import RULES
@@ -92,3 +93,47 @@ def test_the_command_line_follows_a_prod_to_its_end(tmp_path):
     assert mafiamod("replace", path, "Pike", "Wallaby", "--stay").code == 2
     assert mafiamod("replace", path, "Pike", "--stay").code == 0
     assert "Pike" not in mafiamod("status", path).out
+
+
+@pytest.mark.parametrize(
+    ("absences", "waited", "due"),
+    [
+        ([(100, 150)], 0, 48),
+        ([(40, 150)], 0, 198),
+        ([(100, 150)], 110, 198),
+        ([(None, 30), (100, 150)], 0, 78),
+        ([(100, 150), (None, 60)], 0, 198),
+        ([(None, 150), (None, 30)], 0, 78),
+        ([(40, 150), (None, None)], 0, 48),
+    ],
+)
+def test_an_absence_holds_no_prod_that_falls_due_before_it(absences, waited, due):
+    table = Table().dawn()
+    dawn = table.clock.now()
+    for hours in absences:
+        span = {key: dawn + timedelta(hours=n) for key, n in zip(("starts", "until"), hours, strict=True) if n}
+        table.now("away", player="Pike", **span)
+    table.clock.sleep(waited * HOUR)
+    assert pike(table).prod_due_at == dawn + timedelta(hours=due)
+
+
+@pytest.mark.parametrize(
+    ("rules", "is_due"),
+    [
+        ({"day_length": "1 day"}, False),
+        ({"day_length": "3 days"}, True),
+        ({"day_length": "1 day", "count_late_votes": True}, True),
+    ],
+)
+def test_silence_after_the_deadline_earns_no_prod(rules, is_due):
+    table = Table(rules=rules).dawn()
+    table.clock.sleep(100 * HOUR)
+    assert pike(table).prod_due == is_due
+
+
+def test_the_call_and_the_count_of_a_night_zero_say_where_the_game_is():
+    table = Table(rules={"night_zero": "full", "night_length": "2 days"})
+    (start,) = (draft for draft in due(table.game).drafts if draft.title == "Start of Night 0")
+    game = table.paste(start).now("seek", player="Pike").game
+    assert any("It is Night 0, with 5 of 5" in draft.text for draft in due(game).drafts)
+    assert all(words in count(game).text for words in ("Night 0", "Deadline: Wed", "a replacement for: Pike"))

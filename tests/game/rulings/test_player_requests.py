@@ -7,7 +7,7 @@ from assistant.game.drafts.agenda import due
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.counts import count
 from assistant.game.reports.activity import open_questions
-from assistant.game.return_times import return_time
+from assistant.game.return_times import absence_in, return_time
 from assistant.game.rulings.player_requests import open_requests
 from assistant.game.rulings.suggestions import suggestions
 from assistant.watch.notices import outlook
@@ -46,6 +46,54 @@ def test_the_day_of_return(words, day):
     assert (until and f"{until:%m-%d}") == day
 
 
+@pytest.mark.parametrize(
+    ("words", "first", "last"),
+    [
+        ("V/LA Friday to Monday", "03-06", "03-09"),
+        ("@mod: I will be away from Friday until Tuesday", "03-06", "03-10"),
+        ("V/LA Fri-Mon", "03-06", "03-09"),
+        ("V/LA Mar. 6-11 for a wedding", "03-06", "03-11"),
+        ("V/LA from the 10th to the 15th", "03-10", "03-15"),
+        ("V/LA 3/10 - 3/15", "03-10", "03-15"),
+        ("V/LA this weekend", "03-07", "03-08"),
+        ("V/LA tomorrow", "03-05", "03-05"),
+        ("V/LA Saturday to Thursday", "03-07", "03-12"),
+        ("V/LA starting Friday for 3 days", "03-06", "03-09"),
+        ("V/LA Wednesday to Friday", None, "03-06"),
+        ("V/LA Tuesday to Friday", None, "03-06"),
+        ("V/LA Mar. 2-11", None, "03-11"),
+        ("V/LA from the 2nd to the 11th", None, "03-11"),
+        ("V/LA until the weekend", None, "03-08"),
+        ("Exam on Thursday, so V/LA until Friday", None, "03-06"),
+    ],
+)
+def test_the_first_day(words, first, last):
+    until, starts = absence_in(words, WEDNESDAY)
+    assert (starts and f"{starts:%m-%d}", f"{until:%m-%d}") == (first, last)
+
+
+def test_a_later_absence_is_shown_with_its_first_day_until_that_comes(tmp_path):
+    table = Table().dawn().post("Pike", "V/LA Friday to Monday")
+    desk = Desk(tmp_path, table)
+    label = "from Friday 6 March until Monday 9 March"
+    assert "Pike is away from Friday 6 March 2026, 00:00 UTC until Monday" in desk.press("", f"Away {label}")
+    assert f"Away: Pike {label}" in count(desk.game).text
+    assert label in desk.tally.get("/game/").text
+    table.clock.sleep(4 * 86400)
+    assert "Away: Pike until Monday 9 March" in count(desk.game).text
+
+
+def test_a_later_absence_is_typed_or_pasted_on_the_command_line(tmp_path):
+    table = Table(timezone="UTC").dawn()
+    path = table.post("Pike", "V/LA Sunday to Monday", time=datetime(2098, 7, 4, tzinfo=UTC)).save(tmp_path)
+    typed = "2098-07-06 00:00 +0000 to 2098-07-07 23:59 +0000"
+    assert f'Pike "{typed}"' in mafiamod("status", path).out
+    for words in ([typed], ["from", "6", "July", "2098", "until", "Monday"]):
+        said = mafiamod("away", path, "Pike", *words).out
+        assert "from Sunday 6 July 2098, 00:00 UTC until Monday 7 July 2098, 23:59" in said
+    assert "ends before it starts" in mafiamod("away", path, "Pike", "6 July 2098 to 5 July 2098").err
+
+
 def test_an_absence_is_entered_in_one_click_and_shown_until_it_ends(tmp_path):
     table = Table().dawn().post("Pike", "<b>@mod: V/LA until Thursday</b>").vote("Pike", "Marigold")
     assert [notice.text for notice in outlook(table.game).notices] == [
@@ -72,7 +120,7 @@ def test_turning_a_request_down_keeps_an_earlier_absence_and_the_posts_other_bus
     table = Table().dawn().now("away", player="Pike", until=WEDNESDAY)
     game = table.post("Pike", "@mod V/LA until Friday. May we talk at night?<br>Vote: Marigold").game
     after = game.supposing(*open_requests(game)[0].choices[-1].events)
-    assert (open_requests(after), list(after.state.away.values())) == ([], [WEDNESDAY])
+    assert (open_requests(after), list(after.state.away.values())) == ([], [[(WEDNESDAY, None)]])
     assert len(open_questions(after)) == len(after.state.flags) == 1
 
 

@@ -3,11 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from assistant.game.manage.putting_away import set_archived
 from assistant.gamefile.load import load
 from assistant.watch.watcher import Watcher
 from assistant.web.desk.context import DeskContext
 from assistant.web.served_games import ServedGames
-from tests.games import MOD, Table
+from tests.games import MOD, Table, mafiamod
+from tests.watch.rig import HAMMER, Live
 from tests.web.desks import Desk
 
 TWIN = "Another game has the same thread"
@@ -114,3 +116,16 @@ def test_a_second_game_on_a_thread_is_warned_of_whichever_page_was_given(played,
     assert f"{TWIN}: Again" in played.text()
     played.press("/game/again/settings", "Archive it")
     assert TWIN not in played.text()
+
+
+def test_a_separate_watch_leaves_an_archived_game_alone_and_says_so_once(tmp_path):
+    with Live(tmp_path) as live:
+        live.poll()
+        set_archived(live.path, True)
+        live.vote(*HAMMER)
+        assert [live.requests(live.poll), live.requests(live.poll)] == [0, 0]
+        assert sum("is archived" in line for line in live.warned) == 1
+        assert "is archived" in mafiamod("watch", live.path, "--once").err
+        set_archived(live.path, False)
+        live.poll()
+        assert any("ajority" in alert for alert in live.phone.take())

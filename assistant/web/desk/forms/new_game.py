@@ -1,4 +1,4 @@
-"""The form for a new game. A list that holds more than names is shown as it was understood before anything is made."""
+"""The form for a new game. Any list but one of bare names is shown as it was understood before anything is made."""
 
 from pathlib import Path
 from typing import Any
@@ -48,7 +48,8 @@ class NewGameForm:
             raise InputError("Give your name on the forum, so that your posts are known as the moderator's.")
         casting = Casting.read("" if is_url(pasted) else pasted, form.get("roles", ""), source)
         is_own = self.typed["setup"] == OWN_FILE
-        if is_own or not casting.is_plain:
+        is_as_typed = is_url(pasted) or casting.names == [line.strip() for line in pasted.splitlines() if line.strip()]
+        if is_own or not (casting.is_plain and is_as_typed):
             self.casting = casting
             if form.get("checked") != self._digest:
                 return None

@@ -9,7 +9,7 @@ def add(served_game: ServedGame, form: Form) -> Feedback:
     voting, override, clock = "voting" in form, "override" in form, desk_context().served.clock
     file = threads.add_thread(served_game.path, form["link"], voting=voting, override=override, clock=clock)
     desk_context().read(served_game.path)
-    number = len(file.sources)
+    number = file.thread_numbers[-1]
     return Feedback(f"The thread is added. A post now has its thread’s number first: {number}-15 is its post 15.")
 
 
