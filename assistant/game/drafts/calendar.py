@@ -6,7 +6,8 @@ from datetime import UTC
 from assistant.game.drafts.draft import Draft, public_draft
 from assistant.game.game import Game
 from assistant.model.marker import Marker
-from assistant.render.public import game_view
+from assistant.reading.html.markup import plain_lines
+from assistant.render.public import deadline_view, game_view
 from assistant.rules.day.moderators import COUNTS
 from assistant.rules.records import OUTCOMES
 from assistant.rules.state import State
@@ -38,11 +39,14 @@ def new_deadline(game: Game) -> list[Draft]:
 
 
 def _is_told(state: State, marker: Marker) -> bool:
-    """A deadline that was entered at an earlier post may be newer than the counts since, so those do not tell it."""
-    since = [each.marker for each in state.pasted if each.place.number >= (state.deadline.set_at or 0)]
-    if [each.label for each in since if each.kind == "deadline"][-1:] == [marker.label]:
+    """A deadline that was entered at an earlier post may be newer than the counts since, so those must show it."""
+    since = [each for each in state.pasted if each.place.number >= (state.deadline.set_at or 0)]
+    if [each.marker.label for each in since if each.marker.kind == "deadline"][-1:] == [marker.label]:
         return True
-    showing = [each.place.number for each in state.pasted if each.marker.kind in _SHOW_THE_DEADLINE]
-    if state.deadline.set_for_now:
-        return any(number >= (state.deadline.set_at or 0) for number in showing)
-    return state.deadline.set_at in showing  # It was read from that very draft, as when a game is taken over.
+    showing = [each.place.post for each in since if each.marker.kind in _SHOW_THE_DEADLINE]
+    if not showing or state.deadline.set_for_now:
+        return bool(showing)
+    view, last = deadline_view(state), showing[-1]
+    return bool(
+        view and last and any(line.startswith(f"Deadline: {view.text}") for line in plain_lines(last.last_html))
+    )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from assistant.model.patterns import regex
 
 _UNACCENTED = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ð": "d", "đ": "d", "þ": "th", "ł": "l", "ı": "i"})
-_LOOKALIKES = str.maketrans("013457", "oieast")
+_LOOKALIKES = str.maketrans("01345789", "oieastbg")
 _STROKES = str.maketrans("i10", "llo")
 _ACCENTS = regex("[\u0300-\u036f]")
 _NOT_LETTERS = regex(r"[\W_]+")
