@@ -45,7 +45,7 @@ class Rules(Table):
     vote_style: VoteStyle = setting(
         (),
         "Only votes in this style count",
-        example="tag, bold, colour, plain, brackets, ##vote, /vote or @votebot",
+        example="tag, bold, colour, plain, brackets, ##vote, /vote, @votebot",
         wide=True,
         says="The vote style is: {}. A vote in any other style does not count.",
     )

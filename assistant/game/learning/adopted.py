@@ -37,7 +37,7 @@ def learn(thread: Thread, guess: Callable[[Rules], tuple[Findings, State]]) -> L
     if chosen := list(_chosen(found, habits)):
         findings.why["rules"] = "\n".join(filter(None, [findings.why.get("rules"), *chosen]))
     for trial in found.rejected:
-        if not state.won and _is_open(trial, found):
+        if not state.won and _is_open(trial, found, habits):
             doubt = f"The posted counts cannot decide the house rules: this count would differ if {trial.change.words}."
             findings.doubts.append(doubt)
     return Learnt(findings, state, [*chosen, *_how_well(found)])
@@ -66,7 +66,7 @@ def _how_well(found: Fit) -> Iterator[str]:
         yield "They cannot decide whether a majority ends the day at once. It is taken to, as is usual."
 
 
-def _is_open(trial: Trial, found: Fit) -> bool:
+def _is_open(trial: Trial, found: Fit, habits: Habits) -> bool:
     """Whether the counts leave room for another rule, by which the present count would differ."""
     best, after = found.best, trial.after
     if after.standing == best.standing or trial.lead <= -ENOUGH or (trial.change.is_rare and not trial.gained):
@@ -76,7 +76,8 @@ def _is_open(trial: Trial, found: Fit) -> bool:
     if trial.gained:
         return True
     if trial.change.key == STYLE:  # A vote that another style would let in is flagged as it is.
-        return len(after.state.moves) < len(best.state.moves) or after.standing.choices != best.standing.choices
+        differs = len(after.state.moves) < len(best.state.moves) or after.standing.choices != best.standing.choices
+        return differs and habits.mostly_keep_to(trial.change.value, best.state.rules.vote_style)
     if trial.change == NO_HAMMER:
         late_votes = hammer.votes_past_hammer(best.state, after.state)
         return len(late_votes) > hammer.TWILIGHT_VOTES or not hammer.is_spoken_of(best.state)

@@ -73,6 +73,11 @@ class Habits:
         is_common = len(added) >= max(_COMMON * len(counted), 2) and len(authors) > 1
         return f"{len(added)} more votes are written so, and no count leaves one out" if is_common else ""
 
+    def mostly_keep_to(self, styles: Styles, present: Styles) -> bool:
+        """Whether these would leave out few of the votes that count now. If not, they are hardly the game's rule."""
+        counted = self.written_in(present)
+        return len(counted - self.written_in(styles)) <= _COMMON * len(counted)
+
     @property
     def style(self) -> Styles:
         """The players' habit, where the usual styles would miss most of their votes, or nearly all have "##"."""

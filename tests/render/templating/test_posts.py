@@ -69,6 +69,11 @@ def every_draft(names=NINE):
     tell(table.now("award", location="Wall", side="town"))
     assert table.game.state.over
 
+    week = tell(Table(players=names, rules={"night_zero": "full"}).post(MOD, "Welcome."))
+    tell(tell(week).now("deadline", at=START + timedelta(days=2))).now("deadline", at=START + timedelta(days=3))
+    tell(tell(week).now("seek", player=real["Pike"]).now("kill", player=real["Wallaby"]))
+    tell(week.now("revive", player=real["Wallaby"]))
+
     roles = {real[name]: role for name, role in wheel_roles(6).items()}
     table = tell(Table("wheel", roles, mafia_thread="https://forum.example/den"))
     game = table.game
@@ -91,7 +96,7 @@ def on_forum(text, dialect):
 
 def test_the_sample_games_use_every_kind_of_draft():
     kinds = {draft.marker.kind for draft in DRAFTS if draft.marker}
-    posts = {name.removesuffix(".j2") for name in template_names() if "/" not in name} - {"parts"}
+    posts = {name.removesuffix(".j2").replace("_", "-") for name in template_names() if "/" not in name} - {"parts"}
     assert posts <= kinds
 
 
