@@ -9,6 +9,7 @@ from assistant.gamefile.setups import SHIPPED, shipped
 from assistant.infer.findings import Findings
 from assistant.infer.posts.moderator_posts import ModeratorPost, lines_of
 from assistant.model.house_rules import RULES, Rules
+from assistant.model.patterns import regex
 from assistant.model.post import Thread
 from assistant.model.text import same_key
 from assistant.reading.moderators.announcements import read_markers
@@ -37,7 +38,7 @@ _SWITCHES: dict[str, tuple[str, bool | str]] = {
     "does not detect the killer": ("immunity_hides_motion_at_victim", True),
 }
 """Words of our opening post that show an unusual ruling, for settings that declare no line."""
-_HALF = re.compile(r"\b(\d{1,3}) (?:votes )?(?:to|for)(?: an?)? no[- ]?(?:lynch|elim)", re.IGNORECASE)
+_HALF = regex(r"\b(\d{1,3}) (?:votes )?(?:to|for)(?: an?)? no[- ]?(?:lynch|elim)", re.IGNORECASE)
 
 
 def find_setup(thread: Thread, moderators: Sequence[str]) -> tuple[str, str]:

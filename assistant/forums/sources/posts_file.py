@@ -1,7 +1,6 @@
 """The posts file: one JSON object a line."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from itertools import islice
@@ -11,12 +10,13 @@ from typing import Any
 from assistant.forums.limits import MAX_POSTS
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import ThreadError
+from assistant.model.patterns import regex
 from assistant.model.post import Post, Thread, read_interval
 from assistant.model.text import decode
 
 _EXAMPLE = '{"number": 0, "id": "17", "author": "Marigold", "time": null, "html": "Hello"}'
 _NUMBER, _ID = itemgetter(0), itemgetter(1)
-_BETWEEN = re.compile(r"[\s,\ufeff\x1a]+")
+_BETWEEN = regex(r"[\s,\ufeff\x1a]+")
 
 
 def dump_post(post: Post) -> str:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from assistant.model.commands import Command
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
@@ -21,8 +22,8 @@ _MOST_WAYS = 3
 _HASHES, _NEARLY_ALL = "##vote", 0.85
 _COMMON = 0.2
 _PREFIX = r"[!#/$%+>~.]{1,3}[a-z]{0,15}"
-_MAY_HAVE_PREFIX = re.compile(r"(?:^|>)\s?(?:[!#/$%+~.]|&gt;){1,3}[a-z]{0,15}:? [\w@]", re.IGNORECASE | re.MULTILINE)
-_PREFIXED = re.compile(rf"({_PREFIX}):? (\S+(?: \S+){{0,2}})", re.IGNORECASE)
+_MAY_HAVE_PREFIX = regex(r"(?:^|>)\s?(?:[!#/$%+~.]|&gt;){1,3}[a-z]{0,15}:? [\w@]", re.IGNORECASE | re.MULTILINE)
+_PREFIXED = regex(rf"({_PREFIX}):? (\S+(?: \S+){{0,2}})", re.IGNORECASE)
 
 
 class Habits:

@@ -13,6 +13,7 @@ from assistant.game.rulings.nights import Answer
 from assistant.model.errors import IllegalRuling, InputError
 from assistant.model.events import Ruling
 from assistant.model.parts import SIDE_KILL
+from assistant.model.patterns import regex
 from assistant.model.post import Post, is_later
 from assistant.model.seat import Seat
 from assistant.reading.orders import ANY, KILL, Order, own_lines
@@ -26,7 +27,7 @@ from assistant.store.database import digest
 PASTED = "A pasted message"
 _SHORT_LINE = 4
 """Words. A longer line with a name in it is talk, where several players meet."""
-_SENDER = re.compile(r"^\W*(?:from|sender|sent by|by)\b:?\s*(.+?)\s*(?:»|\bon \w+ \d|$)", re.IGNORECASE | re.MULTILINE)
+_SENDER = regex(r"^\W*(?:from|sender|sent by|by)\b:?\s*(.+?)\s*(?:»|\bon \w+ \d|$)", re.IGNORECASE | re.MULTILINE)
 
 
 class OfferedAnswer(NamedTuple):

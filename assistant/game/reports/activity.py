@@ -16,6 +16,7 @@ from assistant.game.return_times import typed_absence
 from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.marker import Marker
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.remembering import remembered
 from assistant.model.seat import Seat
@@ -27,7 +28,7 @@ from assistant.rules.day.phases import known_time
 from assistant.rules.day.prods import next_absence, still_playing
 
 RECENT_POSTS = 3
-_ASKS_FOR_COUNT = re.compile(r"(?i)\b(vote ?count|vc|tally)\b")
+_ASKS_FOR_COUNT = regex(r"(?i)\b(vote ?count|vc|tally)\b")
 
 
 class Activity(NamedTuple):

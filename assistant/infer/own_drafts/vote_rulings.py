@@ -1,6 +1,5 @@
 """The rulings behind our own counts. Each names the post of every vote, so it shows where a moderator has ruled."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,14 +7,15 @@ from assistant.infer.findings import Findings, at
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.model import events
 from assistant.model.marker import Marker
+from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.records import Move
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 
-_WAGON = re.compile(r"(?P<head>.+?) \(\d+(?:/3)?\): (?P<rest>.*)")
-_CAST = re.compile(
+_WAGON = regex(r"(?P<head>.+?) \(\d+(?:/3)?\): (?P<rest>.*)")
+_CAST = regex(
     r" \((?:#(?P<post>\d+)|last place|(?P<placed>placed))(?:, counts (?P<weight>\d{1,3}))?(?P<guess>, guessed)?\)"
 )
 _WITH_VOTES = ("count", "correction", "elimination", "dusk", "minigame", "award")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from assistant.model.errors import InputError
 from assistant.model.gamefile import MAX_PLAYERS
+from assistant.model.patterns import regex
 from assistant.model.roles import SERIAL_KILLER, TOWN, Side
 from assistant.model.text import NUMBER_WORDS, listed
 from assistant.reading.lists import lines as plain
@@ -19,15 +20,15 @@ _VERB = r"\s+(?:is|was|as)\s+(?:an?\s+|the\s+)?"
 _FATE = r"(?:(?:mod|night)-?)?killed|lynched|eliminated|executed|died|survive[ds]|endgamed|replac(?:ed|es|ing)"
 _REMARK = r"dead|alive|shot|replac\w+|sub(?:bed)?\s+for|(?:un)?confirmed|won|lost|v/?la|s?he/\w+|they/\w+"
 """These start a note only after punctuation, since a role may have them: `2 Shot Doctor`."""
-_NOTE = re.compile(
+_NOTE = regex(
     rf"(?i)(?:\s*(?:[,;|(\[\t—]|\s[-–]\s)\s*(?:{_FATE}|{_REMARK})|\s(?:{_FATE}))\b.*|\s+(?://|<-+|#\s).*|\s*[*✓✔†]+$"
 )
-_BRACKETED = re.compile(r"(?P<before>.+?)\s*[(\[](?P<inside>.+)[)\]]")
+_BRACKETED = regex(r"(?P<before>.+?)\s*[(\[](?P<inside>.+)[)\]]")
 _COUNT = rf"\d{{1,3}}|{'|'.join(NUMBER_WORDS)}"
-_COUNTED = re.compile(rf"(?i)(?P<count>{_COUNT})(?:\s*[x×]\s+|\s+(?!(?:x[\s-]*)?(?:shot|use|time)))(?P<role>.+)")
-_TIMES = re.compile(r"(?i)(?P<role>.+?)\s+\(?[x×]\s?(?P<count>\d{1,3})\)?")
-_OWN_SIDE = re.compile(r'(?i)\s*[(\[]\s*side\s*[:=]\s*"?(?P<side>[^()\[\]"]{1,40}?)"?\s*[)\]]')
-_HEADCOUNT = re.compile(r"\s*\(\d+(?:/\d+)?\)|^[\W_]+|[\s:=~*-]+$")
+_COUNTED = regex(rf"(?i)(?P<count>{_COUNT})(?:\s*[x×]\s+|\s+(?!(?:x[\s-]*)?(?:shot|use|time)))(?P<role>.+)")
+_TIMES = regex(r"(?i)(?P<role>.+?)\s+\(?[x×]\s?(?P<count>\d{1,3})\)?")
+_OWN_SIDE = regex(r'(?i)\s*[(\[]\s*side\s*[:=]\s*"?(?P<side>[^()\[\]"]{1,40}?)"?\s*[)\]]')
+_HEADCOUNT = regex(r"\s*\(\d+(?:/\d+)?\)|^[\W_]+|[\s:=~*-]+$")
 
 
 class CastEntry(NamedTuple):

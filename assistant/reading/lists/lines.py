@@ -5,38 +5,39 @@ import re
 from typing import NamedTuple
 
 from assistant.model.errors import InputError
+from assistant.model.patterns import regex
 
 MAX_LIST = 100_000
 MAX_LINES = 1_000
 HEADER_LINES = 5
 LONGEST_ROW = 1_000
 
-BULLET = re.compile(
+BULLET = regex(
     r"^(?:[•·▪◦‣●]\s*|[-*+–—]\s+|[(\[]?#?\d{1,3}(?:[.):\]]+\s+|[.)]+(?=\D)|\s+[-–]\s+|\s*\t+|[,;](?!\d{3}))|#\d{1,3}\s+)"
 )
 _TAGS = "b|i|u|colou?r|size|font|url|user|mention|center|left|right|area|spoiler|quote|code|indent|o?list|ul|ol|table"
-_STRUCK = re.compile(r"\[(s|strike)\][^\n]{0,200}?\[/\1\][ \t>→-]*|~~[^\n~]{1,200}~~[ \t>→-]*", re.IGNORECASE)
-_TAG = re.compile(rf"\[/?(?:{_TAGS})(?:[= ][^\]\n]{{0,300}})?\]|\[/(?:\*|li|tr)\]|^```\w*$|\x00|\*\*", re.I | re.M)
-_NEW_LINE = re.compile(r"\n?\[(?:\*|li|tr)\]", re.IGNORECASE)
-_NEXT_CELL = re.compile(r"\[/t[dh]\]\s*\[t[dh]\]", re.IGNORECASE)
-_CELL_TAG = re.compile(r"\[/?t[dh]\]", re.IGNORECASE)
-_LINK = re.compile(r"\[([^\]\n]{1,100})\]\(https?://[^)\s]{1,300}\)")
-_RULE = re.compile(r"[-=_|:+~*\s]{3,}|sep=.")
-_UNDER_A_TITLE = re.compile(r"\A(?P<title>[^\n,]+)\n\n+(?=(?:.+\n){2}.)")
+_STRUCK = regex(r"\[(s|strike)\][^\n]{0,200}?\[/\1\][ \t>→-]*|~~[^\n~]{1,200}~~[ \t>→-]*", re.IGNORECASE)
+_TAG = regex(rf"\[/?(?:{_TAGS})(?:[= ][^\]\n]{{0,300}})?\]|\[/(?:\*|li|tr)\]|^```\w*$|\x00|\*\*", re.I | re.M)
+_NEW_LINE = regex(r"\n?\[(?:\*|li|tr)\]", re.IGNORECASE)
+_NEXT_CELL = regex(r"\[/t[dh]\]\s*\[t[dh]\]", re.IGNORECASE)
+_CELL_TAG = regex(r"\[/?t[dh]\]", re.IGNORECASE)
+_LINK = regex(r"\[([^\]\n]{1,100})\]\(https?://[^)\s]{1,300}\)")
+_RULE = regex(r"[-=_|:+~*\s]{3,}|sep=.")
+_UNDER_A_TITLE = regex(r"\A(?P<title>[^\n,]+)\n\n+(?=(?:.+\n){2}.)")
 _PLAYERS = (
     r"(the )?((living|alive|current|remaining|final) )?"
     r"(players?|names?|usernames?|roster|sign[- ]?ups?|playerlist|participants|entrants|contestants|cast)"
     r"( ?(list|names?|alive|remaining))?"
 )
 _COLUMNS = {
-    "name": re.compile(rf"(?i){_PLAYERS}( ?\(.*\))?:?"),
-    "role": re.compile(r"(?i)(roles?( ?name)?|flip):?"),
-    "side": re.compile(r"(?i)(side|alignment|faction|team):?"),
+    "name": regex(rf"(?i){_PLAYERS}( ?\(.*\))?:?"),
+    "role": regex(r"(?i)(roles?( ?name)?|flip):?"),
+    "side": regex(r"(?i)(side|alignment|faction|team):?"),
 }
-TITLE = re.compile(rf"(?i)({_PLAYERS}( (and|&) roles)?|roles?( list)?|(the )?setup|alive|living|dead)( ?\(.*\))?:?")
-PLAYERS_TITLE = re.compile(rf"(?i)({_PLAYERS}|signed up|(still )?alive|(the )?living|in(?=:))( ?[(\[]?[\d/]+[)\]]?)?:?")
-ONLOOKERS = re.compile(r"(?i)(spectators?|specs|observers?|coach(es)?|(co-?)?hosts)( ?\(.*\))?:?")
-RESERVES = re.compile(r"(?i)(replacements?|reserves?|backups?|subs|substitutes?)( ?\(.*\))?(?::(?P<names>.*))?")
+TITLE = regex(rf"(?i)({_PLAYERS}( (and|&) roles)?|roles?( list)?|(the )?setup|alive|living|dead)( ?\(.*\))?:?")
+PLAYERS_TITLE = regex(rf"(?i)({_PLAYERS}|signed up|(still )?alive|(the )?living|in(?=:))( ?[(\[]?[\d/]+[)\]]?)?:?")
+ONLOOKERS = regex(r"(?i)(spectators?|specs|observers?|coach(es)?|(co-?)?hosts)( ?\(.*\))?:?")
+RESERVES = regex(r"(?i)(replacements?|reserves?|backups?|subs|substitutes?)( ?\(.*\))?(?::(?P<names>.*))?")
 
 
 class PastedList(NamedTuple):

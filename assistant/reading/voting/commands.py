@@ -10,6 +10,7 @@ from operator import or_
 
 from assistant.model.commands import Command
 from assistant.model.marker import Marker
+from assistant.model.patterns import regex
 from assistant.model.vote_style import Styles
 from assistant.reading.html.letters import as_latin, unmarked
 from assistant.reading.html.markup import (
@@ -40,9 +41,7 @@ MAX_VOTING_WORDS = 2000
 """Likewise: each such word is weighed, with the words around it."""
 
 _CLOSING_LINES = 3
-_COUNT_HEADING = re.compile(
-    r"\W*(?:day \d+\W+)?(?:(?:final|corrected) )?(?:vote ?count|sign-?up|correction)", re.IGNORECASE
-)
+_COUNT_HEADING = regex(r"\W*(?:day \d+\W+)?(?:(?:final|corrected) )?(?:vote ?count|sign-?up|correction)", re.IGNORECASE)
 _known: ContextVar[dict[tuple[str, bool, Styles], tuple[Command, ...]] | None] = ContextVar("known", default=None)
 
 

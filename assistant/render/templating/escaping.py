@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+from assistant.model.patterns import regex
 from assistant.render.templating.own_markup import BREAK, Own, contained
 
-_SMILEY = re.compile(r"(?<![^\s(])([:;])(?=-?[()DPp|?]|[a-z]+:)")
-_MARKDOWN = re.compile(r"([\\`*_\[\]<>|~&$]|(?<![^\n])[#=+-])")
-_MENTION = re.compile(r"(?<!\w)@(?=\w)")
+_SMILEY = regex(r"(?<![^\s(])([:;])(?=-?[()DPp|?]|[a-z]+:)")
+_MARKDOWN = regex(r"([\\`*_\[\]<>|~&$]|(?<![^\n])[#=+-])")
+_MENTION = regex(r"(?<!\w)@(?=\w)")
 _ADDRESSES = ("url", "mafia_thread")
 
 

@@ -2,14 +2,16 @@
 
 import re
 
+from assistant.model.patterns import regex
+
 BREAK = "\u200b"
-_TAG = re.compile(r"\[(?P<closes>/?)(?P<name>[a-z][a-z0-9]*)(?=[\]= ])", re.IGNORECASE)
-_MARKDOWN_TAG = re.compile(
+_TAG = regex(r"\[(?P<closes>/?)(?P<name>[a-z][a-z0-9]*)(?=[\]= ])", re.IGNORECASE)
+_MARKDOWN_TAG = regex(
     r"(?<!\\)(?:\[(?![^\[\]\n]*\]\()|<)(?P<closes>/?)(?P<name>[a-z][a-z0-9]*)(?=[\]=>\s]|/>|$)", re.IGNORECASE
 )
 """Discourse also takes BBCode and HTML. A link's text is no tag."""
 _STANDS_ALONE = ("hr", "br", "date", "<hr", "<br", "<img")
-_LAST_LINE = re.compile(r"(?<=mafiamod):")
+_LAST_LINE = regex(r"(?<=mafiamod):")
 
 
 class Own(str):
