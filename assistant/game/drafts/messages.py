@@ -10,11 +10,13 @@ from assistant.game.drafts.ticks import Ticks, tick_key
 from assistant.game.game import Game
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
+from assistant.model.patterns import regex
 from assistant.model.roles import Effect
 from assistant.model.seat import Seat
 from assistant.model.text import listed, same_key
 from assistant.render.circles import dealt_companions
 from assistant.render.public import game_view
+from assistant.render.roles import RoleView
 from assistant.render.secret import (
     NoticeView,
     SeatView,
@@ -31,6 +33,21 @@ from assistant.render.secret import (
 from assistant.render.views import GameView
 from assistant.rules.records import Told
 from assistant.rules.state import State
+
+_SENT_NEWS = regex(
+    r"result of (?P<of>.+)(?P<rest> from (?P<phase>\w+ \d+)(?: \(\d+\))?)"
+    r"|(?:news|new power) from (?P<told_in>\w+ \d+) for (?P<to>.+)"
+)
+"""The subject of a result's or a notice's tick."""
+_SHOWN_RULINGS: dict[str, Callable[[RoleView], bool]] = {
+    "role_and_kill": lambda card: card.may_have_to_choose,
+    "group_knows_traitor": lambda card: card.kind == "traitor",
+    "traitor_dies_with_group": lambda card: card.kind == "traitor",
+    "cop_finds_only_mafia": lambda card: "Cop" in card.terms,
+    "seer_finds_only_werewolves": lambda card: any(ability.name == "Seer" for ability in card.abilities),
+    "vanilla_result": lambda card: "Role Cop" in card.terms,
+}
+"""The rulings that a composed role message states, and for which roles."""
 
 
 class Message(NamedTuple):
@@ -91,13 +108,29 @@ def _messages_for(game: Game, view: GameView, ticks: Ticks, seat: Seat) -> Itera
     done = role_sent or written_by_hand or dead or state.won is not None
     yield Message(Draft(key, title, write, to=seat.name), seat, place, done, missing)
 
-    for news in since:
+    for news in [*since, *_withdrawn(state, ticks, recipient, since)]:
         key = tick_key(news.subject.format(recipient), news.facts)
-        variables = {"game": view, "you": you, **news.variables}
+        variables = {"game": view, "you": you, "corrects": ticks.differ(key), **news.variables}
         write = _refusing(news.missing) if news.missing else writer(game, news.template, None, variables)
         sent = ticks.hold(seat, key, news.bare_key) or (role_sent and news in inherited)
         out_of_use = state.over or (dead and news.number + 1 < state.day)
         yield Message(Draft(key, news.title, write, to=seat.name), seat, place, sent or out_of_use, news.missing)
+
+
+def _withdrawn(state: State, ticks: Ticks, recipient: str, standing: list[_News]) -> Iterator[_News]:
+    """What was sent, and is no longer so: an action or a death has been changed since."""
+    subjects = {news.subject for news in standing}
+    for sent in ticks.subjects:
+        found = _SENT_NEWS.fullmatch(sent)
+        if not found or recipient not in (found["of"], found["to"]):
+            continue
+        subject = "{}".join((sent[: found.start("of" if found["of"] else "to")], found["rest"] or ""))
+        phase = (found["phase"] or found["told_in"]).capitalize()
+        number = int(phase.split()[1])
+        is_unsettled = phase.startswith("Night") and not sent.startswith("new power") and number not in state.nights
+        if subject not in subjects and not is_unsettled:
+            missing = missing_from_night(state, number) if phase.startswith("Night") else ""
+            yield _News(subject, f"Correction for {phase}", "private/withdrawn", {"phase": phase}, [], number, missing)
 
 
 def _results(state: State, seat: Seat) -> Iterator[_News]:
@@ -143,10 +176,13 @@ def _role_facts(state: State, seat: Seat, you: SeatView, inherited: list[_News])
     """Not what the player learns in play: their later results, their shots, or that a partner was replaced."""
     partners = sorted((partner.first_holder, partner.role) for partner in partners_of(state, seat))
     daytalk = you.in_group and bool(state.rules.daytalk)
-    facts = [you.role, you.side, partners, you.power_roles, you.mafia_thread, daytalk, [n.facts for n in inherited]]
+    facts: list[object] = [you.role, you.side, partners, you.power_roles, you.mafia_thread, daytalk]
+    facts.append([news.facts for news in inherited])
+    unusual = state.rules.model_dump(include=set(_SHOWN_RULINGS), exclude_defaults=True)
+    facts += [[key, value] for key, value in unusual.items() if you.card and _SHOWN_RULINGS[key](you.card)]
     if companions := sorted(other.first_holder for other in dealt_companions(state, seat)):
         return [*facts, companions, [topic.url for topic in you.topics if topic.kind in ("mason", "neighbor")]]
-    return [*facts]
+    return facts
 
 
 def _refusing(missing: str) -> Callable[[str, str | None], str]:

@@ -47,6 +47,15 @@ class Ticks:
             elif isinstance(event, Replace):
                 self._seated[same_key(event.by)] = position
 
+    @property
+    def subjects(self) -> list[str]:
+        """Those on which something has been sent."""
+        return [subject for subject in self._latest if subject]
+
+    def differ(self, key: str) -> bool:
+        """Whether something else has been sent on this message's subject."""
+        return self._latest.get(_subject(key), key) != key
+
     def hold(self, seat: Seat, key: str, bare_key: str) -> bool:
         """Whether the last thing sent on this subject is this message.
 

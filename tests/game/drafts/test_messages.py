@@ -9,7 +9,7 @@ from assistant.game.reports.export import for_players
 from assistant.gamefile.write import dumps
 from assistant.model.errors import InputError
 from assistant.render.public import game_view
-from tests.games import FIVE, MOD, NINE, Table, mafiamod, wheel_roles
+from tests.games import FIVE, MOD, NINE, Table, mafiamod, paste_all, wheel_roles
 from tests.web.desks import SHOWN, Desk
 
 USUAL = ["Town Cop", "Townie", "Town Doctor", "Mafia Goon", "Mafia Godfather"]
@@ -212,9 +212,49 @@ def test_the_refusal_names_the_setting_that_drafts_a_cults_messages(setup, word,
     table.text = table.text.replace('"standard"', f'"{setup}"')
     desk = Desk(tmp_path, table.post(MOD, "Welcome."))
     assert f"own_sides {word}" in mafiamod("messages", desk.path, "Marigold").err
-    assert "own_sides" in desk.page("settings").xpath("//select/@id | //select/@name")
+    (link,) = desk.page(f"private{SHOWN}").xpath("(//a[.='Role message'])[1]/@href")
+    assert desk.page(link).xpath("//a[contains(@href, 'settings#own_sides')]")
+    assert desk.page("settings").xpath("//*[@id='own_sides']")
     assert mafiamod("set", desk.path, "own_sides", word).code == 0
     told = {name: mafiamod("messages", desk.path, name).out for name in NINE[:4]}
     assert all("Your role is" in each for each in told.values())
     assert [name for name in told if "Quillfeather (Cultist)" in told[name]] == ["Marigold"] * (word == "partners")
     assert "own_sides" not in dumps(for_players(open_game(desk.path)).file)
+
+
+def greeted_and_checked():
+    roles = ["Town Cop", "Town Friendly Neighbor", "VT", "Mafia Roleblocker", "VT", "VT"]
+    table = paste_all(Table("custom", dict(zip(NINE, roles, strict=False))).dawn().now("night"))
+    table.act("Marigold", "Pike").act("Quillfeather", "Foxglove").act("Pike", "Cinnabar", "Roleblocker")
+    return all_sent(all_sent(table).act("Pike", "Juniper77", "kill"))
+
+
+def all_sent(table):
+    for draft in due(table.game).unsent:
+        table.event("sent", message=draft.key)
+    return table
+
+
+def test_a_result_that_was_sent_and_has_changed_says_that_it_replaces_the_first():
+    table = greeted_and_checked()
+    assert "replaces" not in messages(table, "Marigold")[1].draft.text
+    (draft,) = due(table.act("Pike", "Marigold", "Roleblocker").game).unsent
+    assert draft.to == "Marigold" and "This replaces" in draft.text and "No Result" in draft.text
+
+
+def test_news_that_was_sent_and_no_longer_holds_is_taken_back():
+    table = greeted_and_checked()
+    assert not due(table.event("withdraw", night=1, player="Quillfeather", action="role").game).unsent
+    (draft,) = due(table.event("pass", night=1, player="Quillfeather", action="role").game).unsent
+    assert draft.to == "Foxglove" and "disregard the message about Night 1" in draft.text
+    assert not due(all_sent(table).game).unsent
+    assert [draft.title for draft in due(table.act("Quillfeather", "Foxglove").game).unsent] == ["News from Night 1"]
+
+
+@pytest.mark.parametrize(
+    ("ruling", "anew"), [("cop_finds_only_mafia = true", "Marigold"), ("role_and_kill = false", "Pike")]
+)
+def test_a_ruling_that_a_role_message_states_unticks_that_one_alone(ruling, anew):
+    table = all_sent(Table("custom", dict(zip(NINE, ["Town Cop", "VT", "VT", "Mafia Roleblocker"], strict=False))))
+    table.text = table.text.replace("[rules]\n", f"[rules]\n{ruling}\n")
+    assert [draft.to for draft in due(table.game).unsent] == [anew]
