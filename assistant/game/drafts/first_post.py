@@ -11,6 +11,7 @@ from assistant.game.game import Game
 from assistant.gamefile.setups import shipped
 from assistant.model.gamefile import GameFile
 from assistant.model.marker import Marker
+from assistant.model.numbering import as_shown, thread_of
 from assistant.model.patterns import regex
 from assistant.model.post import Post
 from assistant.model.remembering import remembered
@@ -19,10 +20,11 @@ from assistant.model.text import listed
 from assistant.reading.html.markup import plain_lines
 from assistant.reading.roles.book import RoleBook
 from assistant.render.first_post import HistoryView, history_view, told_view
+from assistant.render.public import post_view
 from assistant.render.setups import setup_view
 from assistant.render.tally import public_state
 from assistant.render.templating.own_markup import Own
-from assistant.render.views import GameView
+from assistant.render.views import GameView, PostView
 from assistant.rules.modes import mode_of
 
 _PARTS = ("the players", "the links to the days", "the rules")
@@ -125,6 +127,7 @@ def _variables(game: Game, view: GameView, history: HistoryView) -> dict[str, An
         "wheel": _wheel(),
         "setup": setup_view(game.file),
         "titles": OURS,
+        "voting_thread": _voting_thread(game),
         "replaced": {key: Own(text) for key, text in sections.items() if key in OURS},
         "added": [SectionView(title, Own(text)) for title, text in sections.items() if title not in OURS],
     }
@@ -137,10 +140,17 @@ def _wheel() -> list[WheelView]:
     return [WheelView(role.text, str(role.side)) for role in roles]
 
 
+def _voting_thread(game: Game) -> PostView | None:
+    """The first post of the newest."""
+    newest = game.file.voting_threads[-1:]
+    posts = (post for post in game.thread.posts if thread_of(post.number) in newest and not post.deleted)
+    return next(map(post_view, posts), None) if newest else None
+
+
 def _edition(game: Game, view: GameView, history: HistoryView) -> list[str]:
     """It rests on facts that the post shows: a new dialect changes nothing, and no secret can be worked out from it."""
     file = game.file
-    days = [(d.start.number, d.end and d.end.number, [c.post.number for c in d.counts]) for d in history.days]
+    days = [(_lasting(d.start), d.end and _lasting(d.end), [_lasting(c.post) for c in d.counts]) for d in history.days]
     facts: list[dict[str, object]] = [
         {
             "players": [asdict(player) for player in view.players],
@@ -151,11 +161,16 @@ def _edition(game: Game, view: GameView, history: HistoryView) -> list[str]:
             "title": [file.title, file.moderators],
             "own": file.sections,
             "setup": _setup_facts(file),
-            "voting": list(filter(None, rule_lines(file).values())),
+            "voting": list(filter(None, [*rule_lines(file).values(), *file.voting_threads[-1:]])),
         },
     ]
     shown = [[each for key, each in part.items() if key not in OURS or key not in file.sections] for part in facts]
     return list(map(_digest, shown))
+
+
+def _lasting(post: PostView) -> int | str:
+    """Its place among several threads may move, while its number and its link stay."""
+    return as_shown(post.number) if thread_of(post.number) == 1 else str(post.number)
 
 
 def _setup_facts(file: GameFile) -> list[object]:

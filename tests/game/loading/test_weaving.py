@@ -12,6 +12,7 @@ from assistant.forums import dump_post
 from assistant.forums.sources.live import Reading
 from assistant.game import count, log, open_game
 from assistant.game.drafts.audit import audits
+from assistant.game.drafts.first_post import opening, outdated
 from assistant.game.loading.recorder import LEFT_AFTER, LEFT_READ_EVERY
 from assistant.game.loading.weaving import NO_ORDER
 from assistant.game.references import find_post
@@ -336,3 +337,17 @@ def test_the_call_for_a_replacement_names_a_post_as_the_forum_does(live):
     second(live)
     run("replace", live.path, "Pike")
     assert "has reached post 2-0." in run("due", live.path).out
+
+
+def test_the_opening_post_links_to_the_voting_thread_and_is_outdated_only_by_what_it_shows(live):
+    early = live.forum.topic("Chat")
+    early.post("Pike", "Hello")
+    live.forum.post(MOD, count(live.game()).text)
+    votes = second(live, "--voting")
+    text = opening(live.game()).text
+    assert f"[url={votes.link(votes.posts[0].id)}]Votes count only in the voting thread.[/url]" in text
+    live.forum.post(MOD, text)
+    run("threads", live.path, "--add", early.url)
+    assert outdated(live.game()) is None
+    second(live, "--voting")
+    assert outdated(live.game()).parts == ["the rules"]
