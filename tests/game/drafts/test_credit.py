@@ -63,3 +63,10 @@ def test_one_prod_is_counted_once(first, second, hours, prods):
     table.clock.sleep(timedelta(hours=hours).total_seconds())
     second(table)
     assert activity(table.game)[3].prods == prods
+
+
+def test_an_elimination_ruled_at_a_post_keeps_the_vote_in_that_post(tmp_path):
+    path = Table().dawn().vote("Pike", "Marigold", "Foxglove").vote("Marigold", "Pike").save(tmp_path)
+    assert mafiamod("eliminate", path, "Pike", "--post", 2).code == 0
+    text = due(open_game(path)).drafts[-1].text
+    assert "Pike (2): Marigold (#1), Foxglove (#2)" in text and "Marigold (1)" not in text
