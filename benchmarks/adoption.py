@@ -14,7 +14,7 @@ from pathlib import Path
 from assistant.forums import read_source
 from assistant.game.adopting import work_out
 from assistant.model.errors import InputError
-from assistant.model.events import Day
+from assistant.model.schema.events import Day
 from assistant.model.text import same_key
 
 DAWN_WITHIN = 15

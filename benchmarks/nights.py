@@ -13,8 +13,8 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from assistant.gamefile.load import loads
-from assistant.model.house_rules import Rules
 from assistant.model.post import Post
+from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import read_role
 from assistant.rules.nights.actions import Action

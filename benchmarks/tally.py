@@ -20,7 +20,7 @@ from pathlib import Path
 from assistant.demo.forum import FakeForum
 from assistant.game.loading.source import open_game
 from assistant.game.manage.new import new_game
-from assistant.model.clock import Clock
+from assistant.model.plumbing.clock import Clock
 from assistant.web.served_games import ServedGames
 from assistant.web.server import LOOPBACK, listen, running
 from assistant.web.tally import tally_app

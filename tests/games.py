@@ -16,7 +16,7 @@ from assistant.game.game import Game
 from assistant.gamefile.load import loads
 from assistant.gamefile.setups import deals_of
 from assistant.gamefile.statements import rows
-from assistant.model.clock import ManualClock
+from assistant.model.plumbing.clock import ManualClock
 from assistant.model.post import Post, Thread
 
 MOD = "Hollow Oak"

@@ -18,8 +18,8 @@ from pydantic import BaseModel
 
 import assistant.game
 from assistant.cli import mafiamod
-from assistant.model.events import EVENT_TYPES
-from assistant.model.gamefile import GameFile
+from assistant.model.schema.events import EVENT_TYPES
+from assistant.model.schema.gamefile import GameFile
 from tests.games import START, Table, guardians_roles, paste_all, wheel_roles
 from tests.render.templating.test_posts import DRAFTS
 from tests.web.desks import Desk

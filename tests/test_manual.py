@@ -18,8 +18,8 @@ from assistant.cli import mafiamod as root
 from assistant.demo.forum import FakeForum
 from assistant.gamefile.load import loads
 from assistant.gamefile.setups import loads_setup
-from assistant.model.gamefile import SETTINGS
-from assistant.model.setting import as_typed
+from assistant.model.schema.gamefile import SETTINGS
+from assistant.model.schema.setting import as_typed
 from tests.games import MOD, Table, mafiamod
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -16,8 +16,8 @@ from assistant.game.manage.losses import losses
 from assistant.game.references import find_post
 from assistant.gamefile.checks import cautions
 from assistant.model.errors import InputError
-from assistant.model.events import Ruling
 from assistant.model.post import Post
+from assistant.model.schema.events import Ruling
 
 Handler = Callable[..., None]
 

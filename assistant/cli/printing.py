@@ -10,7 +10,7 @@ from assistant.game.game import Game
 from assistant.game.references import reference
 from assistant.game.rulings.amending import Change, rule
 from assistant.game.rulings.flags import choices, open_flags
-from assistant.model.events import Event
+from assistant.model.schema.events import Event
 from assistant.model.text import counted
 from assistant.render.entries import describe_event
 from assistant.rules.records import Flag

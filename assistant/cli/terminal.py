@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Progress
 
 _CONTROL = regex(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

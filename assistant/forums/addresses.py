@@ -6,7 +6,7 @@ from functools import cache
 from urllib.parse import urljoin, urlsplit
 
 from assistant.model.errors import ThreadError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 _SESSION = r"(?:(?:sid|s)=(?:\w{1,8}:)?[0-9a-f]{32}|PHPSESSID=[\w,%-]{1,256}+)(?!\w)"
 _BEFORE_MORE = regex(rf"(?<=[?&;]){_SESSION}(?:&amp;|[&;](?![a-z]{{2,6}};))")

@@ -10,7 +10,7 @@ from typing import Literal
 
 from assistant.forums.limits import MAX_PAGE_BYTES, MB
 from assistant.model.errors import ThreadError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.text import decode
 
 _XZ = b"\xfd7zXZ\0"

@@ -1,7 +1,7 @@
 """A post's body without all that differs from one fetch to the next."""
 
 from assistant.forums.addresses import without_sessions
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 _CHANGING = regex(
     # Clocks, and the headings of quotes, which say "Today" for a day and follow the viewer's zone.

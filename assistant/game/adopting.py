@@ -21,8 +21,8 @@ from assistant.gamefile.write import create, dumps
 from assistant.infer.guess import guess
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
-from assistant.model.fields import MAX_NAME
 from assistant.model.post import Progress, Thread
+from assistant.model.schema.fields import MAX_NAME
 from assistant.model.text import counted, listed, same_key
 from assistant.rules.state import State
 

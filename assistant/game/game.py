@@ -5,11 +5,11 @@ from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 
-from assistant.model.clock import Clock
-from assistant.model.events import Event
-from assistant.model.gamefile import GameFile
+from assistant.model.plumbing.clock import Clock
+from assistant.model.plumbing.remembering import share_memory
 from assistant.model.post import Thread
-from assistant.model.remembering import share_memory
+from assistant.model.schema.events import Event
+from assistant.model.schema.gamefile import GameFile
 from assistant.rules.replay import replay
 from assistant.rules.state import State
 

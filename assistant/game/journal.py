@@ -11,9 +11,9 @@ from assistant.gamefile import amend
 from assistant.gamefile.statements import parse
 from assistant.gamefile.write import dumps, event_values
 from assistant.model.errors import StorageError
-from assistant.model.events import EVENT_TYPES, Event
-from assistant.model.fields import Table
-from assistant.model.gamefile import Alert, GameFile
+from assistant.model.schema.events import EVENT_TYPES, Event
+from assistant.model.schema.fields import Table
+from assistant.model.schema.gamefile import Alert, GameFile
 from assistant.store.database import Store, digest
 from assistant.store.identity import WRITTEN
 

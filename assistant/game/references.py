@@ -8,10 +8,10 @@ from urllib.parse import urlsplit
 
 from assistant.game.game import Game
 from assistant.model.errors import InputError
-from assistant.model.fields import MAX_NAME, loose
 from assistant.model.numbering import ThreadNumber, as_shown, thread_of
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
+from assistant.model.schema.fields import MAX_NAME, loose
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location, Seat
 from assistant.model.text import listed
 from assistant.rules.records import Place

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta, tzinfo
 
 from assistant.game.typed_times import parse_moment
 from assistant.model.errors import InputError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.text import NUMBER_WORDS
 from assistant.rules.records import Absence
 

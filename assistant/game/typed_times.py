@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo, available_timezones
 from assistant.game.game import Game
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
-from assistant.model.fields import loose
 from assistant.model.length import parse_length, readings
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
+from assistant.model.schema.fields import loose
 
 LONGEST = 100
 _FORMS = 'Write it as "in 7 days", "Friday 20:00 Europe/Berlin" or "2026-03-09 20:00 UTC".'

@@ -10,10 +10,10 @@ from assistant.gamefile import statements
 from assistant.gamefile.load import loads, read_bytes
 from assistant.gamefile.write import event_values
 from assistant.model.advice import Advice
-from assistant.model.atomic_write import ChangedMeanwhile, cure_for, replace_file
 from assistant.model.errors import InputError, StorageError
-from assistant.model.events import Event
-from assistant.model.gamefile import GameFile
+from assistant.model.plumbing.atomic_write import ChangedMeanwhile, cure_for, replace_file
+from assistant.model.schema.events import Event
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import decode
 
 LOCK_SECONDS = 20

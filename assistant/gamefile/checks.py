@@ -6,9 +6,9 @@ from assistant.gamefile.problems import Problem, Where, suggestion
 from assistant.gamefile.role_checks import with_checked_roles
 from assistant.gamefile.setups import SETUPS, defined, shipped_name
 from assistant.model.advice import Advice, Cure
-from assistant.model.events import PostEvent
-from assistant.model.fields import loose
-from assistant.model.gamefile import MAX_THREADS, GameFile
+from assistant.model.schema.events import PostEvent
+from assistant.model.schema.fields import loose
+from assistant.model.schema.gamefile import MAX_THREADS, GameFile
 from assistant.model.text import same_key
 from assistant.rules.roster import Roster
 

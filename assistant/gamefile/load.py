@@ -7,9 +7,9 @@ from assistant.gamefile.checks import checked
 from assistant.gamefile.parsing import parsed
 from assistant.gamefile.parsing import read_bytes as read_bytes
 from assistant.gamefile.problems import Problem, suggestion, validated
-from assistant.model.events import EVENT_TYPES, Event
-from assistant.model.fields import loose
-from assistant.model.gamefile import FORMAT, GameFile
+from assistant.model.schema.events import EVENT_TYPES, Event
+from assistant.model.schema.fields import loose
+from assistant.model.schema.gamefile import FORMAT, GameFile
 from assistant.model.text import decode
 
 

@@ -9,9 +9,9 @@ from typing import Any
 from assistant.gamefile import statements
 from assistant.gamefile.problems import Model, Problem, of_syntax
 from assistant.model.advice import Advice, Cure
-from assistant.model.atomic_write import patiently
 from assistant.model.errors import InputError
-from assistant.model.gamefile import ARRAYS
+from assistant.model.plumbing.atomic_write import patiently
+from assistant.model.schema.gamefile import ARRAYS
 
 MAX_BYTES = 4_000_000
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from assistant.model.errors import InputError
-from assistant.model.gamefile import ARRAYS, GameFile, Rules
+from assistant.model.schema.gamefile import ARRAYS, GameFile, Rules
 from assistant.model.text import listed
 
 Where = Sequence[str | int]

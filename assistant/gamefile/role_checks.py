@@ -5,9 +5,9 @@ from difflib import get_close_matches
 
 from assistant.gamefile.problems import Problem, suggestion
 from assistant.gamefile.setups import check_deals, check_own_roles, check_side
-from assistant.model import events
-from assistant.model.gamefile import GameFile, Player
 from assistant.model.roles import USUAL_SIDES, Side
+from assistant.model.schema import events
+from assistant.model.schema.gamefile import GameFile, Player
 from assistant.model.text import listed
 from assistant.reading.roles.book import RoleBook
 from assistant.reading.roles.reader import read_role, side_called

@@ -12,10 +12,10 @@ from pydantic import Field
 from assistant.gamefile.parsing import parsed, read_bytes
 from assistant.gamefile.problems import Problem, suggestion, validated
 from assistant.model.errors import InputError
-from assistant.model.fields import MAX_NAME, Name, Table, loose
-from assistant.model.gamefile import MAX_PLAYERS, GameFile, Rules
 from assistant.model.roles import TOWN
-from assistant.model.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
+from assistant.model.schema.fields import MAX_NAME, Name, Table, loose
+from assistant.model.schema.gamefile import MAX_PLAYERS, GameFile, Rules
+from assistant.model.schema.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
 from assistant.model.text import decode, unwrapped
 from assistant.reading.roles.book import RoleBook
 from assistant.reading.roles.reader import respelt

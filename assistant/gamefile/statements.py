@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 _HEADER = regex(r"""\s*\[(\[?)\s*["']?([^\]"']*?)["']?\s*\]""")
 _STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\''''

@@ -10,10 +10,10 @@ from pydantic import BaseModel
 
 from assistant.gamefile.load import loads
 from assistant.gamefile.statements import comment, rows
-from assistant.model.atomic_write import cure_for, keep_private
 from assistant.model.errors import InputError, StorageError
-from assistant.model.events import Event
-from assistant.model.gamefile import ARRAYS, FORMAT, GameFile
+from assistant.model.plumbing.atomic_write import cure_for, keep_private
+from assistant.model.schema.events import Event
+from assistant.model.schema.gamefile import ARRAYS, FORMAT, GameFile
 from assistant.model.text import in_words
 
 _ALWAYS = ("title", "setup")

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from assistant.gamefile.setups import defined
 from assistant.model.errors import InputError
-from assistant.model.events import Event, PostEvent
-from assistant.model.gamefile import GameFile, Player
 from assistant.model.post import Post
+from assistant.model.schema.events import Event, PostEvent
+from assistant.model.schema.gamefile import GameFile, Player
 
 NEVER = 10**12
 """A number past every post's."""

@@ -17,12 +17,12 @@ from assistant.infer.roster.seating import Seating
 from assistant.infer.settings import find_setup, read_settings
 from assistant.infer.timeline.deaths import Lives
 from assistant.infer.timeline.game_events import Course
-from assistant.model import events
 from assistant.model.advice import Advice, Cure
-from assistant.model.gamefile import MAX_PLAYERS, Player
-from assistant.model.house_rules import Rules
 from assistant.model.post import Post, Thread
 from assistant.model.roles import Side
+from assistant.model.schema import events
+from assistant.model.schema.gamefile import MAX_PLAYERS, Player
+from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import Seat
 from assistant.model.text import counted, listed, same_key
 from assistant.rules.modes import mode_of

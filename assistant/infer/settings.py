@@ -8,9 +8,9 @@ from typing import Any
 from assistant.gamefile.setups import SHIPPED, shipped
 from assistant.infer.findings import Findings
 from assistant.infer.posts.moderator_posts import ModeratorPost, lines_of
-from assistant.model.house_rules import RULES, Rules
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Thread
+from assistant.model.schema.house_rules import RULES, Rules
 from assistant.model.text import same_key
 from assistant.reading.moderators.announcements import read_markers
 from assistant.reading.moderators.planted import Planted

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import Any, Self
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 _DAY = 1440
 _MINUTES = {"w": 7 * _DAY, "d": _DAY, "h": 60, "m": 1}

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 from assistant.model.numbering import LABEL, read_label
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 _FORMS = {
     "opening": "opening post{detail}",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.markup import plain_lines, without_quotes
 from assistant.reading.talk import MOD
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.seat import Seat
 from assistant.reading.html.markup import TooLarge, styled_lines, text_of
 from assistant.reading.html.tags import BOLD, BROKEN, SILENT, SPOILER, VOTE_TAG

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.markup import plain_lines, text_of, without_quotes, worded_lines
 from assistant.reading.html.tags import BOLD
 

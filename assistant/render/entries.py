@@ -3,8 +3,8 @@
 import re
 from datetime import datetime
 
-from assistant.model.events import Event, PostEvent
 from assistant.model.log import Entry
+from assistant.model.schema.events import Event, PostEvent
 from assistant.model.text import listed
 from assistant.render.public import moment_text
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from urllib.parse import quote
 
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
-from assistant.model.remembering import remembered
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Seat
 from assistant.render.views import (
     AwayView,

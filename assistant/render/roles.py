@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from assistant.model.house_rules import Rules
 from assistant.model.parts import HOME_MADE, PARTS
 from assistant.model.roles import Ability, Effect, Modifier, Role
+from assistant.model.schema.house_rules import Rules
 from assistant.render.templating.own_markup import Own
 from assistant.rules.nights.findings import sought_by
 from assistant.rules.nights.lineup import Kit

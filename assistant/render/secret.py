@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from assistant.model.gamefile import GameFile
 from assistant.model.results import Notice, Tidings
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.render.circles import TopicView, topics_of

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 
 from assistant.gamefile.setups import SHIPPED
-from assistant.model.gamefile import GameFile
-from assistant.model.house_rules import RULES, Rules
 from assistant.model.roles import TOWN, Role
-from assistant.model.setting import NIGHT
+from assistant.model.schema.gamefile import GameFile
+from assistant.model.schema.house_rules import RULES, Rules
+from assistant.model.schema.setting import NIGHT
 from assistant.reading.roles.book import RoleBook
 from assistant.reading.roles.reader import read_role
 from assistant.render.roles import RoleView, role_view

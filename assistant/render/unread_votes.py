@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from assistant.model.events import Ignore
 from assistant.model.post import Post
+from assistant.model.schema.events import Ignore
 from assistant.reading.html.tags import CODE, SPOILER, STRUCK
 from assistant.reading.voting.commands import read_commands, silenced_votes
 from assistant.rules.day.intent import in_earnest

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from assistant.model import events
 from assistant.model.commands import Command
 from assistant.model.post import Post
+from assistant.model.schema import events
 from assistant.model.seat import Seat
 from assistant.rules.ballot import Ballot
 from assistant.rules.nights.wins import Ending

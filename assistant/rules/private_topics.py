@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from assistant.model.gamefile import GameFile, PrivateTopic
 from assistant.model.roles import MAFIA
+from assistant.model.schema.gamefile import GameFile, PrivateTopic
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.reading.roles.reader import side_called

@@ -4,12 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 
-from assistant.model import events
 from assistant.model.advice import Advice
 from assistant.model.errors import IllegalRuling
-from assistant.model.gamefile import GameFile
 from assistant.model.numbering import Numbering, ThreadNumber
 from assistant.model.post import NOTE, Post
+from assistant.model.schema import events
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.seat import Seat
 from assistant.reading.moderators.planted import Planted
 from assistant.rules import rulings

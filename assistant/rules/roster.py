@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from assistant.model.events import Replace
-from assistant.model.gamefile import GameFile, Player
 from assistant.model.parts import SIDE_KILL
 from assistant.model.roles import TOWN, Ability, Role
+from assistant.model.schema.events import Replace
+from assistant.model.schema.gamefile import GameFile, Player
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
 from assistant.reading.roles.book import RoleBook

@@ -1,11 +1,11 @@
 """The moderator's events, applied. An illegal one raises `IllegalRuling` before it changes anything."""
 
-from assistant.model import events
 from assistant.model.advice import Advice, Cure
 from assistant.model.commands import Match
 from assistant.model.errors import IllegalRuling
 from assistant.model.marker import Marker
 from assistant.model.post import Post
+from assistant.model.schema import events
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed, same_key
 from assistant.rules.day import moderators, phases, voting

@@ -5,12 +5,12 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from assistant.model import events
 from assistant.model.errors import IllegalRuling
-from assistant.model.gamefile import GameFile
 from assistant.model.log import Entry
 from assistant.model.numbering import Numbering
 from assistant.model.post import Post
+from assistant.model.schema import events
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.seat import Location, Seat
 from assistant.model.text import listed
 from assistant.reading.seats.names import Names

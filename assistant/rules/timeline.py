@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from assistant.model.events import Event, PostEvent
 from assistant.model.numbering import Numbering
 from assistant.model.post import Post
+from assistant.model.schema.events import Event, PostEvent
 from assistant.rules.records import Place
 
 

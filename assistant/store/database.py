@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from assistant.model.atomic_write import keep_private
 from assistant.model.errors import StorageError
+from assistant.model.plumbing.atomic_write import keep_private
 
 FORMAT = 1
 APPLICATION = 0x4D414649

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from assistant.model.atomic_write import patiently, replace_file
 from assistant.model.errors import StorageError
+from assistant.model.plumbing.atomic_write import patiently, replace_file
 from assistant.store.database import Store, set_mark
 
 IDS = "ids"

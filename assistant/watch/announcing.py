@@ -9,7 +9,7 @@ from assistant.game.learning.offer import open_offer
 from assistant.game.references import reference
 from assistant.game.rulings.flags import open_flags
 from assistant.game.rulings.suggestions import suggestions
-from assistant.model.gamefile import GameFile, Topic
+from assistant.model.schema.gamefile import GameFile, Topic
 from assistant.model.text import counted
 from assistant.store import ledger
 from assistant.store.database import Store, set_mark

@@ -9,8 +9,8 @@ from pathlib import Path
 from assistant.game.drafts.agenda import Agenda
 from assistant.game.game import Game
 from assistant.model.advice import Advice, Cure
-from assistant.model.atomic_write import clear_leftovers, cure_for, patiently, replace_file
 from assistant.model.errors import StorageError
+from assistant.model.plumbing.atomic_write import clear_leftovers, cure_for, patiently, replace_file
 from assistant.render.public import moment_text
 from assistant.store.database import beside
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from assistant.forums.errors import BotCheck, LoginFailed
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError, MafiamodError, StorageError, ThreadError
-from assistant.model.gamefile import GameFile
+from assistant.model.schema.gamefile import GameFile
 from assistant.store.database import Store, set_mark
 from assistant.watch.announcing import queue
 from assistant.watch.sending import Delivery

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from assistant.game.manage.losses import STORE_LOST, losses
 from assistant.model.errors import StorageError
-from assistant.model.gamefile import GameFile
+from assistant.model.schema.gamefile import GameFile
 from assistant.store.database import Store, digest, set_mark
 from assistant.watch.announcing import queue
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from assistant.game.game import Game
 from assistant.game.reports.activity import Activity, activity, open_questions
 from assistant.game.rulings.player_requests import open_requests
-from assistant.model.gamefile import Topic
+from assistant.model.schema.gamefile import Topic
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location
 from assistant.model.text import in_words, listed
 from assistant.render.public import game_view, post_view, tally_horizon

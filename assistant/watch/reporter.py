@@ -5,7 +5,7 @@ from pathlib import Path
 
 from assistant.model.advice import Advice
 from assistant.model.errors import MafiamodError, StorageError
-from assistant.model.gamefile import GameFile
+from assistant.model.schema.gamefile import GameFile
 from assistant.store import ledger
 from assistant.store.database import Store
 from assistant.watch.health import Health, failure_alert, note_health

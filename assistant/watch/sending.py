@@ -5,7 +5,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from assistant.game.manage.alerts import UNKNOWN_ADDRESS, Destination, destinations
-from assistant.model.gamefile import GameFile
+from assistant.model.schema.gamefile import GameFile
 from assistant.store import ledger
 from assistant.store.database import Store
 

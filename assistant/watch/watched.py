@@ -22,10 +22,10 @@ from assistant.game.loading.topics import read_topics, topic_records
 from assistant.game.manage.putting_away import is_archived
 from assistant.gamefile.load import loads, read_bytes
 from assistant.model.advice import Advice
-from assistant.model.clock import Clock
 from assistant.model.errors import InputError, MafiamodError, ThreadError
-from assistant.model.gamefile import GameFile
+from assistant.model.plumbing.clock import Clock
 from assistant.model.post import Progress
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import decode
 from assistant.rules.roster import Roster
 from assistant.store.database import Store, digest

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from assistant.game.game import Game
-from assistant.model.clock import Clock
+from assistant.model.plumbing.clock import Clock
 from assistant.watch import memory
 from assistant.watch.health import Health
 from assistant.watch.pace import EVERY

@@ -12,8 +12,8 @@ from pathlib import Path
 from assistant.game.game import Game
 from assistant.game.loading.changes import file_stamp
 from assistant.model.advice import Advice, Cure
-from assistant.model.atomic_write import clear_leftovers, cure_for, replace_file
 from assistant.model.errors import InputError, MafiamodError, StorageError
+from assistant.model.plumbing.atomic_write import clear_leftovers, cure_for, replace_file
 from assistant.model.text import decode
 from assistant.store.database import Store, mark_of
 from assistant.watch.health import NotPublished

@@ -14,8 +14,8 @@ from assistant.game.game import Game
 from assistant.game.loading.changes import fingerprint, last_read
 from assistant.game.loading.source import open_game
 from assistant.game.manage.putting_away import is_archived, is_free
-from assistant.model.clock import Clock
 from assistant.model.errors import MafiamodError
+from assistant.model.plumbing.clock import Clock
 
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 

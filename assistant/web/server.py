@@ -14,8 +14,8 @@ from flask import Flask
 from waitress import wasyncore
 from waitress.server import create_server
 
-from assistant.model.clock import Clock
 from assistant.model.errors import InputError
+from assistant.model.plumbing.clock import Clock
 from assistant.watch.watcher import Watcher
 from assistant.web.desk import MAX_FORM_BYTES, desk_app
 from assistant.web.desk.context import DeskContext

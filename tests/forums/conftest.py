@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from assistant.demo.forum import FakeForum
-from assistant.model.clock import ManualClock
+from assistant.model.plumbing.clock import ManualClock
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from assistant.gamefile.amend import amending
 from assistant.gamefile.load import load, loads
 from assistant.gamefile.write import create, dumps
 from assistant.model.errors import InputError, StorageError
-from assistant.model.events import Kill, Note
+from assistant.model.schema.events import Kill, Note
 from tests.games import Table
 
 TYPED = '''# My game

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from assistant.gamefile.load import load, loads
 from assistant.gamefile.parsing import MAX_BYTES
 from assistant.model.errors import InputError
-from assistant.model.gamefile import MAX_PLAYERS
+from assistant.model.schema.gamefile import MAX_PLAYERS
 from tests.games import GOON, NINE, Table, guardians_roles, mafiamod, wheel_roles
 
 GOOD = """title = "Zoë’s game"

@@ -10,8 +10,8 @@ from assistant.demo.forum import FakeForum
 from assistant.game.drafts.agenda import due
 from assistant.game.loading.source import open_game
 from assistant.gamefile.statements import rows
-from assistant.model.clock import ManualClock
-from assistant.model.gamefile import TOPICS
+from assistant.model.plumbing.clock import ManualClock
+from assistant.model.schema.gamefile import TOPICS
 from assistant.watch.watcher import Watcher
 from tests.games import FIVE, MOD, START, Table
 

@@ -18,9 +18,9 @@ from assistant.demo.forum import ENGINES
 from assistant.forums.http.client import Client
 from assistant.game.drafts import counts
 from assistant.game.drafts.agenda import deadline_passed, due
-from assistant.model.clock import ManualClock
 from assistant.model.errors import ThreadError
-from assistant.model.gamefile import USUAL_TOPICS
+from assistant.model.plumbing.clock import ManualClock
+from assistant.model.schema.gamefile import USUAL_TOPICS
 from assistant.rules.fortress import confirmable, legal_swaps, open_locations, swapped
 from assistant.store import ledger
 from assistant.store.database import Store

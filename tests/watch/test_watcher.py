@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from assistant.model.clock import Clock
+from assistant.model.plumbing.clock import Clock
 from assistant.model.post import Post
 from assistant.store import database
 from assistant.watch import pace

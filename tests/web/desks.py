@@ -2,7 +2,7 @@
 
 import lxml.html
 
-from assistant.model.clock import Clock
+from assistant.model.plumbing.clock import Clock
 from assistant.watch.watcher import Watcher
 from assistant.web.desk import desk_app
 from assistant.web.desk.context import DeskContext

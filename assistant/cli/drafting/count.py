@@ -16,7 +16,7 @@ from assistant.game.game import Game
 from assistant.game.references import find_post
 from assistant.game.rulings.flags import open_flags
 from assistant.model.errors import InputError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.text import counted, decode
 
 _SOURCE_NAME = regex(r"^file://|^www\.|\.(?:jsonl|ndjson|json|html?|mhtml?|mht|xz|gz)\W*$|\.php\?", re.IGNORECASE)

@@ -12,10 +12,10 @@ from assistant.game.references import find_player
 from assistant.game.rulings import day_powers, nights
 from assistant.game.rulings.amending import rule
 from assistant.model.errors import InputError
-from assistant.model.events import Ruling
 from assistant.model.parts import SIDE_KILL
 from assistant.model.post import Post
 from assistant.model.results import Decision
+from assistant.model.schema.events import Ruling
 from assistant.model.text import counted, listed
 from assistant.render.night_story import action_words, steps
 from assistant.rules.nights import choices

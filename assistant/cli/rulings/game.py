@@ -12,8 +12,8 @@ from assistant.game.rulings import amending, build, lots
 from assistant.game.rulings.given import numbered, rulings_given, rulings_on
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError
-from assistant.model.events import Ruling
 from assistant.model.post import Post
+from assistant.model.schema.events import Ruling
 
 DAY = click.IntRange(1, 999)
 day_option = click.option("--day", "number", type=DAY, metavar="N", help="The day meant, if not the latest.")

@@ -8,8 +8,8 @@ from assistant.cli.terminal import show
 from assistant.game.game import Game
 from assistant.game.rulings import fortress
 from assistant.model.errors import InputError
-from assistant.model.events import Ruling
 from assistant.model.post import Post
+from assistant.model.schema.events import Ruling
 from assistant.model.text import listed
 from assistant.rules.fortress import confirmable, legal_swaps
 

@@ -9,8 +9,8 @@ from assistant.game.game import Game
 from assistant.game.references import find_player
 from assistant.game.rulings import build, seats
 from assistant.model.errors import InputError
-from assistant.model.events import Ruling
 from assistant.model.post import Post
+from assistant.model.schema.events import Ruling
 
 
 @game_command

@@ -8,8 +8,8 @@ from assistant.game.references import find_post
 from assistant.game.rulings import build
 from assistant.game.rulings.flags import open_flags
 from assistant.model.errors import InputError
-from assistant.model.events import Ruling
 from assistant.model.post import Post
+from assistant.model.schema.events import Ruling
 
 
 @ruling_command

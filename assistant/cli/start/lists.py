@@ -9,7 +9,7 @@ from pathlib import Path
 from assistant.cli.terminal import show
 from assistant.game.reports.roles import CheckRow, understood_in
 from assistant.model.errors import InputError
-from assistant.model.gamefile import GameFile
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import decode
 from assistant.reading.lists.lines import MAX_LIST
 

@@ -15,8 +15,8 @@ from assistant.game.manage.settings import thread_from
 from assistant.game.manage.signups import Signups, read_signups
 from assistant.gamefile.setups import SETUPS, shipped_name
 from assistant.model.errors import InputError
-from assistant.model.gamefile import DIALECTS
 from assistant.model.post import Thread
+from assistant.model.schema.gamefile import DIALECTS
 from assistant.reading.lists.names import read_list
 
 

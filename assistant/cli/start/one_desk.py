@@ -8,8 +8,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from assistant.model.atomic_write import keep_private
 from assistant.model.errors import StorageError
+from assistant.model.plumbing.atomic_write import keep_private
 
 PATIENCE_SECONDS = 60
 """For another desk to finish starting or stopping."""

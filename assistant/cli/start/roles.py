@@ -9,7 +9,7 @@ from assistant.cli.terminal import show
 from assistant.game.reports.roles import Understood, table_of_roles, understand, understood_in
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
-from assistant.model.setups import MAX_ROLE
+from assistant.model.schema.setups import MAX_ROLE
 
 
 @click.command()

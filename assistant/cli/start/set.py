@@ -9,8 +9,8 @@ from assistant.game.manage.casting import give_roles
 from assistant.game.manage.settings import change_settings, setting_called
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
-from assistant.model.gamefile import SETTINGS
-from assistant.model.setting import as_typed
+from assistant.model.schema.gamefile import SETTINGS
+from assistant.model.schema.setting import as_typed
 
 _HELP = "\b\nThe settings:\n" + "\n".join(f"  {name}: {each.description}" for name, each in SETTINGS.items())
 

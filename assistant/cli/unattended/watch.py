@@ -10,7 +10,7 @@ from assistant.cli.common import GAME
 from assistant.cli.terminal import can_ask, say, show, wait_for_ctrl_c
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError, MafiamodError
-from assistant.model.gamefile import GameFile
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import counted
 
 

@@ -23,7 +23,7 @@ from assistant.demo.forum.login import (
 from assistant.demo.forum.pages import notice_page, thread_page
 from assistant.demo.forum.server import DROP, HANG, Server
 from assistant.demo.forum.stand_ins import STAND_INS
-from assistant.model.clock import Clock
+from assistant.model.plumbing.clock import Clock
 
 ENGINES = tuple(STAND_INS)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
 from typing import Any, Literal, NamedTuple
 
-from assistant.model.clock import Clock
+from assistant.model.plumbing.clock import Clock
 
 TOPIC = 12
 

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from assistant.demo.forum.board import Reply, Request
-from assistant.model.clock import Clock
+from assistant.model.plumbing.clock import Clock
 
 HANG = Reply(-1)
 """No answer, until the client gives up or `LONGEST_HANG` has passed."""

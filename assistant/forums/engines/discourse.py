@@ -11,7 +11,7 @@ from assistant.forums.errors import CutOff
 from assistant.forums.parse.dates import read_stamp
 from assistant.forums.parse.page import Batches, Document, Engine, Page, Paging
 from assistant.model.errors import ThreadError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import NOTE, STAFF_ONLY, WITHHELD, Post
 from assistant.model.text import counted
 

@@ -11,7 +11,7 @@ from assistant.forums.parse import markup
 from assistant.forums.parse.dates import read_stamp, read_times
 from assistant.forums.parse.markup import Element, Piece, finder, first, text_of
 from assistant.forums.parse.page import Document, Engine, LoginForm, Page, Paging, href_of
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
 
 LARGEST_PAGE = 200

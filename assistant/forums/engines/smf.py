@@ -10,7 +10,7 @@ from assistant.forums.parse.dates import read_times
 from assistant.forums.parse.markup import Element, finder, first, text_of
 from assistant.forums.parse.page import Document, Engine, LoginForm, Page, Paging, href_of
 from assistant.model.errors import ThreadError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
 
 _MARK = markup.id_mark("msg_")

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from html import unescape
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 _SCRIPT = regex(r"<script\b[^<>]{0,500}+>((?:[^<]|<(?!/script))*+)")
 _STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?)"""

@@ -8,7 +8,7 @@ from assistant.forums.parse import markup
 from assistant.forums.parse.dates import read_rough_time, read_times
 from assistant.forums.parse.markup import Element, finder, first, text_of
 from assistant.forums.parse.page import Document, Engine, Page, Paging
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
 
 LARGEST_PAGE = 200

@@ -4,7 +4,7 @@ from assistant.forums.parse import markup
 from assistant.forums.parse.dates import read_stamp
 from assistant.forums.parse.markup import Piece, finder, first, text_of
 from assistant.forums.parse.page import Document, Engine, Page, Paging
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
 
 _MARKS = (markup.id_mark("js-post-"), markup.id_mark("post-", "data-content"), markup.id_mark("post-"))

@@ -25,8 +25,8 @@ from assistant.forums.http.hosts import MAX_WAIT, host_of
 from assistant.forums.http.transport import AGENT, Response, Transport
 from assistant.forums.parse.page import Document
 from assistant.forums.passwords import ForumAccount
-from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
+from assistant.model.plumbing.clock import Clock
 
 TIMEOUT = 30.0
 ATTEMPTS = 3

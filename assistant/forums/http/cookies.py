@@ -15,8 +15,8 @@ from requests.cookies import RequestsCookieJar
 from assistant.forums.errors import LoginRequired
 from assistant.forums.files import read_bytes
 from assistant.forums.limits import MB
-from assistant.model.atomic_write import ChangedMeanwhile, cure_for, replace_file
 from assistant.model.errors import ThreadError
+from assistant.model.plumbing.atomic_write import ChangedMeanwhile, cure_for, replace_file
 from assistant.model.text import decode
 
 MAX_COOKIE_BYTES = 8 * MB

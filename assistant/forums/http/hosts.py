@@ -10,7 +10,7 @@ from protego import Protego
 
 from assistant.forums.addresses import is_loopback, site
 from assistant.forums.errors import BoardClosed
-from assistant.model.clock import Clock
+from assistant.model.plumbing.clock import Clock
 
 PAUSE = 1.0
 """Seconds from one answer to the next request, unless robots.txt asks for more."""

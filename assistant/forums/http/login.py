@@ -13,9 +13,9 @@ from assistant.forums.parse.markup import require_whole
 from assistant.forums.parse.page import Document, Engine, LoginForm
 from assistant.forums.passwords import ForumAccount, one_login_at_a_time
 from assistant.forums.recognise.refusals import explain, is_logged_in, notice, quoting, soup_of
-from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.clock import Clock
+from assistant.model.plumbing.patterns import regex
 
 FORM_AGE = 2.1
 """phpBB refuses a form that comes back within a second, and SMF a second attempt within two."""

@@ -16,8 +16,8 @@ from assistant.forums.addresses import is_loopback, join, may_follow, origin, wi
 from assistant.forums.errors import SAVE_THE_PAGES, BotCheck, CutOff, Refusal, TemporaryError
 from assistant.forums.http.hosts import MAX_RETRY_AFTER, MAX_WAIT, host_of
 from assistant.forums.limits import MAX_PAGE_BYTES, MAX_REDIRECTS, MB
-from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
+from assistant.model.plumbing.clock import Clock
 
 AGENT = "mafiamod"
 _SLOWEST_PAGE = 4

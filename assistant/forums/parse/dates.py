@@ -6,7 +6,7 @@ Not by dateutil, which takes longer over a date than lxml over the whole post, a
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 MAX_DATE_TEXT = 300
 

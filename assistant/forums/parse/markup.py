@@ -16,7 +16,7 @@ from assistant.forums.errors import CutOff
 from assistant.forums.limits import MAX_NESTING, MAX_PAGE_POSTS
 from assistant.forums.parse.page import Document, href_of
 from assistant.model.errors import ThreadError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 Element: TypeAlias = etree._Element
 Finder: TypeAlias = Callable[[Element], list[Element]]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from assistant.forums.addresses import join, on_host, without_sessions
 from assistant.model.forums import FORUMS
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
 
 _HREF = regex(r"""\shref=(?:"([^"]*+)"|'([^']*+)'|([^\s>]++))""")

@@ -23,7 +23,7 @@ from assistant.forums.parse.markup import page_title, require_whole
 from assistant.forums.parse.page import Document, Engine
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import ThreadError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 _MAX_TEXT = 300_000
 _MAX_TAGS = 5000

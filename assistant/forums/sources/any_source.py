@@ -11,7 +11,7 @@ from assistant.forums.files import kind_of, read_batches
 from assistant.forums.limits import MAX_POSTS_FILE_BYTES
 from assistant.forums.sources.posts_file import read_posts
 from assistant.model.errors import ThreadError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Progress, Thread
 from assistant.model.text import unwrapped
 

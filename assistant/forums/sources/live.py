@@ -11,7 +11,7 @@ from assistant.forums.http.client import Client
 from assistant.forums.parse.page import Document, Engine, Landmark, Page, Paging
 from assistant.forums.recognise.pages import read_page
 from assistant.forums.sources.walk import Walk
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post, Progress, Thread, as_members_see
 
 READINGS = 3

@@ -10,7 +10,7 @@ from typing import Any
 from assistant.forums.limits import MAX_POSTS
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import ThreadError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post, Thread, read_interval
 from assistant.model.text import decode
 

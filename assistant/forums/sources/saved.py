@@ -12,7 +12,7 @@ from assistant.forums.parse.page import Document, Page
 from assistant.forums.recognise.pages import read_page
 from assistant.forums.sources.merge import Named, merge
 from assistant.model.errors import ThreadError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Progress, Thread
 from assistant.model.text import decode
 

@@ -10,9 +10,9 @@ from assistant.game.drafts.seatless import counted_without_a_seat
 from assistant.game.game import Game
 from assistant.game.references import now
 from assistant.game.typed_times import NO_ZONE, lacks_zone
-from assistant.model import events
 from assistant.model.advice import Advice, Cure
-from assistant.model.remembering import remembered
+from assistant.model.plumbing.remembering import remembered
+from assistant.model.schema import events
 from assistant.model.seat import Seat
 from assistant.model.text import counted, first_few, listed
 from assistant.render.secret import unheard_in

@@ -5,9 +5,9 @@ from dataclasses import replace
 from assistant.game.drafts.draft import Draft, public_draft
 from assistant.game.drafts.first_post import opening as opening
 from assistant.game.game import Game
-from assistant.model.events import Ready
 from assistant.model.marker import Marker
 from assistant.model.roles import TOWN, Ability, Effect
+from assistant.model.schema.events import Ready
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
 from assistant.reading.talk import is_confirmation

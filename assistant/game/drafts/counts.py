@@ -6,7 +6,7 @@ from assistant.game.drafts.audit import Audit, Difference, Standing, labels_used
 from assistant.game.drafts.draft import Draft, public_draft, writer
 from assistant.game.game import Game
 from assistant.model.marker import Marker
-from assistant.model.remembering import remembered
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.render.public import away_views, game_view, post_view

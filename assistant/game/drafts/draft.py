@@ -8,10 +8,10 @@ from typing import Any
 
 from assistant.game.game import Game
 from assistant.model.errors import InputError
-from assistant.model.gamefile import MAX_OWN_TEXT, GameFile
-from assistant.model.house_rules import RULES
 from assistant.model.marker import Marker
-from assistant.model.setting import NIGHT
+from assistant.model.schema.gamefile import MAX_OWN_TEXT, GameFile
+from assistant.model.schema.house_rules import RULES
+from assistant.model.schema.setting import NIGHT
 from assistant.model.text import in_words
 from assistant.render.public import safe_url
 from assistant.render.templating.own_markup import Own

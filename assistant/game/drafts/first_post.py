@@ -9,13 +9,13 @@ from assistant.game.drafts.audit import audits
 from assistant.game.drafts.draft import Draft, public_draft, rule_lines, writer
 from assistant.game.game import Game
 from assistant.gamefile.setups import shipped
-from assistant.model.gamefile import GameFile
 from assistant.model.marker import Marker
 from assistant.model.numbering import as_shown, thread_of
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
-from assistant.model.remembering import remembered
-from assistant.model.sections import OURS
+from assistant.model.schema.gamefile import GameFile
+from assistant.model.schema.sections import OURS
 from assistant.model.text import listed
 from assistant.reading.html.markup import plain_lines
 from assistant.reading.roles.book import RoleBook

@@ -10,7 +10,7 @@ from assistant.game.drafts.ticks import Ticks, tick_key
 from assistant.game.game import Game
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.roles import Effect
 from assistant.model.seat import Seat
 from assistant.model.text import listed, same_key

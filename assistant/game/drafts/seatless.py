@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from assistant.model.advice import Advice, Cure
-from assistant.model.remembering import remembered
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.seat import Seat
 from assistant.model.text import counted
 from assistant.reading.moderators.counts import read_count

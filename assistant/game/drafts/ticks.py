@@ -4,9 +4,9 @@ import hashlib
 import json
 from collections.abc import Sequence
 
-from assistant.model.events import Event, Replace, Sent
-from assistant.model.gamefile import GameFile
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
+from assistant.model.schema.events import Event, Replace, Sent
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
 from assistant.rules.roster import Roster

@@ -9,9 +9,9 @@ from assistant.game.learning.candidates import NO_HAMMER, STYLE
 from assistant.game.learning.fitting import ENOUGH, AuditedReplay, Fit, Trial, fit
 from assistant.game.learning.habits import Habits
 from assistant.infer.findings import Findings
-from assistant.model.house_rules import Rules
 from assistant.model.post import Thread
-from assistant.model.vote_style import in_words
+from assistant.model.schema.house_rules import Rules
+from assistant.model.schema.vote_style import in_words
 from assistant.reading.voting.commands import reading_once
 from assistant.rules.state import State
 

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from assistant.game.learning.habits import Habits
-from assistant.model.events import Deadline
-from assistant.model.house_rules import RULES
+from assistant.model.schema.events import Deadline
+from assistant.model.schema.house_rules import RULES
+from assistant.model.schema.vote_style import USUAL, Styles, in_words
 from assistant.model.seat import NO_ELIMINATION
-from assistant.model.vote_style import USUAL, Styles, in_words
 from assistant.rules.state import State
 
 STYLE = "vote_style"

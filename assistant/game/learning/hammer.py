@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from assistant.game.drafts.audit import Audit
 from assistant.infer.findings import NEVER, at
-from assistant.model.events import Event, day_end
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
+from assistant.model.schema.events import Event, day_end
 from assistant.model.seat import NO_ELIMINATION
 from assistant.rules.records import Move, News
 from assistant.rules.state import State

@@ -9,9 +9,9 @@ from assistant.game.game import Game
 from assistant.game.learning.fitting import AuditedReplay, fit
 from assistant.game.learning.habits import Habits
 from assistant.game.manage.settings import change_settings
-from assistant.model.events import Event
-from assistant.model.remembering import remembered
-from assistant.model.setting import as_typed
+from assistant.model.plumbing.remembering import remembered
+from assistant.model.schema.events import Event
+from assistant.model.schema.setting import as_typed
 from assistant.rules.state import State
 
 _MOST_GAMES = 500

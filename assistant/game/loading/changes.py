@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from assistant.forums.sources.any_source import find_path, is_url
 from assistant.gamefile.load import loads, read_bytes
 from assistant.model.errors import MafiamodError
-from assistant.model.gamefile import GameFile
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import decode
 
 if TYPE_CHECKING:

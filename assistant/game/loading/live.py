@@ -8,10 +8,10 @@ from assistant.game.game import Game
 from assistant.game.loading import rereading
 from assistant.game.loading.stored import NothingStored, pinned, stored_game, warned
 from assistant.model.advice import Advice
-from assistant.model.clock import Clock
 from assistant.model.errors import ThreadError
-from assistant.model.gamefile import GameFile
+from assistant.model.plumbing.clock import Clock
 from assistant.model.post import Progress
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import in_words
 from assistant.render.public import moment_text
 from assistant.store.database import Store, Unwritable

@@ -4,11 +4,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from assistant.gamefile.amend import amending, locked
-from assistant.model import events
 from assistant.model.advice import Advice
-from assistant.model.atomic_write import cure_for
 from assistant.model.errors import MafiamodError, StorageError
-from assistant.model.gamefile import GameFile
+from assistant.model.plumbing.atomic_write import cure_for
+from assistant.model.schema import events
+from assistant.model.schema.gamefile import GameFile
 from assistant.store import identity
 from assistant.store.database import Store
 from assistant.store.threads import all_heads, head_of

@@ -14,10 +14,10 @@ from assistant.forums.http.hosts import MAX_RETRY_AFTER, MAX_WAIT
 from assistant.forums.sources.live import Reading, read_live, reread_page
 from assistant.game.loading.expected_edits import expected_at
 from assistant.game.loading.stored import links_of, stored_head
-from assistant.model.clock import Clock
 from assistant.model.errors import StorageError, ThreadError
-from assistant.model.gamefile import GameFile
+from assistant.model.plumbing.clock import Clock
 from assistant.model.post import Progress
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import in_words
 from assistant.store.database import Store
 from assistant.store.merging import same_text

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from assistant.game.drafts.agenda import deadline_passed
 from assistant.game.game import Game
 from assistant.model.numbering import thread_of
-from assistant.model.remembering import remembered
+from assistant.model.plumbing.remembering import remembered
 from assistant.rules.records import News
 from assistant.store.database import Store, digest
 

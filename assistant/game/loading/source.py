@@ -9,11 +9,11 @@ from assistant.game.game import Game
 from assistant.game.loading.changes import is_live
 from assistant.gamefile.amend import locked
 from assistant.gamefile.load import load
-from assistant.model.atomic_write import clear_leftovers, leftovers
-from assistant.model.clock import Clock
 from assistant.model.errors import StorageError, ThreadError
-from assistant.model.gamefile import GameFile
+from assistant.model.plumbing.atomic_write import clear_leftovers, leftovers
+from assistant.model.plumbing.clock import Clock
 from assistant.model.post import Progress, Thread
+from assistant.model.schema.gamefile import GameFile
 
 
 def open_game(

@@ -8,9 +8,9 @@ from assistant.game.loading.lost_store import name_store
 from assistant.game.loading.weaving import woven
 from assistant.game.rulings.amending import pin
 from assistant.model.advice import Advice, Cure
-from assistant.model.clock import Clock
 from assistant.model.errors import MafiamodError, ThreadError
-from assistant.model.gamefile import GameFile
+from assistant.model.plumbing.clock import Clock
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import unwrapped
 from assistant.store.database import Store
 from assistant.store.threads import Head, all_heads, head_of, load_thread

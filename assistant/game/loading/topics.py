@@ -13,10 +13,10 @@ from assistant.forums.addresses import on_host, site
 from assistant.game.loading.changes import is_live
 from assistant.game.loading.stored import NothingStored, clean_link, link_of, stored_head
 from assistant.model.advice import Advice, Cure
-from assistant.model.clock import Clock
 from assistant.model.errors import InputError, MafiamodError, StorageError, ThreadError
-from assistant.model.gamefile import GameFile
+from assistant.model.plumbing.clock import Clock
 from assistant.model.post import Post, Progress, Thread
+from assistant.model.schema.gamefile import GameFile
 from assistant.rules.private_topics import SeatedTopic, private_topics
 from assistant.rules.roster import Roster
 from assistant.store.database import Store, digest, mark_of

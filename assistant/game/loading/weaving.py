@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cmp_to_key
 from typing import NamedTuple
 
-from assistant.model.gamefile import GameFile
 from assistant.model.numbering import ThreadNumber, as_shown, thread_of
 from assistant.model.post import Post, Thread, is_later
+from assistant.model.schema.gamefile import GameFile
 
 NO_ORDER = (
     "Some posts have no time, or the same time as a post in another thread. Those of the earlier thread are read "

@@ -9,9 +9,9 @@ from assistant.game.journal import amending
 from assistant.gamefile.problems import suggestion
 from assistant.model.advice import Advice
 from assistant.model.errors import InputError
-from assistant.model.fields import loose
-from assistant.model.gamefile import TOPICS, USUAL_TOPICS, GameFile, Topic
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
+from assistant.model.schema.fields import loose
+from assistant.model.schema.gamefile import TOPICS, USUAL_TOPICS, GameFile, Topic
 from assistant.model.text import unwrapped
 
 _HARMLESS = regex(r"https?://[\w.-]+(?=/)|[a-z][a-z0-9]{0,20}:/(?=/)", re.IGNORECASE)

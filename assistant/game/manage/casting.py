@@ -11,8 +11,8 @@ from assistant.gamefile.checks import no_such_player
 from assistant.gamefile.load import load
 from assistant.gamefile.setups import Setup
 from assistant.model.errors import InputError
-from assistant.model.gamefile import GameFile, Rules
-from assistant.model.setups import MAX_ROLE
+from assistant.model.schema.gamefile import GameFile, Rules
+from assistant.model.schema.setups import MAX_ROLE
 from assistant.model.text import listed
 from assistant.reading.lists.casts import CastList, check_sides, read_cast, read_roles, role_and_side
 from assistant.reading.roles.book import RoleBook

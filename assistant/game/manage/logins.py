@@ -14,9 +14,9 @@ from assistant.game.loading.stored import link_of
 from assistant.game.loading.topics import is_on_the_games_forum, topic_link, topics_to_read
 from assistant.game.manage.settings import change_settings
 from assistant.model.advice import Advice, Cure
-from assistant.model.clock import Clock
 from assistant.model.errors import InputError
-from assistant.model.gamefile import GameFile
+from assistant.model.plumbing.clock import Clock
+from assistant.model.schema.gamefile import GameFile
 from assistant.rules.roster import Roster
 
 

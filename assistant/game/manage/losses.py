@@ -19,7 +19,7 @@ from assistant.gamefile.amend import Amendment, amending, locked
 from assistant.gamefile.load import load
 from assistant.gamefile.write import event_values
 from assistant.model.errors import MafiamodError, StorageError
-from assistant.model.gamefile import GameFile
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import counted
 from assistant.render.entries import describe_event
 from assistant.store.database import Store

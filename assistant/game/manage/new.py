@@ -15,10 +15,10 @@ from assistant.gamefile.statements import rows
 from assistant.gamefile.write import create, dumps
 from assistant.model.advice import Advice
 from assistant.model.errors import InputError
-from assistant.model.events import Action
-from assistant.model.fields import loose
-from assistant.model.gamefile import GameFile
-from assistant.model.setting import as_typed
+from assistant.model.schema.events import Action
+from assistant.model.schema.fields import loose
+from assistant.model.schema.gamefile import GameFile
+from assistant.model.schema.setting import as_typed
 from assistant.model.text import counted
 from assistant.reading.lists.casts import check_sides, role_and_side
 from assistant.reading.roles.book import RoleBook

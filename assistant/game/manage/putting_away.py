@@ -11,8 +11,8 @@ from assistant.game.loading.lost_store import name_store
 from assistant.game.loading.source import load_with_store
 from assistant.gamefile.amend import locked
 from assistant.model.advice import Advice
-from assistant.model.atomic_write import cure_for, patiently
 from assistant.model.errors import MafiamodError, StorageError
+from assistant.model.plumbing.atomic_write import cure_for, patiently
 from assistant.store.database import Store, beside, mark_of
 
 REMOVED = "removed-games"

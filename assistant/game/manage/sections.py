@@ -9,9 +9,9 @@ from assistant.game.game import Game
 from assistant.game.journal import amending
 from assistant.gamefile.statements import parse
 from assistant.model.errors import InputError
-from assistant.model.fields import loose
-from assistant.model.gamefile import GameFile
-from assistant.model.sections import OURS, key_of
+from assistant.model.schema.fields import loose
+from assistant.model.schema.gamefile import GameFile
+from assistant.model.schema.sections import OURS, key_of
 
 Status = Literal["built in", "empty", "replaced", "dropped", "your own"]
 

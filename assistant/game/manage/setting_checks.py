@@ -10,8 +10,8 @@ from assistant.forums.sources.any_source import find_path, is_url
 from assistant.game.loading.source import open_game
 from assistant.model.advice import Advice
 from assistant.model.errors import InputError, MafiamodError
-from assistant.model.gamefile import SETTINGS, GameFile
-from assistant.model.setting import Holds
+from assistant.model.schema.gamefile import SETTINGS, GameFile
+from assistant.model.schema.setting import Holds
 from assistant.model.text import unwrapped
 
 _WHOLE_LINK = "Copy the whole link from your browser, starting with https://"

@@ -22,9 +22,9 @@ from assistant.gamefile.problems import suggestion
 from assistant.gamefile.statements import rows, split
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
-from assistant.model.events import Event
-from assistant.model.gamefile import SETTINGS, GameFile, Player
-from assistant.model.setting import NIGHT, Setting
+from assistant.model.schema.events import Event
+from assistant.model.schema.gamefile import SETTINGS, GameFile, Player
+from assistant.model.schema.setting import NIGHT, Setting
 from assistant.reading.roles.reader import side_in
 from assistant.rules.modes import mode_of
 from assistant.rules.state import Fix

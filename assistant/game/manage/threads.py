@@ -13,11 +13,11 @@ from assistant.game.loading.topics import topic_link
 from assistant.game.manage.settings import guard_settings
 from assistant.game.manage.topics import checked_source, is_same_topic
 from assistant.model.advice import Advice, Cure
-from assistant.model.clock import Clock
 from assistant.model.errors import InputError, ThreadError
-from assistant.model.events import PostEvent
-from assistant.model.gamefile import MAX_THREADS, GameFile, LaterThread
+from assistant.model.plumbing.clock import Clock
 from assistant.model.post import Progress
+from assistant.model.schema.events import PostEvent
+from assistant.model.schema.gamefile import MAX_THREADS, GameFile, LaterThread
 from assistant.rules.private_topics import private_topics
 from assistant.rules.roster import Roster
 from assistant.store.database import Store

@@ -17,9 +17,9 @@ from assistant.game.manage.setting_checks import source_fault
 from assistant.game.manage.settings import thread_from
 from assistant.gamefile.checks import no_such_player
 from assistant.gamefile.problems import suggestion
-from assistant.model.clock import Clock
 from assistant.model.errors import InputError, ThreadError
-from assistant.model.gamefile import MAX_PRIVATE_TOPICS, GameFile, PrivateTopic
+from assistant.model.plumbing.clock import Clock
+from assistant.model.schema.gamefile import MAX_PRIVATE_TOPICS, GameFile, PrivateTopic
 from assistant.model.text import unwrapped
 from assistant.reading.roles.reader import side_called
 from assistant.reading.seats.names import Names

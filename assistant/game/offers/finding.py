@@ -11,10 +11,10 @@ from assistant.game.references import find_player
 from assistant.game.rulings import nights
 from assistant.game.rulings.nights import Answer
 from assistant.model.errors import IllegalRuling, InputError
-from assistant.model.events import Ruling
 from assistant.model.parts import SIDE_KILL
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post, is_later
+from assistant.model.schema.events import Ruling
 from assistant.model.seat import Seat
 from assistant.reading.orders import ANY, KILL, Order, own_lines
 from assistant.render.night_story import action_words

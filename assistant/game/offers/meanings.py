@@ -8,7 +8,7 @@ from assistant.game.rulings.nights import Answer
 from assistant.model.commands import Match
 from assistant.model.errors import IllegalRuling
 from assistant.model.parts import SIDE_KILL
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.roles import Ability, Effect
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed

@@ -13,12 +13,12 @@ from assistant.game.game import Game
 from assistant.game.references import at, now
 from assistant.game.reports.prod_clock import due_at, prod_clock
 from assistant.game.return_times import typed_absence
-from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.marker import Marker
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
-from assistant.model.remembering import remembered
+from assistant.model.schema import events
 from assistant.model.seat import Seat
 from assistant.model.text import in_words, same_key
 from assistant.reading.absences import asks_to_leave, says_away

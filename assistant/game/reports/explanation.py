@@ -7,7 +7,7 @@ from assistant.game.rulings.flags import open_flags
 from assistant.model.commands import Command
 from assistant.model.log import Entry
 from assistant.model.post import Post
-from assistant.model.vote_style import in_words
+from assistant.model.schema.vote_style import in_words
 from assistant.rules.day.intent import commands_in, in_earnest
 from assistant.rules.records import Flag, Step
 from assistant.rules.timeline import place_events

@@ -12,14 +12,14 @@ from assistant.game.loading.weaving import unwoven
 from assistant.game.references import at, now
 from assistant.gamefile.setups import SHIPPED
 from assistant.gamefile.write import dumps
-from assistant.model import events
 from assistant.model.errors import InputError, StorageError
-from assistant.model.gamefile import GameFile, Player
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
+from assistant.model.schema import events
+from assistant.model.schema.gamefile import GameFile, Player
+from assistant.model.schema.setups import OwnRole
+from assistant.model.schema.vote_style import Styles
 from assistant.model.seat import Seat
-from assistant.model.setups import OwnRole
-from assistant.model.vote_style import Styles
 from assistant.reading.moderators.announcements import read_markers
 from assistant.reading.moderators.planted import Planted
 from assistant.reading.roles.book import RoleBook

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from assistant.model.gamefile import Colours, GameFile, Rules
 from assistant.model.parts import HOME_MADE, MODIFIERS, PARTS, SHORTHANDS
 from assistant.model.roles import TOWN, Ability, Effect, Modifier, Role
+from assistant.model.schema.gamefile import Colours, GameFile, Rules
 from assistant.model.text import listed
 from assistant.reading.roles.book import RoleBook
 from assistant.reading.roles.reader import read_role, respelt

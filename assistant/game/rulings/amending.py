@@ -10,11 +10,11 @@ from assistant.game.journal import amending
 from assistant.game.rulings.given import Given, rulings_given
 from assistant.game.rulings.posted_outcomes import pins_due
 from assistant.gamefile.amend import Amendment
-from assistant.model import events
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling
-from assistant.model.gamefile import GameFile
 from assistant.model.log import Entry
+from assistant.model.schema import events
+from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import counted
 from assistant.render.entries import describe
 from assistant.rules.records import News

@@ -7,13 +7,13 @@ from assistant.game.drafts.agenda import due
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.references import at, closing_at, find_player, find_target, now
-from assistant.model import events
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError
-from assistant.model.events import Ruling
-from assistant.model.fields import MAX_NAME
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
-from assistant.model.remembering import remembered
+from assistant.model.schema import events
+from assistant.model.schema.events import Ruling
+from assistant.model.schema.fields import MAX_NAME
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.rules.day.intent import commands_in

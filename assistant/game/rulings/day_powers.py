@@ -6,11 +6,11 @@ from assistant.game.game import Game
 from assistant.game.references import at
 from assistant.game.rulings.nights import keys_of
 from assistant.game.rulings.sentences import Sentence, action_in, actor_called, first_meaning, targets_in
-from assistant.model import events
 from assistant.model.errors import IllegalRuling
-from assistant.model.events import Ruling
 from assistant.model.post import Post
 from assistant.model.results import Decision
+from assistant.model.schema import events
+from assistant.model.schema.events import Ruling
 from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Action
 from assistant.rules.nights.sheet import Option

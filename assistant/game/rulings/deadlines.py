@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta, timezone
 from assistant.game.game import Game
 from assistant.game.references import at
 from assistant.game.typed_times import NO_ZONE, lacks_zone, later_by, parse_moment
-from assistant.model import events
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError
 from assistant.model.post import Post
+from assistant.model.schema import events
 from assistant.render.public import moment_text
 
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from assistant.game.game import Game
 from assistant.game.references import at, reference
 from assistant.game.rulings import build
-from assistant.model import events
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
-from assistant.model.remembering import remembered
+from assistant.model.schema import events
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.fortress import Fortress, open_locations
 from assistant.rules.records import Flag

@@ -5,10 +5,10 @@ import random
 from assistant.game.game import Game
 from assistant.game.references import at, closing_at, find_location, find_player
 from assistant.game.rulings.build import guard_night
-from assistant.model import events
 from assistant.model.errors import IllegalRuling
-from assistant.model.events import Ruling
 from assistant.model.post import Post
+from assistant.model.schema import events
+from assistant.model.schema.events import Ruling
 from assistant.rules.fortress import Fortress, confirmable, legal_swaps, swapped
 from assistant.rules.modes.guardians import fortress_of
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from assistant.game.game import Game
 from assistant.model.errors import InputError
-from assistant.model.events import Event
-from assistant.model.gamefile import GameFile
 from assistant.model.post import Post
+from assistant.model.schema.events import Event
+from assistant.model.schema.gamefile import GameFile
 from assistant.render.entries import describe_event
 from assistant.rules.timeline import place_events
 

@@ -5,10 +5,10 @@ import secrets
 from assistant.game.drafts.agenda import deadline_passed
 from assistant.game.game import Game
 from assistant.game.references import now
-from assistant.model import events
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling
-from assistant.model.events import Ruling
+from assistant.model.schema import events
+from assistant.model.schema.events import Ruling
 from assistant.rules.day.ties import choices_at_deadline, is_plurality
 
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from assistant.game.game import Game
 from assistant.game.rulings.build import guard_night
 from assistant.game.rulings.sentences import Sentence, action_in, actor_called, first_meaning
-from assistant.model import events
 from assistant.model.errors import IllegalRuling
-from assistant.model.events import Ruling
-from assistant.model.fields import loose
 from assistant.model.parts import SIDE_KILL
 from assistant.model.results import Decision
 from assistant.model.roles import MAFIA, Ability, Effect
+from assistant.model.schema import events
+from assistant.model.schema.events import Ruling
+from assistant.model.schema.fields import loose
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.rules.nights import choices

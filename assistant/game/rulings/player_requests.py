@@ -9,9 +9,9 @@ from assistant.game.references import now
 from assistant.game.return_times import absence_in
 from assistant.game.rulings import seats
 from assistant.game.rulings.flags import Choice
-from assistant.model import events
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
-from assistant.model.remembering import remembered
+from assistant.model.schema import events
 from assistant.model.seat import Seat
 from assistant.reading.absences import asks_to_leave, says_away
 from assistant.render.public import day_text

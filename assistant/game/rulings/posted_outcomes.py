@@ -2,7 +2,7 @@
 
 from assistant.game.game import Game
 from assistant.game.references import at
-from assistant.model import events
+from assistant.model.schema import events
 
 
 def pins_due(game: Game) -> list[events.Event]:

@@ -2,9 +2,9 @@
 
 from assistant.game.game import Game
 from assistant.game.references import now
-from assistant.model import events
 from assistant.model.errors import IllegalRuling
-from assistant.model.events import Ruling
+from assistant.model.schema import events
+from assistant.model.schema.events import Ruling
 from assistant.model.seat import Seat
 
 

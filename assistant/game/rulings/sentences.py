@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeVar
 from assistant.game.game import Game
 from assistant.game.references import find_player
 from assistant.model.errors import IllegalRuling, InputError
-from assistant.model.fields import loose
 from assistant.model.parts import PARTS, SIDE_KILL
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.roles import Ability
+from assistant.model.schema.fields import loose
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import part_called
 from assistant.render.night_story import third_person

@@ -10,10 +10,10 @@ from assistant.game.rulings import build
 from assistant.game.rulings.amending import why_illegal
 from assistant.infer.posts.moderator_posts import ModeratorPost, read_notice
 from assistant.infer.posts.statements import Statement
-from assistant.model import events
-from assistant.model.fields import MAX_NAME
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
-from assistant.model.remembering import remembered
+from assistant.model.schema import events
+from assistant.model.schema.fields import MAX_NAME
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.reading.moderators.planted import Planted

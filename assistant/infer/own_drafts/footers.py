@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from assistant.infer.findings import Findings, at, quoting
 from assistant.infer.posts.moderator_posts import ModeratorPost
-from assistant.model import events
 from assistant.model.advice import Advice, Cure
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
+from assistant.model.schema import events
 from assistant.rules.day.moderators import COUNTS
 
 _NOTES = "Moderator's notes: "

@@ -7,10 +7,10 @@ from assistant.infer.findings import Findings, at, quoting
 from assistant.infer.own_drafts.vote_rulings import Listed, listed_in
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.posts.pasted_drafts import side_in
-from assistant.model import events
 from assistant.model.advice import Advice, Cure
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
+from assistant.model.schema import events
 from assistant.model.seat import LOCATIONS, Location, Seat
 from assistant.model.text import listed
 from assistant.rules.fortress import CAPACITY, Layout, standing_at

@@ -10,10 +10,10 @@ from assistant.gamefile.setups import deals_of
 from assistant.infer.findings import Findings, Found, quoting
 from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.roster.lists import our_list
-from assistant.model import events
-from assistant.model.fields import MAX_NAME
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
+from assistant.model.schema import events
+from assistant.model.schema.fields import MAX_NAME
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import side_in
 from assistant.rules.replay import replay

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from assistant.infer.findings import Findings, at
 from assistant.infer.posts.moderator_posts import ModeratorPost
-from assistant.model import events
 from assistant.model.marker import Marker
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
+from assistant.model.schema import events
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.records import Move
 from assistant.rules.replay import replay

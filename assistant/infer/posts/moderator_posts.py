@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from assistant.infer.posts.pasted_drafts import draft_statements, split_drafts
 from assistant.infer.posts.statements import MAX_SENTENCE_CHARACTERS, Statement, read_statements
 from assistant.model.marker import Marker
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
 from assistant.model.seat import Seat
 from assistant.model.text import ORDINALS

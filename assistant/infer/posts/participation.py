@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from assistant.model.commands import Command
-from assistant.model.fields import MAX_NAME
 from assistant.model.post import Post
+from assistant.model.schema.fields import MAX_NAME
+from assistant.model.schema.vote_style import Styles
 from assistant.model.text import same_key
-from assistant.model.vote_style import Styles
 from assistant.reading.voting.commands import read_commands
 
 

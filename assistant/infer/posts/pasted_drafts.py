@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from assistant.infer.posts.statements import Statement
 from assistant.model.marker import Marker
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import side_called
 from assistant.reading.seats.names import Names

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.seat import NO_ELIMINATION, Seat, TownOrMafia
 from assistant.reading.seats.names import Names
 from assistant.reading.seats.words import COMMON, words_of

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from assistant.infer.posts.statements import is_name
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.seat import Seat
 from assistant.reading.lists.lines import BULLET, LONGEST_ROW, ONLOOKERS, PLAYERS_TITLE, RESERVES, one_a_line
 from assistant.reading.lists.names import is_open_place, name_in

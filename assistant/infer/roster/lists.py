@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from assistant.infer.posts.pasted_drafts import split_drafts
 from assistant.infer.posts.statements import is_name
-from assistant.model.fields import MAX_NAME
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
+from assistant.model.schema.fields import MAX_NAME
 from assistant.model.seat import Seat
 from assistant.reading.seats.names import Names
 

@@ -8,9 +8,9 @@ from assistant.infer.posts.moderator_posts import ModeratorPost, lines_of, read_
 from assistant.infer.posts.participation import Participation
 from assistant.infer.roster.lists import names_in
 from assistant.model.advice import Advice, Cure
-from assistant.model.fields import MAX_NAME
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
+from assistant.model.schema.fields import MAX_NAME
 from assistant.model.seat import Seat
 from assistant.model.text import counted, same_key
 from assistant.reading.seats.names import Names

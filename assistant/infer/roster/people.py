@@ -12,9 +12,9 @@ from assistant.infer.posts.pasted_drafts import replaced_in
 from assistant.infer.posts.statements import is_name
 from assistant.infer.roster.hand_made_lists import hand_made_list
 from assistant.infer.roster.lists import ListedName, PlayerList, our_list, unknown_names
-from assistant.model.fields import MAX_NAME
-from assistant.model.gamefile import MAX_PLAYERS
 from assistant.model.post import Post
+from assistant.model.schema.fields import MAX_NAME
+from assistant.model.schema.gamefile import MAX_PLAYERS
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.reading.moderators.planted import Planted

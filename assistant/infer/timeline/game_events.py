@@ -7,9 +7,9 @@ from assistant.infer.posts.moderator_posts import ModeratorPost
 from assistant.infer.roster.seating import Chair
 from assistant.infer.timeline.day_starts import DayStart, dusk_of, find_days
 from assistant.infer.timeline.deaths import Death, Lives
-from assistant.model import events
 from assistant.model.marker import Marker
 from assistant.model.post import Post
+from assistant.model.schema import events
 from assistant.model.seat import NO_ELIMINATION
 from assistant.rules.modes import mode_of
 from assistant.rules.replay import replay

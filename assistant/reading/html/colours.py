@@ -2,7 +2,7 @@
 
 import colorsys
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 _NEARLY_WHITE = 0.86
 """The least share of red, green and blue at which text is lost on the page."""

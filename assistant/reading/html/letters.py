@@ -3,7 +3,7 @@
 import unicodedata
 from functools import lru_cache
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 _BY_SHAPE = dict(zip("νѵѴ∨⋁✓υսпηոΝНВСсРрХхуУѕτσ：／＃！", "vvVvvvuunnnNHBCcPpXxyYsto:/#!", strict=True))
 """Where a transliteration, which goes by sound, gives another letter than the one that is seen."""

@@ -6,7 +6,7 @@ No tree is built: one pass over the tags is quicker than a parse and a walk, and
 import re
 from html import unescape
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.tags import BROKEN, HIDDEN, SILENT, SMALL, SPOILER, TAG_START, TYPED, VOTE_TAG, read_tag
 
 MAX_POST_CHARACTERS = 1_000_000

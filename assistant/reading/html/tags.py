@@ -6,7 +6,7 @@ A posts file need not say which engine it came from, so one table serves them al
 from functools import lru_cache
 from typing import NamedTuple
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.colours import FAINT, is_unseen
 
 # Styles are bits of a plain int: enum.Flag is many times slower, and every tag of a post meets them.

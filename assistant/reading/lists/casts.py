@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from assistant.model.errors import InputError
-from assistant.model.gamefile import MAX_PLAYERS
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.roles import SERIAL_KILLER, TOWN, Side
+from assistant.model.schema.gamefile import MAX_PLAYERS
 from assistant.model.text import NUMBER_WORDS, listed
 from assistant.reading.lists import lines as plain
 from assistant.reading.lists.names import name_in, names_in

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from assistant.model.errors import InputError
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 MAX_LIST = 100_000
 MAX_LINES = 1_000

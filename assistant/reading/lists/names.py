@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.lists.lines import BULLET, HEADER_LINES, TITLE, is_numbered, one_a_line, pasted_lines, table_in
 
 _PRONOUNS = r"(?i:(?:he|she|they|it|any|xe|ze)/\w{2,5}|any pronouns)\b"

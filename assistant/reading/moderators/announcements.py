@@ -3,7 +3,7 @@
 import re
 
 from assistant.model.marker import Marker
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.text import NUMBER_WORDS, ORDINALS
 from assistant.reading.html.tags import HIDDEN, SPOILER
 from assistant.reading.moderators.authorship import Wording, wordings

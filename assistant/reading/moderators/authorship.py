@@ -11,7 +11,7 @@ from html import unescape
 from typing import Literal, NamedTuple
 
 from assistant.model.marker import Marker
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.markup import Line, TooLarge, styled_lines, text_of, without_tags
 from assistant.reading.html.tags import HIDDEN, QUOTE, SILENT, SPOILER, read_tag
 

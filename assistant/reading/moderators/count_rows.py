@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.reading.seats.names import Names
 from assistant.reading.seats.words import COMMON, words_of

@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from assistant.model.marker import Marker
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.seat import Seat
 from assistant.reading.html.markup import text_lines
 from assistant.reading.html.tags import FURNITURE, QUOTE, STRUCK

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from assistant.model.fields import loose
 from assistant.model.roles import Role
-from assistant.model.setups import Deal, OwnRole
+from assistant.model.schema.fields import loose
+from assistant.model.schema.setups import Deal, OwnRole
 from assistant.reading.roles.reader import read_role
 
 

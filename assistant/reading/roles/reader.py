@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from assistant.model.parts import SIDE_KILL
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.roles import SERIAL_KILLER, TOWN, Ability, Part, Role, Side
 from assistant.reading.roles.abilities import abilities_in
 from assistant.reading.roles.terms import Sort, Term, key, near_spelling, terms_in

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from enum import Enum, auto
 
 from assistant.model.parts import MODIFIERS, PARTS, SHORTHANDS
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.roles import MAFIA, SERIAL_KILLER, TOWN, UNLIMITED, WEREWOLF, Effect, Limits, Modifier, Part, Side
 from assistant.model.text import NUMBER_WORDS
 

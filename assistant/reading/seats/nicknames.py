@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.markup import plain_lines
 
 _PAIR = regex(r"([^()]{2,40}?) ?\((?:aka |a\.k\.a\.? )?([^()]{2,40})\)\.?", re.IGNORECASE)

@@ -7,7 +7,7 @@ from itertools import accumulate
 from types import ModuleType
 from typing import NamedTuple
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 _UNACCENTED = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ð": "d", "đ": "d", "þ": "th", "ł": "l", "ı": "i"})
 _LOOKALIKES = str.maketrans("01345789", "oieastbg")

@@ -1,6 +1,6 @@
 """The words that follow "Vote:", among which a name is to be found."""
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.seats.spelling import key_of
 
 MAX_WORDS = 8

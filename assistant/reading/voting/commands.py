@@ -10,8 +10,8 @@ from operator import or_
 
 from assistant.model.commands import Command
 from assistant.model.marker import Marker
-from assistant.model.patterns import regex
-from assistant.model.vote_style import Styles
+from assistant.model.plumbing.patterns import regex
+from assistant.model.schema.vote_style import Styles
 from assistant.reading.html.letters import as_latin, unmarked
 from assistant.reading.html.markup import (
     Line,

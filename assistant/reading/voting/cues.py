@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.voting.wording import LEADS, PROMISES, TURNS, VOTE
 
 _SPACED = r"v[\W_]{0,2}[o0*][\W_]{0,2}[t7][\W_]{0,2}[e3]"

@@ -3,7 +3,7 @@
 It is only a shortcut: where it says no, the readers would have found nothing, as `test_hints.py` checks.
 """
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.letters import as_latin, unmarked
 from assistant.reading.html.markup import decoded, has_style, visible, without_tags
 from assistant.reading.voting.cues import INSTEAD, LEADING, SLIPPED, UNDO, UNDOING, VERBS

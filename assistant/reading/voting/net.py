@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from assistant.model.commands import Command, Doubt, Style
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.letters import as_latin, unmarked
 from assistant.reading.html.markup import Line, visible
 from assistant.reading.html.tags import BOLD, BROKEN, COLOURED, HIDDEN, SET_OFF, VOTE_TAG

@@ -3,7 +3,7 @@
 import re
 
 from assistant.model.commands import Command
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.phrases import Phrase
 from assistant.reading.voting.votes import MAX_SHOWN_CHARACTERS, TYPED_BOLD
 

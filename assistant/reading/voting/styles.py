@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import groupby
 
 from assistant.model.commands import Command
-from assistant.model.patterns import regex
-from assistant.model.vote_style import NAMED, USUAL, Styles, sign_of
+from assistant.model.plumbing.patterns import regex
+from assistant.model.schema.vote_style import NAMED, USUAL, Styles, sign_of
 from assistant.reading.html.markup import Line, decoded, without_tags
 from assistant.reading.html.tags import BOLD, BROKEN, COLOURED, HIDDEN, VOTE_TAG
 from assistant.reading.seats.spelling import key_of

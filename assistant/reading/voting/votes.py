@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from assistant.model.commands import Command, Doubt
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.phrases import Phrase
 from assistant.reading.html.tags import BOLD, VOTE_TAG
 from assistant.reading.seats.words import clause_of

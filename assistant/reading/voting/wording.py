@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.reading.seats.words import clause_of
 
 VOTE = r"(?:v+o+t+e+|vtoe|voet|ovte|v\wote|vo[^\Wl]te|vot\we|(?:vot[ew]?\w?|voe|vte)(?<![dsr])(?=:))"

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.render.templating.own_markup import BREAK, Own, contained
 
 _SMILEY = regex(r"(?<![^\s(])([:;])(?=-?[()DPp|?]|[a-z]+:)")

@@ -2,7 +2,7 @@
 
 import re
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 BREAK = "\u200b"
 _TAG = regex(r"\[(?P<closes>/?)(?P<name>[a-z][a-z0-9]*)(?=[\]= ])", re.IGNORECASE)

@@ -15,10 +15,10 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
-from assistant.model.gamefile import Colours
 from assistant.model.marker import Marker
+from assistant.model.schema.gamefile import Colours
+from assistant.model.schema.vote_style import unvote_in, vote_in
 from assistant.model.text import decode, listed
-from assistant.model.vote_style import unvote_in, vote_in
 from assistant.render.templating.bounds import Bounded
 from assistant.render.templating.escaping import escaped, escaper, finished
 from assistant.render.templating.meter import bounded

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from assistant.model.commands import Command, Match
+from assistant.model.schema.vote_style import in_words
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed
-from assistant.model.vote_style import in_words
 from assistant.reading.html.markup import has_vote_tag
 from assistant.reading.seats.names import NEAR, WHOLE, Names
 from assistant.reading.seats.nicknames import calls_self, two_names

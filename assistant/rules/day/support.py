@@ -2,9 +2,9 @@
 
 from datetime import UTC, timedelta
 
-from assistant.model.events import Alias, Edit, Ignore, Replace, Vote
 from assistant.model.marker import Marker
 from assistant.model.post import Post
+from assistant.model.schema.events import Alias, Edit, Ignore, Replace, Vote
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
 from assistant.rules.ballot import Ballot

@@ -1,6 +1,6 @@
 """Who goes when a day runs out, by the most votes and by the game's rule for a tie."""
 
-from assistant.model.house_rules import Rules
+from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot
 

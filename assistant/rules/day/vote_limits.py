@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from assistant.model.commands import Command
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.reading.seats.spelling import key_of

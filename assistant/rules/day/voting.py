@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from assistant.model.commands import Command, Match
-from assistant.model.events import Eliminate
 from assistant.model.post import Post
+from assistant.model.schema.events import Eliminate
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot, Cast
 from assistant.rules.day import phases, vote_limits

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from assistant.model import events
 from assistant.model.commands import Command
 from assistant.model.errors import IllegalRuling
 from assistant.model.post import Post
 from assistant.model.roles import MAFIA, TOWN, Side
+from assistant.model.schema import events
 from assistant.model.seat import LOCATIONS, Location, Seat
 from assistant.model.text import listed
 from assistant.rules.ballot import Ballot

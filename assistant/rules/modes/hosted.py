@@ -1,8 +1,8 @@
 """Ordinary days, with the roles run by the assistant: their nights, their powers by day, and the wins."""
 
-from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.results import Decision, Notice, Result, Tidings
+from assistant.model.schema import events
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot
 from assistant.rules.day import phases

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from types import UnionType
 
-from assistant.model import events
 from assistant.model.commands import Command
 from assistant.model.errors import IllegalRuling
 from assistant.model.post import Post
+from assistant.model.schema import events
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot
 from assistant.rules.day import phases, voting

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from assistant.model.house_rules import Rules
 from assistant.model.parts import PARTS
 from assistant.model.results import Decision, Notice, Result, Tidings
 from assistant.model.roles import TOWN, Ability, Effect, Modifier, Role
+from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import Seat
 from assistant.rules.nights.actions import Action
 from assistant.rules.nights.lineup import Kit, Lineup

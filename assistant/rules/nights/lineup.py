@@ -7,8 +7,8 @@ from functools import cached_property, reduce
 from operator import or_
 from typing import NamedTuple
 
-from assistant.model.house_rules import Rules
 from assistant.model.roles import SERIAL_KILLER, Ability, Effect, Modifier, Part, Role, Side, VoteRule
+from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import Seat
 from assistant.rules.nights.resolution import Fate, Resolution, Status
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from assistant.model import events
 from assistant.model.errors import IllegalRuling
 from assistant.model.roles import Ability
+from assistant.model.schema import events
 from assistant.model.seat import Seat
 from assistant.rules.nights.actions import Action, Verdict
 from assistant.rules.nights.lineup import Lineup

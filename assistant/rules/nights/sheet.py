@@ -4,10 +4,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from assistant.model.errors import IllegalRuling
-from assistant.model.fields import loose
 from assistant.model.parts import HOME_MADE, SIDE_KILL
 from assistant.model.results import Decision
 from assistant.model.roles import Ability, Effect, Modifier, Side
+from assistant.model.schema.fields import loose
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.reading.roles.reader import part_called

@@ -14,8 +14,8 @@ from assistant.game.loading.rereading import awaits_reread
 from assistant.game.rulings import amending
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError, StorageError
-from assistant.model.events import Away, Deadline, Ruling
-from assistant.model.gamefile import MAX_OWN_TEXT
+from assistant.model.schema.events import Away, Deadline, Ruling
+from assistant.model.schema.gamefile import MAX_OWN_TEXT
 from assistant.render.entries import describe_event
 from assistant.render.templating.preview import preview
 from assistant.web.desk.context import Feedback, Stale, desk_context

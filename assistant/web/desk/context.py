@@ -14,7 +14,7 @@ from assistant.game.game import Game
 from assistant.game.manage.putting_away import is_archived
 from assistant.model.advice import Advice
 from assistant.model.errors import InputError, MafiamodError
-from assistant.model.remembering import remembered
+from assistant.model.plumbing.remembering import remembered
 from assistant.watch.watcher import Watcher
 from assistant.web.publish import Publisher, kept_fresh_in
 from assistant.web.served_games import ServedGame, ServedGames, free_path

@@ -7,7 +7,7 @@ from flask import request, url_for
 from markupsafe import Markup, escape
 
 from assistant.model.advice import Advice, Cure
-from assistant.model.gamefile import SETTINGS
+from assistant.model.schema.gamefile import SETTINGS
 from assistant.web.desk.secrecy import SHOW, secrets_shown
 
 _KEY = re.compile(r"`([a-z_]+)`")

@@ -9,7 +9,7 @@ from werkzeug.wrappers import Response
 
 from assistant.forums.errors import LoginFailed, LoginRequired, Missing
 from assistant.model.errors import MafiamodError
-from assistant.model.gamefile import DIALECT_MENU
+from assistant.model.schema.gamefile import DIALECT_MENU
 from assistant.web.desk.context import Feedback, Form, desk_context
 from assistant.web.desk.cures import in_desk_words
 from assistant.web.desk.forms import taking_over

@@ -28,10 +28,10 @@ from assistant.game.rulings.given import rulings_given, rulings_on
 from assistant.gamefile.load import load
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import MafiamodError
-from assistant.model.gamefile import MAX_OWN_TEXT
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
-from assistant.model.remembering import remembered
 from assistant.model.roles import USUAL_SIDES
+from assistant.model.schema.gamefile import MAX_OWN_TEXT
 from assistant.reading.html.markup import text_lines
 from assistant.render.entries import describe
 from assistant.render.public import post_view

@@ -16,8 +16,8 @@ from assistant.game.rulings.flags import open_flags
 from assistant.game.rulings.player_requests import PlayerRequest, open_requests
 from assistant.game.rulings.suggestions import Suggestion, suggestions
 from assistant.gamefile import checks
+from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
-from assistant.model.remembering import remembered
 from assistant.model.text import counted
 from assistant.rules.records import Flag
 

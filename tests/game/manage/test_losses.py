@@ -11,7 +11,7 @@ from assistant.game.manage.losses import losses, put_back
 from assistant.game.manage.settings import change_settings, set_roles
 from assistant.game.rulings.amending import rule, undo
 from assistant.gamefile.load import load
-from assistant.model.events import Note
+from assistant.model.schema.events import Note
 from tests.games import FIVE, MOD, Table, mafiamod, paste_all
 from tests.watch.rig import TOKEN, Live
 from tests.web.desks import SHOWN, Desk

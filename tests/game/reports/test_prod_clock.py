@@ -7,7 +7,7 @@ from assistant.game.drafts.announcements import opening
 from assistant.game.drafts.counts import count
 from assistant.game.reports.activity import activity, prod
 from assistant.game.reports.prod_clock import runs_out
-from assistant.model.house_rules import RULES
+from assistant.model.schema.house_rules import RULES
 from assistant.watch.notices import outlook
 from tests.games import Table, mafiamod
 

@@ -15,7 +15,7 @@ from assistant.game.drafts.calendar import new_deadline
 from assistant.game.loading.source import open_game
 from assistant.gamefile.load import loads
 from assistant.gamefile.setups import deals_of
-from assistant.model.gamefile import DIALECTS
+from assistant.model.schema.gamefile import DIALECTS
 from assistant.rules.fortress import confirmable, legal_swaps, open_locations, swapped
 from tests.games import FIVE, MOD, NINE, Table, mafiamod, paste_all
 from tests.infer.threads import HandRun, hammered

@@ -13,7 +13,7 @@ from assistant.game.drafts.messages import messages_of
 from assistant.game.reports.activity import prod
 from assistant.gamefile.setups import shipped
 from assistant.model.errors import InputError
-from assistant.model.gamefile import DIALECTS
+from assistant.model.schema.gamefile import DIALECTS
 from assistant.model.text import same_key
 from assistant.reading.moderators.announcements import read_markers
 from assistant.render.templating.posts import template_names

@@ -1,8 +1,8 @@
 """Random roles and legal actions, for property tests and the benchmark."""
 
-from assistant.model.house_rules import Rules
 from assistant.model.parts import PARTS
 from assistant.model.roles import Effect
+from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import read_role
 from assistant.rules.nights import choices

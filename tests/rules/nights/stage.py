@@ -1,7 +1,7 @@
 """Nights in one line each, for tables: `play("A=Town Doctor; B=Mafia Goon", "A>C; B kill>C")`."""
 
-from assistant.model.house_rules import Rules
 from assistant.model.results import Decision
+from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import read_role
 from assistant.rules.nights.actions import Action, Verdict

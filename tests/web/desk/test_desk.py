@@ -8,7 +8,7 @@ import requests
 from assistant.demo.forum import FakeForum
 from assistant.game.drafts.agenda import due
 from assistant.gamefile.load import load
-from assistant.model.events import EVENT_TYPES
+from assistant.model.schema.events import EVENT_TYPES
 from assistant.render.entries import describe_event
 from tests.games import FIVE, MOD, NINE, Table, guardians_roles, mafiamod, wheel_roles
 from tests.web.desks import SHOWN, Desk

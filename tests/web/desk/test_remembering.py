@@ -10,7 +10,7 @@ from assistant.game.drafts.agenda import due
 from assistant.game.rulings import build
 from assistant.game.rulings.amending import rule
 from assistant.game.rulings.flags import choices, open_flags
-from assistant.model import events
+from assistant.model.schema import events
 from assistant.web.desk.showing import MOST_CARDS
 from tests.games import MOD, NINE, Table
 from tests.long_games import LongGame

@@ -14,8 +14,8 @@ from assistant.game.rulings.given import Given, rulings_given
 from assistant.game.rulings.player_requests import open_requests
 from assistant.game.rulings.suggestions import suggestions
 from assistant.model.errors import InputError
-from assistant.model.events import Ruling
 from assistant.model.post import Post
+from assistant.model.schema.events import Ruling
 from assistant.model.seat import Seat
 from assistant.rules.records import Flag
 from assistant.web.desk.context import Form, desk_context, still_there

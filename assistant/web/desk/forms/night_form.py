@@ -7,10 +7,10 @@ from assistant.game.offers.finding import take
 from assistant.game.references import find_player
 from assistant.game.rulings import day_powers, nights
 from assistant.model.errors import InputError
-from assistant.model.events import Ruling
 from assistant.model.post import Post
 from assistant.model.results import Decision
 from assistant.model.roles import Effect
+from assistant.model.schema.events import Ruling
 from assistant.model.seat import Seat
 from assistant.render import night_story
 from assistant.rules.nights import choices

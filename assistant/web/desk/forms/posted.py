@@ -4,8 +4,8 @@ from assistant.game.drafts.first_post import opening
 from assistant.game.game import Game
 from assistant.game.loading.changes import is_live
 from assistant.game.loading.expected_edits import expect_edit
-from assistant.model.events import Posted
-from assistant.model.remembering import remembered
+from assistant.model.plumbing.remembering import remembered
+from assistant.model.schema.events import Posted
 from assistant.model.text import listed
 from assistant.web.desk.context import Feedback, Form, desk_context
 from assistant.web.served_games import ServedGame

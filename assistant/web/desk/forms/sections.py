@@ -6,9 +6,9 @@ from assistant.game.drafts.first_post import opening, our_wording
 from assistant.game.game import Game
 from assistant.game.manage.sections import change_section, section_called, sections, unused_note
 from assistant.model.errors import InputError, MafiamodError
-from assistant.model.fields import loose
-from assistant.model.gamefile import GameFile
-from assistant.model.sections import MAX_OWN_TEXT
+from assistant.model.schema.fields import loose
+from assistant.model.schema.gamefile import GameFile
+from assistant.model.schema.sections import MAX_OWN_TEXT
 from assistant.web.desk.context import Feedback, Form
 from assistant.web.desk.forms.actions import draft_id
 from assistant.web.served_games import ServedGame

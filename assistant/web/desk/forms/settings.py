@@ -10,8 +10,8 @@ from assistant.game.manage.casting import give_roles
 from assistant.game.manage.settings import change_settings, set_roles, settings_for
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
-from assistant.model.gamefile import SETTINGS, USUAL_TOPICS, GameFile
-from assistant.model.setting import FOLDS, as_typed
+from assistant.model.schema.gamefile import SETTINGS, USUAL_TOPICS, GameFile
+from assistant.model.schema.setting import FOLDS, as_typed
 from assistant.watch.sending import try_destinations
 from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Form, Stale, desk_context, still_there
 from assistant.web.desk.forms import losses, publishing, putting_away, sections, taking_over, threads, topics

@@ -6,15 +6,15 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, Field
 
-from assistant.model.events import Event
-from assistant.model.fields import Name, Names, PostNumber, Table, loose, one_of
 from assistant.model.forums import FORUMS
-from assistant.model.house_rules import RULES
-from assistant.model.house_rules import Rules as Rules
-from assistant.model.sections import MAX_OWN_TEXT as MAX_OWN_TEXT
-from assistant.model.sections import Sections
-from assistant.model.setting import MAIN, MORE, setting, settings_of
-from assistant.model.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
+from assistant.model.schema.events import Event
+from assistant.model.schema.fields import Name, Names, PostNumber, Table, loose, one_of
+from assistant.model.schema.house_rules import RULES
+from assistant.model.schema.house_rules import Rules as Rules
+from assistant.model.schema.sections import MAX_OWN_TEXT as MAX_OWN_TEXT
+from assistant.model.schema.sections import Sections
+from assistant.model.schema.setting import MAIN, MORE, setting, settings_of
+from assistant.model.schema.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
 
 FORMAT = 1
 MAX_PLAYERS = 200

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from assistant.model.fields import Name, loose
+from assistant.model.schema.fields import Name, loose
 
 MAX_OWN_TEXT = 20_000
 """Characters of a draft's flavour, or of a section of the opening post."""

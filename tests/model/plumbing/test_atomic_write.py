@@ -9,9 +9,9 @@ from assistant.game.drafts.agenda import due
 from assistant.game.loading.source import open_game
 from assistant.gamefile.amend import amending
 from assistant.gamefile.load import load
-from assistant.model import atomic_write
 from assistant.model.errors import StorageError
-from assistant.model.events import Note
+from assistant.model.plumbing import atomic_write
+from assistant.model.schema.events import Note
 from assistant.watch.drafts import write_drafts
 from assistant.web.publish import publish
 from tests.games import Table

@@ -4,7 +4,7 @@ import re
 from importlib import import_module
 
 import assistant
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 
 def test_a_pattern_keeps_its_flags():

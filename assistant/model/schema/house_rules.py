@@ -1,13 +1,13 @@
-"""The rulings that a game may change: the table `[rules]`. `model/setting.py` says what a declaration may hold."""
+"""The rulings that a game may change: the table `[rules]`. `setting.py` says what a declaration may hold."""
 
 from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from assistant.model.fields import AnyLength, DayLengths, Name, Table, lengths_by_day, one_of
 from assistant.model.length import Length
-from assistant.model.setting import MAIN, NIGHT, setting, settings_of
-from assistant.model.vote_style import VoteStyle
+from assistant.model.schema.fields import AnyLength, DayLengths, Name, Table, lengths_by_day, one_of
+from assistant.model.schema.setting import MAIN, NIGHT, setting, settings_of
+from assistant.model.schema.vote_style import VoteStyle
 
 NightZero = Literal["none", "free result", "no kills", "full"]
 Weekends = Literal["count", "count half", "do not count"]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from assistant.model.fields import Name, Names, Table
+from assistant.model.schema.fields import Name, Names, Table
 
 MAX_ROLE = 300
 MAX_DEALS = 500

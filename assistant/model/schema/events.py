@@ -5,9 +5,9 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import AwareDatetime, Field, model_validator
 
-from assistant.model.fields import AnyLocation, AnySide, DayNumber, Name, PostNumber, Table, loose, one_of
 from assistant.model.numbering import as_keys
 from assistant.model.results import Decision
+from assistant.model.schema.fields import AnyLocation, AnySide, DayNumber, Name, PostNumber, Table, loose, one_of
 from assistant.model.seat import NO_ELIMINATION, Seat
 
 ActionKind = Annotated[Literal["kill", "role"] | Name, one_of(["kill", "role"])]

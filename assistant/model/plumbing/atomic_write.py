@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 
 PATIENCE_SECONDS = 10.0
 _PAUSE_SECONDS = 0.02

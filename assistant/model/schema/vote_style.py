@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from assistant.model.patterns import regex
+from assistant.model.plumbing.patterns import regex
 from assistant.model.text import listed
 
 Styles = tuple[str, ...]

@@ -1,0 +1,1 @@
+"""What knows nothing of forums or of Mafia."""

@@ -1,0 +1,1 @@
+"""What a game file and a setup file hold."""
