@@ -52,6 +52,8 @@ SECTIONS: dict[str, dict[str, str]] = {
 }
 """Each command and its file, under its heading in `--help`."""
 _FILES = {name: file for section in SECTIONS.values() for name, file in section.items()}
+_OBJECTS_PER_COLLECTION = 20_000
+"""At Python's 700, starting up and reading a thread spend a tenth of their time in looking for garbage."""
 
 
 def _nearest(typed: str) -> str:
@@ -122,6 +124,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 
 def main() -> None:
     atexit.register(gc.freeze)  # The collection at exit frees nothing of use, and takes a tenth of a short run.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     set_up_streams()
     try:
         try:

@@ -3,13 +3,16 @@
 import traceback
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
+import jinja2
 from jinja2 import BaseLoader, Environment, StrictUndefined, TemplateNotFound, TemplateSyntaxError
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from jinja2.exceptions import SecurityError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
@@ -54,11 +57,30 @@ class _Loader(BaseLoader):
         return text, str(path), lambda: self.find(template) == path and path.read_bytes() == data
 
 
+class _Compiled(FileSystemBytecodeCache):
+    """Our own templates, compiled. As with Python's modules, they are kept beside the source if that can be done."""
+
+    def __init__(self, bundled: Path) -> None:
+        super().__init__(str(bundled / "__pycache__"), f"%s.jinja-{jinja2.__version__}.pyc")
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, EOFError, UnpicklingError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
 @lru_cache(maxsize=32)
 def sandbox(folder: Path | None, bundled: Path = BUNDLED, html: bool = False) -> Environment:
     options: dict[str, Any] = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     options |= {"loader": _Loader(folder, bundled), "autoescape": html}
-    environment = Bounded(bundled, **options) if folder else ImmutableSandboxedEnvironment(**options)
+    if folder:
+        environment: Environment = Bounded(bundled, **options)
+    else:
+        environment = ImmutableSandboxedEnvironment(bytecode_cache=_Compiled(bundled), **options)
     environment.filters["listed"] = listed
     return environment
 
