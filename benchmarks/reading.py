@@ -16,7 +16,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import lxml.html
+from lxml import etree
 
 from assistant.demo.forum import FakeForum
 
@@ -33,6 +33,11 @@ if os.path.exists("/proc/self/status"):
     atexit.register(lambda: sys.stderr.write(open("/proc/self/status").read()))
 from assistant.cli import main
 main()
+"""
+LIBRARIES = """
+import click, jinja2.sandbox, lxml.html, pydantic, rapidfuzz, tomllib
+class Model(pydantic.BaseModel):
+    number: int
 """
 
 
@@ -80,12 +85,12 @@ def real(folder: Path) -> None:
     for _ in range(ROUNDS):
         start = time.perf_counter()
         for html in bodies:
-            lxml.html.fromstring(html)
+            etree.HTML(html)
         bare.append(time.perf_counter() - start)
         batches = (games[at : at + FILES_PER_RUN] for at in range(0, len(games), FILES_PER_RUN))
         ours.append(sum(run(COMMAND, "log", "--json", *batch)[0] for batch in batches))
     print(f"{len(bodies):,} real posts: lxml {min(bare):.1f} s, `log --json` {min(ours):.1f} s, ", end="")
-    print(f"ratio {min(ours) / min(bare):.2f} (target: at most 2)")
+    print(f"ratio {min(ours) / min(bare):.2f}")
 
 
 def growth(folder: Path) -> None:
@@ -111,10 +116,10 @@ def start_up(folder: Path) -> None:
         (folder / "pages").mkdir()
         pages = forum.save(folder / "pages")
     game = write_game(folder / "game.toml", "pages")
-    rounds = [(run("import lxml.html")[0], run(COMMAND, "count", game)[0]) for _ in range(ROUNDS * 2)]
+    rounds = [(run(LIBRARIES)[0], run(COMMAND, "count", game)[0]) for _ in range(ROUNDS * 4)]
     bare, ours = map(min, zip(*rounds, strict=True))
     print(f"`count` on 1,000 posts in {len(pages)} saved pages: {ours:.2f} s; ", end="")
-    print(f'`python -c "import lxml.html"`: {bare:.2f} s; ratio {ours / bare:.1f}')
+    print(f"importing its libraries: {bare:.2f} s; ratio {ours / bare:.2f}")
 
 
 def main() -> None:
