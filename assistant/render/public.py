@@ -138,7 +138,7 @@ def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:
         exit = None  # It may follow from a role that the thread has not seen.
     shown = state.won in told or any(seat in news.flips and news in told for news in own)
     fate = _FATES[exit.kind].format(day=exit.day, night=exit.day - 1, location=exit.location) if exit else ""
-    if exit and exit.kind == "dawn" and exit is state.dawns[0]:
+    if exit and exit.kind == "dawn" and exit is state.dawns[0] and not (exit.day == 1 and state.rules.opens_at_night):
         fate = f"out before Day {exit.day}"
     return PlayerView(
         seat.name, exit is None, seat.role if shown else None, seat.side if shown else None, list(seat.former), fate

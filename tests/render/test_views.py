@@ -1,7 +1,8 @@
 """What the views hold although no built-in post shows it: a game's own template and the tally's JSON can."""
 
 from assistant.game import due
-from tests.games import MOD, Table, wheel_roles
+from assistant.render.public import game_view
+from tests.games import FIVE, MOD, Table, wheel_roles
 from tests.web.desks import Desk
 
 
@@ -21,3 +22,9 @@ def test_the_tally_counts_a_players_posts_in_all_and_since_the_dawn(tmp_path):
     table.dawn(2).post("Marigold", "Three.")
     marigold = Desk(tmp_path, table).tally.get("/game/tally.json").json["activity"][0]
     assert (marigold["posts"], marigold["posts_today"], marigold["last_post"]["number"]) == (3, 1, 5)
+
+
+def test_a_death_in_night_zero_is_called_so():
+    roles = dict(zip(FIVE, ["Mafia Goon", "VT", "VT", "VT", "VT"], strict=True))
+    table = Table("custom", roles, {"night_zero": "full"}).act("Marigold", "Pike", "kill", 0).dawn().now("posted")
+    assert game_view(table.game.state).players[3].fate == "died in Night 0"

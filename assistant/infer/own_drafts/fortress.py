@@ -11,7 +11,7 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
 from assistant.model.schema import events
-from assistant.model.seat import LOCATIONS, Location, Seat
+from assistant.model.seat import LOCATIONS, Location, Seat, TownOrMafia
 from assistant.model.text import listed
 from assistant.rules.fortress import CAPACITY, Layout, standing_at
 from assistant.rules.modes.guardians import fortress_of
@@ -165,6 +165,7 @@ def _results(findings: Findings, state: State, notices: Sequence[ModeratorPost])
             if marker.kind == "minigame" and state.roster.named(marker.subject):
                 findings.add(events.Eliminate(**at(notice.post), player=marker.subject, day=2, automatic=True), why)
                 told.add(marker.location)
-            elif marker.kind == "award" and side:
-                findings.add(events.Award(**at(notice.post), location=_location(marker.location), side=side), why)
+            elif marker.kind == "award" and side in ("town", "mafia"):
+                winner: TownOrMafia = "town" if side == "town" else "mafia"
+                findings.add(events.Award(**at(notice.post), location=_location(marker.location), side=winner), why)
                 told.add(marker.location)
