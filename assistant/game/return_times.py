@@ -51,7 +51,7 @@ def absence_in(words: str, said_at: datetime) -> Absence | None:
     until = return_time(words, said_at)
     found = _FIRST_DAY.search(" ".join(words[:_MOST_CHARACTERS].lower().split()))
     if not (until and found):
-        return until and Absence(until)
+        return Absence(until) if until else None
     day = _day_opening(found[1].replace("weekend", "saturday"), said_at)
     starts = day and _coming(day, said_at)
     is_weekday = not re.search(r"\d", found[1])

@@ -123,9 +123,10 @@ def away_views(state: State, seats: Collection[Seat], moment: datetime | None) -
     moment = moment and moment.replace(tzinfo=moment.tzinfo or zone or UTC)
     for seat in seats:
         if absence := next_absence(state, seat, moment):
-            until, starts = (at and at.astimezone(zone or at.tzinfo) for at in absence)
-            assert until
-            views.append(AwayView(seat.name, until, day_text(until), starts and day_text(starts)))
+            own_zone = zone or absence.until.tzinfo
+            until = absence.until.astimezone(own_zone)
+            starts = day_text(absence.starts.astimezone(own_zone)) if absence.starts else None
+            views.append(AwayView(seat.name, until, day_text(until), starts))
     return views
 
 

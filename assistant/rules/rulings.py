@@ -51,7 +51,8 @@ def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
         case events.Prod():
             count_prod(state, state.living_seat(event.player), event.at)
         case events.Away():
-            note_absence(state, state.roster[event.player], event.until and Absence(event.until, event.starts))
+            absence = Absence(event.until, event.starts) if event.until else None
+            note_absence(state, state.roster[event.player], absence)
         case events.Seek():
             state.sought.setdefault(state.living_seat(event.player), state.here)
         case events.Stay():
