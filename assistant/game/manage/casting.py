@@ -30,6 +30,10 @@ class Casting:
     def read(cls, players: str, roles: str = "", source: Setup | None = None) -> "Casting":
         book = RoleBook(source.roles if source else ())
         casting = cls(read_cast(players, book), read_roles(roles, book), source)
+        if not players.strip() and all(book.meaning(role).unknown for role in casting.to_deal):
+            # Every "role" has a strange word in it, which may be its player's name.
+            named = cls(read_cast(roles, book), source=source)
+            casting = named if any(named.roles) else casting
         _check_lengths([*casting.roles, *casting.to_deal])
         return casting
 

@@ -7,6 +7,7 @@ import lxml.html
 import pytest
 
 from assistant.game.loading.source import open_game
+from assistant.game.manage.casting import Casting
 from assistant.gamefile.load import load
 from tests.games import FIVE, MOD, NINE, Table, mafiamod
 from tests.web.desks import SHOWN, Desk, text_of
@@ -169,3 +170,9 @@ def test_the_desk_offers_a_reminder_to_each_who_is_awaited(tmp_path):
     desk = Desk(tmp_path, Table("custom", roles).dawn().now("night").now("posted").act("Marigold", "Pike"))
     (link,) = desk.page(f"private{SHOWN}").xpath("//a[contains(., 'Remind')]/@href")
     assert "Quillfeather, in A test the moderator has yet to hear from you" in desk.text(link)
+
+
+def test_players_with_their_roles_may_be_given_in_the_place_of_the_roles_alone():
+    pasted = "1. Ann - Town Cop\n2. Bob - Mafia Goon\n3. Cy - Town Weather Wizard"
+    assert Casting.read("", pasted) == Casting.read(pasted)
+    assert Casting.read("", "2 Town Weather Wizards, Mafia Jazz Band").names == []
