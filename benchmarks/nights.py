@@ -17,7 +17,7 @@ from assistant.model.post import Post
 from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import read_role
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.resolve import resolve
 from assistant.rules.nights.sheet import Sheet
@@ -39,7 +39,7 @@ def seconds(job: Callable[[], object]) -> float:
     return min(times)
 
 
-def play(lineup: Lineup, actions: list[Action]) -> None:
+def play(lineup: Lineup, actions: list[Attempt]) -> None:
     sheet = Sheet(lineup)
     for action in actions:
         sheet.enter(action)
@@ -59,7 +59,7 @@ def chain(players: int) -> float:
     role = read_role("Town Roleblocker")
     seats = [Seat(f"Player {number}") for number in range(players)]
     lineup = Lineup.dealt(dict.fromkeys(seats, role), Rules()).at(1)
-    actions = [Action(seat, role.abilities[0], (target,)) for seat, target in pairwise(seats)]
+    actions = [Attempt(seat, role.abilities[0], (target,)) for seat, target in pairwise(seats)]
     return seconds(lambda: play(lineup, actions))
 
 

@@ -16,7 +16,6 @@ def test_every_path_in_the_architecture_exists():
 
 
 def test_a_class_name_means_one_thing():
-    """An `Action` is one thing in two forms: the event that enters it, and what the night resolves."""
     texts = (path.read_text(encoding="utf-8") for path in SOURCES)
     names = Counter(name for text in texts for name in re.findall(r"(?m)^class (\w+)", text))
-    assert [name for name, times in names.items() if times > 1] == ["Action"]
+    assert [name for name, times in names.items() if times > 1] == []

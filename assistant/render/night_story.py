@@ -7,7 +7,7 @@ from assistant.model.roles import Effect, Modifier
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.reading.roles.reader import read_role
-from assistant.rules.nights.actions import Action, Verdict
+from assistant.rules.nights.actions import Attempt, Verdict
 from assistant.rules.nights.resolution import (
     Attack,
     Cause,
@@ -83,7 +83,7 @@ def third_person(verb: str) -> str:
     return verb + ("es" if verb.endswith("ch") else "s")
 
 
-def action_words(action: Action) -> str:
+def action_words(action: Attempt) -> str:
     """Such as "Pike (Doctor) protects Quill"."""
     ability, names = action.ability, [seat.name for seat in action.targets]
     if not names:
@@ -136,7 +136,7 @@ def story(night: Resolution) -> list[str]:
     return [line for lines in steps(night).values() for line in lines]
 
 
-def _actors(actions: tuple[Action, ...]) -> str:
+def _actors(actions: tuple[Attempt, ...]) -> str:
     return listed(who(action.actor) for action in actions)
 
 
@@ -165,7 +165,7 @@ def _of_fate(fate: Fate) -> Iterator[str]:
         yield f"{action}, but {_HINDRANCES[fate.hindrance].format(by=_actors(fate.by))}."
 
 
-def _end(why: str, seat: Seat, defence: Defence | None, by: Action | None, dead: set[Seat]) -> str:
+def _end(why: str, seat: Seat, defence: Defence | None, by: Attempt | None, dead: set[Seat]) -> str:
     if defence is None:
         return f"{why}: {seat.name} dies."
     fate = "survives that" if seat in dead else "lives"
@@ -178,7 +178,7 @@ def _of_attack(attack: Attack, dead: set[Seat]) -> str:
     return _end(why, attack.target, attack.defence, attack.by, dead) + "".join(in_vain)
 
 
-def _why_in_vain(attack: Attack, protection: Action) -> str:
+def _why_in_vain(attack: Attack, protection: Attempt) -> str:
     if attack.strong:
         return "it is a Strongman's kill"
     if attack.macho:

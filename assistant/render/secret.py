@@ -9,7 +9,7 @@ from assistant.model.text import listed
 from assistant.render.circles import TopicView, topics_of
 from assistant.render.night_story import action_words, story
 from assistant.render.roles import AbilityView, RoleView, gained_view, role_view, shots_known
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.resolution import Resolution
 from assistant.rules.records import Told
 from assistant.rules.state import State
@@ -153,7 +153,7 @@ def _is_free(state: State, phase: str) -> bool:
     return phase == "Night 0" and state.rules.night_zero == "free result"
 
 
-def _phases(state: State) -> list[tuple[int, str, Resolution, list[Action]]]:
+def _phases(state: State) -> list[tuple[int, str, Resolution, list[Attempt]]]:
     """Each night, and each use of a power by day."""
     days = [(use.day, f"Day {use.day}", use.resolution, [use.action]) for use in state.day_uses]
     nights = [(n, f"Night {n}", night.resolution, night.sheet.actions) for n, night in state.nights.items()]
@@ -198,7 +198,7 @@ def _power_roles(state: State) -> list[str]:
     return [text for text in dealt if not state.roster.book.meaning(text).is_vanilla]
 
 
-def _in_words(actions: list[Action]) -> list[str]:
+def _in_words(actions: list[Attempt]) -> list[str]:
     return [action_words(each) for each in sorted(actions, key=lambda each: (each.actor.name, not each.is_side_kill))]
 
 

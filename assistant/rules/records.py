@@ -12,7 +12,7 @@ from assistant.model.results import Notice, Result
 from assistant.model.roles import Side
 from assistant.model.seat import Location, Seat
 from assistant.rules.ballot import Ballot
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.resolution import Resolution
 
 FlagKind = Literal["vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "dawn", "guess"]
@@ -153,7 +153,7 @@ class DayUse(NamedTuple):
 
     day: int
     place: Place
-    action: Action
+    action: Attempt
     resolution: Resolution
 
 

@@ -14,7 +14,7 @@ from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import listed
 from assistant.reading.orders import ANY, KILL, Order, OrderReader
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.sheet import Option, Sheet, Slot
 from assistant.rules.state import State
 
@@ -97,13 +97,13 @@ class Interpreter:
         sends = (
             _MESSAGE.search(order.line.partition(order.whom[:3])[2]) if Effect.SEND_MESSAGE in ability.effect else None
         )
-        actions = [Action(actor, ability, aim, sends[1] if sends else "") for aim in self._aims(order, ability, notes)]
+        actions = [Attempt(actor, ability, aim, sends[1] if sends else "") for aim in self._aims(order, ability, notes)]
         refusals = [self._why_not(action) for action in actions]
         if actions and all(refusals):
             raise IllegalRuling(refusals[0])
         return [Answer(slot, action) for action, why in zip(actions, refusals, strict=True) if not why]
 
-    def _why_not(self, action: Action) -> str:
+    def _why_not(self, action: Attempt) -> str:
         try:
             choices.check(self._lineup, action)
         except IllegalRuling as refusal:

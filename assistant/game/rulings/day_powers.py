@@ -12,7 +12,7 @@ from assistant.model.results import Decision
 from assistant.model.schema import events
 from assistant.model.schema.events import Ruling
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.sheet import Option
 from assistant.rules.state import State
 
@@ -36,24 +36,26 @@ def _before(game: Game, post: Post | None) -> Game:
     return replace(game, thread=replace(game.thread, posts=earlier))
 
 
-def use(game: Game, action: Action, post: Post | None = None, effect: Decision | None = None, text: str = "") -> Ruling:
+def use(
+    game: Game, action: Attempt, post: Post | None = None, effect: Decision | None = None, text: str = ""
+) -> Ruling:
     """A Vengeful's action with no target is their pass."""
     return [events.Use.model_validate({**at(game, post), **keys_of(action), "effect": effect, "text": text})]
 
 
-def understand(game: Game, text: str, post: Post | None = None, message: str = "") -> Action:
+def understand(game: Game, text: str, post: Post | None = None, message: str = "") -> Attempt:
     """A use in plain words, as things stood before that post."""
     then = _before(game, post)
     state = then.state
 
-    def action(sentence: Sentence) -> Action:
+    def action(sentence: Sentence) -> Attempt:
         actor = actor_called(then, state.lineup.revived(state.avenger), sentence.who)
         if actor is state.avenger:
             ((_, vengeance),) = open_powers(state)
             whom = "" if sentence.is_pass(then) else sentence.whom
             if not whom and not sentence.is_pass(then):
                 raise IllegalRuling(f'That needs a target. For no shot, write "{actor.name} passes".')
-            return Action(actor, vengeance, targets_in(then, state.lineup, vengeance, whom))
+            return Attempt(actor, vengeance, targets_in(then, state.lineup, vengeance, whom))
         if sentence.is_pass(then):
             raise IllegalRuling("Only a Vengeful who has just been eliminated has anything to pass by day.")
         return action_in(then, state.lineup, sentence, message)

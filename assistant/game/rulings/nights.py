@@ -19,7 +19,7 @@ from assistant.model.schema.fields import loose
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.played import PlayedNight
 from assistant.rules.nights.sheet import Sheet, Slot, ability_called
@@ -27,7 +27,7 @@ from assistant.rules.nights.sheet import Sheet, Slot, ability_called
 
 class Answer(NamedTuple):
     slot: Slot
-    action: Action | None
+    action: Attempt | None
     """None is a pass."""
 
 
@@ -48,7 +48,7 @@ def _sheet(game: Game, number: int) -> Sheet:
     return night_of(game, number)[1].sheet
 
 
-def enter(game: Game, number: int, slot: Slot, action: Action | None, *, override: bool = False) -> Ruling:
+def enter(game: Game, number: int, slot: Slot, action: Attempt | None, *, override: bool = False) -> Ruling:
     """One answer: an action, or with None a pass."""
     sheet = _sheet(game, number)
     if action or sheet.answers.get(slot):
@@ -85,7 +85,7 @@ def at_random(game: Game, number: int, slot: Slot, *, override: bool = False) ->
     actor, ability = dice.choice(options)
     targets = dice.sample(choices.targets(sheet.lineup, actor, ability), ability.part.targets)
     message = "(no words)" if Effect.SEND_MESSAGE in ability.effect else ""
-    return enter(game, number, slot, Action(actor, ability, tuple(targets), message), override=override)
+    return enter(game, number, slot, Attempt(actor, ability, tuple(targets), message), override=override)
 
 
 def decide(
@@ -113,7 +113,7 @@ def decide(
     return [events.Outcome(night=number, player=seat.name, effect=effect, by=by.name if by else None, text=text)]
 
 
-def keys_of(action: Action) -> dict[str, str]:
+def keys_of(action: Attempt) -> dict[str, str]:
     """An action as an event's keys."""
     if action.does(Effect.SEND_MESSAGE) and not action.message.strip():
         raise IllegalRuling(f"Give the words of the message that {action.actor.name} sends.")

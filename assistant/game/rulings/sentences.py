@@ -15,7 +15,7 @@ from assistant.model.seat import Seat
 from assistant.reading.roles.reader import part_called
 from assistant.render.night_story import third_person
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.sheet import ability_called
 
@@ -82,7 +82,7 @@ def _player(game: Game, lineup: Lineup, typed: str) -> Seat:
     return next((each for each in lineup.living if each.name == seat.name), seat)  # Two seats can share a name.
 
 
-def action_in(game: Game, lineup: Lineup, sentence: Sentence, message: str = "") -> Action:
+def action_in(game: Game, lineup: Lineup, sentence: Sentence, message: str = "") -> Attempt:
     who, verb, whom = sentence
     if verb in SIDE_KILL.verbs and loose(who) in ("mafia", "themafia", "scum"):
         raise IllegalRuling(
@@ -95,7 +95,7 @@ def action_in(game: Game, lineup: Lineup, sentence: Sentence, message: str = "")
     else:
         part = _part_for(lineup, actor, verb)
     ability = ability_called(lineup, actor, part, targeted=bool(whom))
-    return Action(actor, ability, targets_in(game, lineup, ability, whom), message)
+    return Attempt(actor, ability, targets_in(game, lineup, ability, whom), message)
 
 
 def targets_in(game: Game, lineup: Lineup, ability: Ability, whom: str) -> tuple[Seat, ...]:

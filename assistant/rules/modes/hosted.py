@@ -8,7 +8,7 @@ from assistant.rules.ballot import Ballot
 from assistant.rules.day import phases
 from assistant.rules.modes.ordinary import Ordinary
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Action, Verdict
+from assistant.rules.nights.actions import Attempt, Verdict
 from assistant.rules.nights.played import PlayedNight, action_of
 from assistant.rules.nights.resolution import Resolution
 from assistant.rules.nights.resolve import resolve
@@ -189,7 +189,7 @@ def _use(state: State, event: events.Use) -> None:
     _settle_vengeance(state)
 
 
-def _verdicts(event: events.Use, action: Action) -> list[Verdict]:
+def _verdicts(event: events.Use, action: Attempt) -> list[Verdict]:
     if event.effect is None:
         return []
     if event.effect in (Decision.RESULT, Decision.MESSAGE) and not event.text.strip():

@@ -10,7 +10,7 @@ from assistant.model.seat import Seat
 
 
 @dataclass(frozen=True, eq=False)
-class Action:
+class Attempt:
     actor: Seat
     ability: Ability
     targets: tuple[Seat, ...] = ()
@@ -34,12 +34,12 @@ class Action:
         is_own = decision in (Decision.RESULT, Decision.USUAL, Decision.NOTHING)
         return self.targets[0] if self.targets and not is_own else self.actor
 
-    def touches(self, other: "Action") -> bool:
+    def touches(self, other: "Attempt") -> bool:
         """Whether it can block, move, stop or see that action."""
         return other is not self and not (self.is_(Modifier.PERSONAL) and other.is_side_kill)
 
 
-def is_same(one: Action | None, other: Action | None) -> bool:
+def is_same(one: Attempt | None, other: Attempt | None) -> bool:
     """By what each does, since an action equals only itself. None is a pass."""
     return (one and vars(one)) == (other and vars(other))
 

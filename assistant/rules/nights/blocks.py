@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from assistant.model.results import Decision
 from assistant.model.roles import Effect, Modifier
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.resolution import Fate, Hindrance, Question, Status
 from assistant.rules.nights.scene import Scene
 
@@ -17,7 +17,7 @@ _WHATEVER_THE_TARGET = (Hindrance.COMMUTING, Hindrance.MODERATOR, Hindrance.BLOC
 _SWAP, _STOP, _ALIEN = Effect.SWAP, Effect.STOP | Effect.SHELTER, Effect.BLOCK | Effect.STOP | Effect.SHELTER
 _BLOCK, _JAIL = Effect.BLOCK, Effect.BLOCK | Effect.SHELTER
 
-Threats = dict[Action, set[Action]]
+Threats = dict[Attempt, set[Attempt]]
 """For each unresolved action, the unresolved ones that could change it."""
 
 
@@ -42,7 +42,7 @@ def settle(scene: Scene) -> tuple[list[Fate], list[Question]]:
     return [tangle.final(fate) for fate in tangle.fates.values()], questions
 
 
-def _in_turn(threats: Threats) -> Iterator[list[Action]]:
+def _in_turn(threats: Threats) -> Iterator[list[Attempt]]:
     """The golden rule: those that nothing could change, then those that only they could, until only loops are left."""
     place = {action: index for index, action in enumerate(threats)}
     sorter = TopologicalSorter(threats)
@@ -53,19 +53,19 @@ def _in_turn(threats: Threats) -> Iterator[list[Action]]:
         sorter.done(*free)
 
 
-def _loops(threats: Threats) -> Iterator[list[Action]]:
+def _loops(threats: Threats) -> Iterator[list[Attempt]]:
     """The circles of actions that nothing from outside could change."""
     upstream = {action: _upstream(action, threats) for action in threats}
     place = {action: index for index, action in enumerate(threats)}
-    taken: set[Action] = set()
+    taken: set[Attempt] = set()
     for action, others in upstream.items():
         if action not in taken and all(action in upstream[other] for other in others):
             taken |= others
             yield sorted(others, key=place.__getitem__)
 
 
-def _upstream(action: Action, threats: Threats) -> set[Action]:
-    found: set[Action] = set()
+def _upstream(action: Attempt, threats: Threats) -> set[Attempt]:
+    found: set[Attempt] = set()
     edge = threats[action]
     while edge:
         found |= edge
@@ -73,7 +73,7 @@ def _upstream(action: Action, threats: Threats) -> set[Action]:
     return found
 
 
-def _first_kind(loop: list[Action], scene: Scene) -> list[Action]:
+def _first_kind(loop: list[Attempt], scene: Scene) -> list[Attempt]:
     blockers = (_BLOCK, _JAIL) if scene.rules.roleblocker_beats_jailkeeper else (_JAIL, _BLOCK)
     for kind in (_SWAP, _STOP, _ALIEN, *blockers):
         if first := [action for action in loop if action.ability.effect == kind]:
@@ -86,12 +86,12 @@ class _Tangle:
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self.fates: dict[Action, Fate] = {}
+        self.fates: dict[Attempt, Fate] = {}
         self.acting_on: defaultdict[Seat, list[Fate]] = defaultdict(list)
         """What has reached each player, or for a Commuter is their own."""
-        self.turn: dict[Action, int] = {}
+        self.turn: dict[Attempt, int] = {}
 
-    def apply(self, actions: list[Action], *, broke_loop: bool = False) -> None:
+    def apply(self, actions: list[Attempt], *, broke_loop: bool = False) -> None:
         """They act together, so none of them changes another."""
         for fate in [self.judge(action) for action in actions]:
             self.turn[fate.action] = len(self.turn)
@@ -105,7 +105,7 @@ class _Tangle:
         again = self.judge(fate.action) if fate.status is Status.FAILED else fate
         return again if again.status is Status.BLOCKED else fate
 
-    def still_open(self, unresolved: list[Action]) -> list[Action]:
+    def still_open(self, unresolved: list[Attempt]) -> list[Attempt]:
         """One that is blocked or has failed changes nothing, unless it may yet be sent elsewhere."""
         unresolved = self._open(unresolved)
         reach = self._reach(unresolved)
@@ -117,13 +117,13 @@ class _Tangle:
         self.apply(lost)
         return self.still_open(unresolved) if any(map(_moves, lost)) else self._open(unresolved)
 
-    def _open(self, actions: list[Action]) -> list[Action]:
+    def _open(self, actions: list[Attempt]) -> list[Attempt]:
         return [action for action in actions if action not in self.fates]
 
-    def threats(self, unresolved: list[Action]) -> Threats:
+    def threats(self, unresolved: list[Attempt]) -> Threats:
         reach = self._reach(unresolved)
-        on_actor: defaultdict[Seat, set[Action]] = defaultdict(set)
-        at_target: defaultdict[Seat, set[Action]] = defaultdict(set)
+        on_actor: defaultdict[Seat, set[Attempt]] = defaultdict(set)
+        at_target: defaultdict[Seat, set[Attempt]] = defaultdict(set)
         for action in unresolved:
             for seat in reach[action]:
                 if action.does(Effect.BLOCK | Effect.REDIRECT):
@@ -135,7 +135,7 @@ class _Tangle:
             for action in unresolved
         }
 
-    def _reach(self, unresolved: list[Action]) -> dict[Action, set[Seat]]:
+    def _reach(self, unresolved: list[Attempt]) -> dict[Attempt, set[Seat]]:
         """Whom each may yet be aimed at, if the other unresolved ones move it."""
         reach = {action: set(self._aim(action)[0]) for action in unresolved}
         movers = list(filter(_moves, unresolved))
@@ -143,11 +143,11 @@ class _Tangle:
             reach = wider
         return reach
 
-    def _done_to(self, seat: Seat, effect: Effect, action: Action) -> list[Fate]:
+    def _done_to(self, seat: Seat, effect: Effect, action: Attempt) -> list[Fate]:
         fates = self.acting_on.get(seat, ())
         return [fate for fate in fates if fate.action.does(effect) and fate.action.touches(action)]
 
-    def _aim(self, action: Action) -> tuple[tuple[Seat, ...], tuple[Action, ...]]:
+    def _aim(self, action: Attempt) -> tuple[tuple[Seat, ...], tuple[Attempt, ...]]:
         """Its targets as things stand, and what moved it there: redirections first, and then each swap in turn."""
         targets = action.targets[:1] if action.does(Effect.REDIRECT) else action.targets
         movers = [fate.action for fate in self._done_to(action.actor, Effect.REDIRECT, action)][-1:] if targets else []
@@ -162,17 +162,17 @@ class _Tangle:
             turn = self.turn[swap.action]
         return tuple(dict.fromkeys(targets)), tuple(movers)
 
-    def _swaps_after(self, turn: int, targets: tuple[Seat, ...], action: Action) -> list[Fate]:
+    def _swaps_after(self, turn: int, targets: tuple[Seat, ...], action: Attempt) -> list[Fate]:
         swaps = [fate for seat in targets for fate in self._done_to(seat, Effect.SWAP, action)]
         return [swap for swap in swaps if self.turn[swap.action] > turn]
 
-    def judge(self, action: Action) -> Fate:
+    def judge(self, action: Attempt) -> Fate:
         """Its fate, if nothing more happened. A moved action is judged at the target where it ends up."""
         targets, movers = self._aim(action)
         hindrance, by = next(self._hindrances(action, targets), (None, []))
         return Fate(action, targets, hindrance, tuple(fate.action for fate in by), movers)
 
-    def _hindrances(self, action: Action, targets: tuple[Seat, ...]) -> Iterator[tuple[Hindrance, list[Fate]]]:
+    def _hindrances(self, action: Attempt, targets: tuple[Seat, ...]) -> Iterator[tuple[Hindrance, list[Fate]]]:
         """Those that block come before those that make it fail."""
         scene, actor = self.scene, action.actor
         if action.ability.is_switch:
@@ -204,13 +204,13 @@ class _Tangle:
                 yield Hindrance.STOP, stops
 
 
-def _moves(action: Action) -> bool:
+def _moves(action: Attempt) -> bool:
     return action.does(Effect.REDIRECT | Effect.SWAP)
 
 
-def _widened(reach: dict[Action, set[Seat]], movers: list[Action]) -> dict[Action, set[Seat]]:
+def _widened(reach: dict[Attempt, set[Seat]], movers: list[Attempt]) -> dict[Attempt, set[Seat]]:
     """With the places to which one more redirection or swap could send each action."""
-    movers_at: defaultdict[Seat, list[Action]] = defaultdict(list)
+    movers_at: defaultdict[Seat, list[Attempt]] = defaultdict(list)
     for mover in movers:
         for seat in reach[mover]:
             movers_at[seat].append(mover)

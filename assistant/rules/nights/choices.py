@@ -7,7 +7,7 @@ from assistant.model.parts import HOME_MADE, SIDE_KILL
 from assistant.model.roles import MAFIA, TOWN, Ability, Effect, Modifier, Side
 from assistant.model.seat import Seat
 from assistant.model.text import listed
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.lineup import Lineup
 
 
@@ -104,7 +104,7 @@ def killing_side(lineup: Lineup, seat: Seat) -> Side:
     return lineup[seat].role.side or MAFIA
 
 
-def check(lineup: Lineup, action: Action) -> None:
+def check(lineup: Lineup, action: Attempt) -> None:
     """Raise `IllegalRuling` unless the action is legal in itself."""
     seat, ability = action.actor, action.ability
     if why := why_not_now(lineup, seat, ability):

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from assistant.model.results import Decision
 from assistant.model.roles import Ability, Effect, Modifier
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.resolution import Attack, Cause, Defence, Fate, Hindrance, Peril, Status
 from assistant.rules.nights.scene import Scene
 
-_Save = tuple[Defence | None, Action | None]
+_Save = tuple[Defence | None, Attempt | None]
 _NO_SAVE: _Save = None, None
 _PROTECTION = Effect.SHELTER | Effect.HEAL | Effect.GUARD
 
@@ -22,9 +22,9 @@ class Toll:
         self.attacks: list[Attack] = []
         self.perils: list[Peril] = []
         self.vests_used: Counter[tuple[Seat, Ability]] = Counter()
-        self._reaching: defaultdict[Seat, list[Action]] = defaultdict(list)
-        self._hiding: dict[Seat, Action] = {}
-        self._used_up: set[Action] = set()
+        self._reaching: defaultdict[Seat, list[Attempt]] = defaultdict(list)
+        self._hiding: dict[Seat, Attempt] = {}
+        self._used_up: set[Attempt] = set()
         """The Doctors and Bodyguards who have met their one kill."""
         self._place = {seat: place for place, seat in enumerate(scene.lineup.living)}
         for action, target in self._arrivals():
@@ -32,7 +32,7 @@ class Toll:
             if action.does(Effect.HIDE):
                 self._hiding[action.actor] = action
 
-    def _arrivals(self) -> Iterator[tuple[Action, Seat]]:
+    def _arrivals(self) -> Iterator[tuple[Attempt, Seat]]:
         return ((fate.action, seat) for fate in self.fates if fate.status is Status.REACHED for seat in fate.targets)
 
     def count_kills(self) -> None:
@@ -49,7 +49,7 @@ class Toll:
             if defence is None:
                 self.perils.append(Peril(target, Cause.KILL, kill.actor))
 
-    def _defend(self, seat: Seat, kill: Action) -> _Save:
+    def _defend(self, seat: Seat, kill: Attempt) -> _Save:
         if self.scene.decided(seat, Decision.PROTECTION):
             return Defence.MODERATOR, None
         if seat in self._hiding and self._hiding[seat].touches(kill):
@@ -69,7 +69,7 @@ class Toll:
             return Defence.GUARDED, guard
         return self._use_vest(seat)
 
-    def _helpers(self, seat: Seat) -> list[Action]:
+    def _helpers(self, seat: Seat) -> list[Attempt]:
         return [] if self.scene.has(seat, Effect.MACHO) else self._reaching[seat]
 
     def _use_vest(self, seat: Seat) -> _Save:

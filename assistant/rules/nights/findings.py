@@ -9,7 +9,7 @@ from assistant.model.results import Decision, Notice, Result, Tidings
 from assistant.model.roles import TOWN, Ability, Effect, Modifier, Role
 from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.lineup import Kit, Lineup
 from assistant.rules.nights.resolution import Fate, Status
 from assistant.rules.nights.scene import Scene
@@ -30,7 +30,7 @@ class Investigations:
         """`done` is the lineup with tonight's kills and invitations noted, and its dead still in it."""
         self.scene, self.fates, self.done, self.dead = scene, fates, done, dead
         self._made_by: defaultdict[Seat, list[Fate]] = defaultdict(list)
-        self._aimed_at: defaultdict[Seat, list[Action]] = defaultdict(list)
+        self._aimed_at: defaultdict[Seat, list[Attempt]] = defaultdict(list)
         self._framed = {fate.targets[0] for fate in fates if fate.action.does(Effect.FRAME) and not fate.hindrance}
         for fate in fates:
             if fate.targets and fate.status is not Status.BLOCKED and not scene.is_unseen(fate.action):
@@ -58,7 +58,7 @@ class Investigations:
             return None
         return self._of_player(action, fate.targets[0]) or self._of_visits(action, fate.targets[0])
 
-    def _of_player(self, action: Action, target: Seat) -> Result | None:
+    def _of_player(self, action: Attempt, target: Seat) -> Result | None:
         blank, kit = _blank(action), self._seen(target)
         match action.ability.effect:
             case Effect.SEE_SIDE:
@@ -80,7 +80,7 @@ class Investigations:
                 return replace(blank, answer=any(seat not in self.dead for seat in others))
         return None
 
-    def _of_side(self, action: Action, target: Seat) -> Result:
+    def _of_side(self, action: Attempt, target: Seat) -> Result:
         scene, sought = self.scene, sought_by(action.ability, self.done.rules)
         side = self.done[target].role.side or TOWN
         guilty = sought in side.split() if sought else side != TOWN
@@ -89,7 +89,7 @@ class Investigations:
         if_guilty, if_not = (sought, f"not {sought}") if sought else ("not town", "town")
         return replace(_blank(action), answer=answer, found=(if_guilty if answer else if_not,))
 
-    def _of_visits(self, action: Action, target: Seat) -> Result:
+    def _of_visits(self, action: Attempt, target: Seat) -> Result:
         blank, rules, immune = _blank(action), self.scene.rules, self._is_immune(target)
         made = [] if immune else [fate for fate in self._made_by[target] if action.touches(fate.action)]
         met = [other for other in self._aimed_at[target] if other.actor is not action.actor and action.touches(other)]
@@ -131,7 +131,7 @@ class Investigations:
         heard = (notice for notice in notices if notice.seat not in self.dead)
         return sorted(heard, key=lambda notice: (notice.seat.name, notice.tidings, notice.name, notice.text))
 
-    def _told(self, action: Action, target: Seat) -> Iterator[Notice]:
+    def _told(self, action: Attempt, target: Seat) -> Iterator[Notice]:
         name = action.actor.name
         if action.does(Effect.TELL_SIDE):
             yield Notice(target, Tidings.SIDE, name, self.done[action.actor].role.side or "")
@@ -145,7 +145,7 @@ class Investigations:
             yield Notice(target, Tidings.VISIT, name)
 
 
-def _blank(action: Action) -> Result:
+def _blank(action: Attempt) -> Result:
     target = action.targets[0] if action.targets else None
     return Result(action.actor, action.ability, target, target.name if target else "")
 
@@ -160,5 +160,5 @@ def _names(seats: Iterable[Seat]) -> tuple[str, ...]:
     return tuple(sorted((seat.name for seat in set(seats)), key=lambda name: (name.casefold(), name)))
 
 
-def _kinds(actions: Iterable[Action]) -> tuple[str, ...]:
+def _kinds(actions: Iterable[Attempt]) -> tuple[str, ...]:
     return tuple(sorted({action.ability.part.kind for action in actions}))

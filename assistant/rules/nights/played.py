@@ -8,7 +8,7 @@ from assistant.model.errors import IllegalRuling
 from assistant.model.roles import Ability
 from assistant.model.schema import events
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action, Verdict
+from assistant.rules.nights.actions import Attempt, Verdict
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.resolution import Resolution
 from assistant.rules.nights.resolve import resolve
@@ -72,6 +72,6 @@ def _enter(sheet: Sheet, roster: Roster, event: NightWord) -> None:
 
 def action_of(
     lineup: Lineup, roster: Roster, seat: Seat, ability: Ability, event: events.Action | events.Use
-) -> Action:
+) -> Attempt:
     targets = tuple(roster.among(name, lineup.living) for name in (event.target, event.second_target) if name)
-    return Action(seat, ability, targets, event.message)
+    return Attempt(seat, ability, targets, event.message)

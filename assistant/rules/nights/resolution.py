@@ -7,7 +7,7 @@ from typing import NamedTuple
 from assistant.model.results import Notice, Result
 from assistant.model.roles import Ability, Effect
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action, Verdict
+from assistant.rules.nights.actions import Attempt, Verdict
 
 
 class Status(StrEnum):
@@ -39,13 +39,13 @@ _FAILURES = (Hindrance.TARGET_AWAY, Hindrance.ASCETIC, Hindrance.STOP)
 class Fate(NamedTuple):
     """What became of one action."""
 
-    action: Action
+    action: Attempt
     targets: tuple[Seat, ...]
     """Those whom it was aimed at in the end. A Redirector is aimed only at the first of their two."""
     hindrance: Hindrance | None = None
-    by: tuple[Action, ...] = ()
+    by: tuple[Attempt, ...] = ()
     """The actions that hindered it."""
-    moved_by: tuple[Action, ...] = ()
+    moved_by: tuple[Attempt, ...] = ()
     broke_loop: bool = False
     """It acted first, in a loop of actions that could each have changed another."""
 
@@ -67,14 +67,14 @@ class Defence(StrEnum):
 class Attack(NamedTuple):
     """A kill that reached a player."""
 
-    kill: Action
+    kill: Attempt
     target: Seat
     strong: bool = False
     defence: Defence | None = None
     """None if it kills."""
-    by: Action | None = None
+    by: Attempt | None = None
     """The action that defended them."""
-    despite: tuple[Action, ...] = ()
+    despite: tuple[Attempt, ...] = ()
     """The protections that reached them, and did not meet this kill."""
     macho: bool = False
 
@@ -100,14 +100,14 @@ class Peril(NamedTuple):
     """The killer, or the Babysitter, or whom the player guarded, shielded, hid behind or visited."""
     defence: Defence | None = None
     """None if they die of it."""
-    by: Action | None = None
+    by: Attempt | None = None
     """The action that defended them."""
 
 
 class Disguise(NamedTuple):
     """Why an investigation that worked may not have found the truth."""
 
-    action: Action
+    action: Attempt
     seat: Seat
     effect: Effect
     """What that player is, or for `FRAME` what was done to them."""
@@ -116,7 +116,7 @@ class Disguise(NamedTuple):
 class Question(NamedTuple):
     """What the dawn waits for the moderator to decide: one by-hand action, or a loop of more than two."""
 
-    actions: tuple[Action, ...]
+    actions: tuple[Attempt, ...]
 
     @property
     def is_loop(self) -> bool:

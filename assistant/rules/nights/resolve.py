@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action, Verdict
+from assistant.rules.nights.actions import Attempt, Verdict
 from assistant.rules.nights.blocks import settle
 from assistant.rules.nights.deaths import Toll
 from assistant.rules.nights.disguises import disguises
@@ -13,7 +13,7 @@ from assistant.rules.nights.resolution import Fate, Question, Resolution, Status
 from assistant.rules.nights.scene import Scene
 
 
-def resolve(lineup: Lineup, actions: Iterable[Action], verdicts: Iterable[Verdict] = ()) -> Resolution:
+def resolve(lineup: Lineup, actions: Iterable[Attempt], verdicts: Iterable[Verdict] = ()) -> Resolution:
     """The actions must be legal: see `Sheet`."""
     actions, verdicts = list(actions), list(verdicts)
     thwarted = _thwarted(lineup, actions, verdicts)
@@ -39,7 +39,7 @@ def resolve(lineup: Lineup, actions: Iterable[Action], verdicts: Iterable[Verdic
     return night
 
 
-def _thwarted(lineup: Lineup, actions: list[Action], verdicts: list[Verdict]) -> set[Seat]:
+def _thwarted(lineup: Lineup, actions: list[Attempt], verdicts: list[Verdict]) -> set[Seat]:
     """Those whose by-hand action is blocked, so that what the moderator said of it lapses.
 
     Such an action may itself block. So one counts as thwarted only if it is blocked even without the word on all that

@@ -7,12 +7,12 @@ from dataclasses import replace
 from assistant.model.results import Decision
 from assistant.model.roles import TOWN, Ability, Effect, Modifier
 from assistant.model.seat import Seat
-from assistant.rules.nights.actions import Action, Verdict
+from assistant.rules.nights.actions import Attempt, Verdict
 from assistant.rules.nights.lineup import Lineup
 
 
 class Scene:
-    def __init__(self, lineup: Lineup, actions: Iterable[Action], verdicts: Iterable[Verdict]) -> None:
+    def __init__(self, lineup: Lineup, actions: Iterable[Attempt], verdicts: Iterable[Verdict]) -> None:
         self.lineup = lineup
         self.rules = lineup.rules
         self.verdicts = list(verdicts)
@@ -31,7 +31,7 @@ class Scene:
                 if is_on and not self.is_idle(ability):
                     self._on[seat].append(ability)
 
-    def _as_decided(self, action: Action) -> Action:
+    def _as_decided(self, action: Attempt) -> Attempt:
         if action.ability.by_hand and self.decided(action.actor, Decision.USUAL):
             return replace(action, ability=replace(action.ability, unknown=()))
         return action
@@ -58,13 +58,13 @@ class Scene:
     def is_idle(self, ability: Ability) -> bool:
         return Modifier.LAZY in ability.limits and self.few_foes
 
-    def is_strong(self, action: Action) -> bool:
+    def is_strong(self, action: Attempt) -> bool:
         return action.does(Effect.KILL) and self._is_enhanced(action, Effect.STRONG)
 
-    def is_unseen(self, action: Action) -> bool:
+    def is_unseen(self, action: Attempt) -> bool:
         return self._is_enhanced(action, Effect.UNSEEN)
 
-    def _is_enhanced(self, action: Action, effect: Effect) -> bool:
+    def _is_enhanced(self, action: Attempt, effect: Effect) -> bool:
         """Strongman and Ninja serve the side's kill, or the own action of a player who has no such kill."""
         served = action.is_side_kill or self.lineup[action.actor].role.kill is None
         return served and self.has(action.actor, effect)

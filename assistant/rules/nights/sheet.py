@@ -12,7 +12,7 @@ from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.reading.roles.reader import part_called
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Action, Verdict
+from assistant.rules.nights.actions import Attempt, Verdict
 from assistant.rules.nights.lineup import Lineup
 
 _OPPOSITES = {Decision.DEATH: Decision.SURVIVAL, Decision.SURVIVAL: Decision.DEATH, Decision.RESULT: Decision.RESULT}
@@ -75,12 +75,12 @@ def ability_called(lineup: Lineup, seat: Seat, typed: str, *, targeted: bool | N
 class Sheet:
     def __init__(self, lineup: Lineup) -> None:
         self.lineup = lineup
-        self.answers: dict[Slot, Action | None] = {}
+        self.answers: dict[Slot, Attempt | None] = {}
         """None is a pass."""
         self.verdicts: list[Verdict] = []
 
     @property
-    def actions(self) -> list[Action]:
+    def actions(self) -> list[Attempt]:
         return [action for action in self.answers.values() if action]
 
     @cached_property
@@ -133,7 +133,7 @@ class Sheet:
         other = self.answers.get(Slot(seat) if ability.part is SIDE_KILL else self.slot_of(seat, kit.role.kill))
         return other is not None and other.actor is seat and not other.ability.is_switch
 
-    def enter(self, action: Action) -> None:
+    def enter(self, action: Attempt) -> None:
         self.check_alive(action.actor)
         choices.check(self.lineup, action)
         if self._is_busy(action.actor, action.ability):
@@ -153,7 +153,7 @@ class Sheet:
         self._answer(slot, None)
         del self.answers[slot]
 
-    def _answer(self, slot: Slot, action: Action | None) -> None:
+    def _answer(self, slot: Slot, action: Attempt | None) -> None:
         """What the moderator said of a by-hand action goes with it, if it is changed."""
         before = self.answers.get(slot)
         is_same = before and action and (before.ability, before.targets) == (action.ability, action.targets)

@@ -6,7 +6,7 @@ from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import read_role
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Action
+from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.sheet import Sheet
 
@@ -31,5 +31,5 @@ def random_actions(dice, lineup):
     for slot in sheet.unheard:
         actor, ability = dice.choice(sheet.options(slot))
         legal = choices.targets(lineup, actor, ability)
-        actions.append(Action(actor, ability, tuple(dice.sample(legal, ability.part.targets))))
+        actions.append(Attempt(actor, ability, tuple(dice.sample(legal, ability.part.targets))))
     return actions

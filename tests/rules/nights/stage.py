@@ -4,7 +4,7 @@ from assistant.model.results import Decision
 from assistant.model.schema.house_rules import Rules
 from assistant.model.seat import Seat
 from assistant.reading.roles.reader import read_role
-from assistant.rules.nights.actions import Action, Verdict
+from assistant.rules.nights.actions import Attempt, Verdict
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.resolve import resolve
 from assistant.rules.nights.sheet import Sheet, ability_called
@@ -31,7 +31,7 @@ class Stage:
         name, _, part = who.partition(" ")
         targets = tuple(self.seats[each] for each in whom.split(",") if each)
         ability = ability_called(self.lineup, self.seats[name], part or "role", targeted=bool(targets))
-        return Action(self.seats[name], ability, targets, "Hello")
+        return Attempt(self.seats[name], ability, targets, "Hello")
 
     def sheet(self, actions):
         """A verdict reads `!death B`, `!block B by A`, or `!result A by A: words`."""

@@ -14,7 +14,7 @@ from assistant.model.schema.events import Ruling
 from assistant.model.seat import Seat
 from assistant.render import night_story
 from assistant.rules.nights import choices
-from assistant.rules.nights.actions import Action, is_same
+from assistant.rules.nights.actions import Attempt, is_same
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.sheet import Option, Sheet, Slot
 from assistant.web.desk.context import Form, Stale, desk_context
@@ -58,7 +58,7 @@ def _seat(game: Game, lineup: Lineup, name: str) -> Seat:
     return next((seat for seat in lineup.living if seat.name == name), None) or find_player(game, name)
 
 
-def _action(game: Game, lineup: Lineup, fields: Fields, form: Form) -> Action:
+def _action(game: Game, lineup: Lineup, fields: Fields, form: Form) -> Attempt:
     options = fields.options
     option = next(iter(options.values())) if len(options) == 1 else options.get(form.get(f"{fields.key}.option", ""))
     if option is None:
@@ -67,7 +67,7 @@ def _action(game: Game, lineup: Lineup, fields: Fields, form: Form) -> Action:
     names = (form.get(f"{fields.key}.{field}") for field in asked)
     targets = tuple(_seat(game, lineup, name) for name in names if name)
     has_message = Effect.SEND_MESSAGE in option.ability.effect
-    return Action(*option, targets, form.get(f"{fields.key}.message", "").strip() if has_message else "")
+    return Attempt(*option, targets, form.get(f"{fields.key}.message", "").strip() if has_message else "")
 
 
 def _decision(form: Form, key: str) -> Decision | None:
@@ -109,7 +109,7 @@ def night_ruling(game: Game, form: Form, override: bool) -> Ruling:
     raise Stale
 
 
-def _chosen(game: Game, sheet: Sheet, form: Form) -> dict[Slot, Action]:
+def _chosen(game: Game, sheet: Sheet, form: Form) -> dict[Slot, Attempt]:
     """The actions whose targets are chosen in the form, and that are not what stands."""
     chosen = {}
     for slot in sheet.slots:
@@ -121,7 +121,7 @@ def _chosen(game: Game, sheet: Sheet, form: Form) -> dict[Slot, Action]:
     return chosen
 
 
-def _entered(game: Game, number: int, chosen: dict[Slot, Action], override: bool) -> Ruling:
+def _entered(game: Game, number: int, chosen: dict[Slot, Attempt], override: bool) -> Ruling:
     return [event for answer in chosen.items() for event in nights.enter(game, number, *answer, override=override)]
 
 
@@ -147,7 +147,7 @@ def day_ruling(game: Game, form: Form, post: Post | None) -> Ruling:
         fields = power_fields(lineup, power)
         if fields.key == form["power"]:
             is_pass = form.get("answer") == "pass"
-            action = Action(*power) if is_pass else _action(game, lineup, fields, form)
+            action = Attempt(*power) if is_pass else _action(game, lineup, fields, form)
             if power.actor is game.state.avenger and not (is_pass or action.targets):
                 raise InputError("Choose a target, or pass.")
             text = form.get(f"{fields.key}.text", "").strip()
