@@ -1,6 +1,6 @@
 """The players' tally: the public view, with the history, the doubts and the chart that a page adds to it.
 
-Its fields are the tally's JSON and the variables of its templates: see `docs/browser.md`.
+Its fields are the tally's JSON and the variables of its templates: see `docs/programs.md`.
 """
 
 from collections.abc import Sequence
