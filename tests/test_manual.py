@@ -18,6 +18,8 @@ from assistant.cli import mafiamod as root
 from assistant.demo.forum import FakeForum
 from assistant.gamefile.load import loads
 from assistant.gamefile.setups import loads_setup
+from assistant.model.marker import _FORMS, Marker
+from assistant.model.schema.events import EVENT_TYPES
 from assistant.model.schema.gamefile import SETTINGS
 from assistant.model.schema.setting import as_typed
 from tests.games import MOD, Table, mafiamod
@@ -117,6 +119,31 @@ def test_every_setting_is_in_the_manual_and_each_rule_with_its_default(name):
     setting, manual = SETTINGS[name], "".join(page.read_text(encoding="utf-8") for page in PAGES)
     default = as_typed(setting.default, "true", "false") if setting.table == "rules" else ""
     assert re.search(rf'`{setting.key} = "?{re.escape(default)}"?`' if default else rf"`{setting.key}\b", manual)
+
+
+def named_in(page, row=""):
+    """The words in backticks on a page, or in its table rows that start so."""
+    lines = (ROOT / "docs" / page).read_text(encoding="utf-8").splitlines()
+    return set(re.findall(r"`([^`]+)`", "".join(line for line in lines if line.startswith(row))))
+
+
+def test_the_page_for_programs_names_every_command_event_and_log_entry():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "assistant" / "rules").rglob("*.py"))
+    entries = set(re.findall(r'\.record\(\s*"(\w+)"', source))
+    assert "vote" in entries
+    assert entries <= named_in("programs.md", "| `")
+    assert set(EVENT_TYPES) == named_in("programs.md", "| Its [events]")
+    assert set(COMMANDS) <= named_in("programs.md", "| ")
+
+
+def test_every_kind_of_last_line_is_shown():
+    markers = filter(None, map(Marker.from_words, named_in("last-lines.md", "| `")))
+    assert {marker.kind for marker in markers} == set(_FORMS)
+
+
+def test_the_readme_leads_to_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
 @pytest.mark.parametrize("setup", ["guardians", "wheel", "newd3", "standard"])

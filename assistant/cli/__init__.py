@@ -105,6 +105,9 @@ class _Commands(click.Group):
 def mafiamod() -> None:
     """Counts votes, runs the rules and drafts the posts for a game of forum Mafia. It never posts to a forum.
 
+    To run a game with buttons, start with `serve`. Each command has its own --help.
+
+    $ mafiamod serve
     $ mafiamod count game.toml
     """
 

@@ -100,8 +100,8 @@ def outcome(
 ) -> None:
     """Say what a home-made role did, or overrule a night.
 
-    EFFECT befalls PLAYER. With --by and no PLAYER, a result goes to the actor and all else to their target. "nothing"
-    takes back what you said before, and "usual" lets a part or a loop work as it would without you.
+    The effect befalls PLAYER. With --by and no PLAYER, a result goes to the actor and all else to their target.
+    "nothing" takes back what you said before, and "usual" lets a part or a loop work as it would without you.
 
     $ mafiamod outcome game.toml death Quill --by Wren
     $ mafiamod outcome game.toml result --by Wren --text "Quill is cursed"

@@ -15,7 +15,7 @@ from assistant.gamefile.load import load
 @click.option("--remove", type=int, metavar="N", help="Remove thread N. The others keep their numbers.")
 @override_option
 def threads(game: Path, add: str | None, voting: bool, remove: int | None, override: bool) -> None:
-    """List the game's public threads, or add one for a new day or for votes.
+    """List the threads, or add one for a day or for votes.
 
     Their posts are read as one thread, in the order of writing. Post 15 of thread 2 is then called 2-15.
 
