@@ -10,10 +10,14 @@ from assistant.game.game import Game
 from assistant.game.references import reference
 from assistant.game.rulings.amending import Change, rule
 from assistant.game.rulings.flags import choices, open_flags
+from assistant.model.plumbing.patterns import regex
 from assistant.model.schema.events import Event
 from assistant.model.text import counted
 from assistant.render.entries import describe_event
 from assistant.rules.records import Flag
+
+_ACTED_ON = regex(r'["“”„$`%!]|\\$|^(?!-(?:-[a-z]+)+$)-')
+_WIDE = {sign: chr(ord(sign) + 0xFEE0) for sign in '"$`%!\\-'}
 
 
 def command_line(game: Game, name: str, *arguments: str) -> str:
@@ -22,9 +26,17 @@ def command_line(game: Game, name: str, *arguments: str) -> str:
 
 
 def _quoted(word: str) -> str:
-    # A forum name must not run anything when it is pasted. Names are matched without their punctuation anyway.
-    word = re.sub(r'["$`%!“”]', "_", word)
+    """A forum name must not run anything when it is pasted, nor be taken for an option.
+
+    So each sign that a shell would act on is given in its full-width form, which names the same account.
+    """
+    word = _ACTED_ON.sub(lambda sign: _WIDE.get(sign[0], _WIDE['"']), word)
     return word if re.fullmatch(r"[\w./:-]+", word) else f'"{word}"'
+
+
+def unquoted(name: str) -> str:
+    """A name from such a command, as the forum spells it."""
+    return name.translate({ord(wide): sign for sign, wide in _WIDE.items()})
 
 
 def print_draft(draft: Draft, to_clipboard: bool, flavour: str, which: str = "") -> None:

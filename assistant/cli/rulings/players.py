@@ -3,7 +3,7 @@
 import click
 
 from assistant.cli.common import game_command, post_option, post_or_now, ruling_command
-from assistant.cli.printing import command_line, give
+from assistant.cli.printing import command_line, give, unquoted
 from assistant.cli.terminal import show
 from assistant.game.game import Game
 from assistant.game.references import find_player
@@ -30,7 +30,7 @@ def replace(game: Game, player: str, by: str | None, stay: bool, post: str | Non
     if by is None:
         give(game, (seats.let_stay if stay else seats.seek_replacement)(game, find_player(game, player)))
         return
-    after = give(game, build.replace_player(game, player, by, post_or_now(game, post)))
+    after = give(game, build.replace_player(game, player, unquoted(by), post_or_now(game, post)))
     if (seat := after.state.roster[by]).role:
         show(f"Their role message: {command_line(after, 'messages', seat.name)}")
 
