@@ -77,6 +77,8 @@ def new(
     pasted = _ask_for_players() if by_questions and not (players or listing or signups) else text_of(listing or "")
     signups = signups or (pasted.strip() if is_url(pasted.strip()) else None)
     casting = Casting.read("" if signups else pasted, text_of(pool or ""), setup_named(setup) if setup else None)
+    if listing and not (signups or casting.names or players):
+        raise InputError(f"{listing}: No player was found in that list. Give one a line, with any role after a dash.")
     has_roles = any(casting.roles) or bool(casting.to_deal)
     setup = setup or ("custom" if has_roles else None)
     if not setup or not moderators:

@@ -22,6 +22,8 @@ _NEW_LINE = regex(r"\n?\[(?:\*|li|tr)\]", re.IGNORECASE)
 _NEXT_CELL = regex(r"\[/t[dh]\]\s*\[t[dh]\]", re.IGNORECASE)
 _CELL_TAG = regex(r"\[/?t[dh]\]", re.IGNORECASE)
 _LINK = regex(r"\[([^\]\n]{1,100})\]\(https?://[^)\s]{1,300}\)")
+_QUOTED_CELL = regex(r'(?<![^\n,;\t])"(?!\s)(?:[^"]|"")++"(?![^\n,;\t])')
+"""As a spreadsheet writes one that has several lines."""
 _RULE = regex(r"[-=_|:+~*\s]{3,}|sep=.")
 _UNDER_A_TITLE = regex(r"\A(?P<title>[^\n,]+)\n\n+(?=(?:.+\n){2}.)")
 _PLAYERS = (
@@ -53,6 +55,7 @@ def pasted_lines(text: str) -> PastedList:
         raise InputError(f"That list has more than {MAX_LIST:,} characters. Paste only the players and their roles.")
     text = _LINK.sub(r"\1", _TAG.sub("", _STRUCK.sub("", text.replace("\r\n", "\n").replace("\u00a0", " "))))
     text = _CELL_TAG.sub("", _NEW_LINE.sub("\n", _NEXT_CELL.sub("\t", text)))
+    text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
     text = re.sub(r"[^\S\n]{12,}", "\t", text)  # Long gaps make patterns slow.
     trimmed = (raw.strip(" \t\ufeff\u200b,;|") for raw in text.splitlines())
     kept = [re.sub(r"^#{1,4} (?=\D)", "", line) for line in trimmed if not _RULE.fullmatch(line)]

@@ -101,6 +101,13 @@ def test_no_file_is_made_from_wrong_answers(tmp_path, flags, words):
     assert (ran.code, words in ran.err, list(tmp_path.iterdir())) == (2, True, [])
 
 
+@pytest.mark.parametrize("text", ["", "\n\n"])
+def test_a_list_with_no_player_is_named(tmp_path, text):
+    (tmp_path / "list.csv").write_text(text)
+    ran = make(tmp_path / "game.toml", "--players", tmp_path / "list.csv")
+    assert (ran.code, "list.csv: No player was found" in ran.err) == (2, True)
+
+
 def test_it_never_overwrites(tmp_path):
     (tmp_path / "game.toml").write_text("mine")
     assert make(tmp_path / "game.toml", "--setup", "standard", "--players", "A, B").code == 2

@@ -89,6 +89,13 @@ def brief(text, book=BOOK):
     return [tuple(entry) for entry in read_cast(text, book).entries]
 
 
+@pytest.mark.parametrize("gap", ",;\t")
+def test_a_spreadsheets_cell_of_several_lines_makes_no_player(gap):
+    text = 'Player|Role|Notes\r\nAnn|Town Cop|"New here\r\nsays ""hi"""\r\nBob|"Mafia\nGoon"|"\r\nCy|VT|"\r\n'
+    found = [entry[:2] for entry in brief(text.replace("|", gap))]
+    assert found == [("Ann", "Town Cop"), ("Bob", "Mafia Goon"), ("Cy", "VT")]
+
+
 def test_one_role_can_have_several_holders():
     assert brief("Vanilla Townies (2): Ann, Bob\nMafia Goon: Cy\nTown Masons: Di & Ed") == [
         *((name, "Vanilla Townie", "") for name in ("Ann", "Bob")),
