@@ -44,7 +44,7 @@ def tell(game: Game, news: News) -> Draft:
         "ballot": next((b for b in view.ballots if news.ballot and b.location == news.location), None),
         "last": any(ends_the_game(state, each) for each in (news, *deaths)),
         "deaths": [players[seat] for death in deaths for seat in death.flips],
-        "death_lines": [str(marker_of(state, death)) for death in deaths],
+        "death_lines": [marker_of(state, death) for death in deaths],
     }
     if news.kind == "dawn":
         variables["innocent"] = [seat.name for seat in _innocent_children(state, news.day)]

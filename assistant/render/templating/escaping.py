@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+from assistant.model.marker import Marker
 from assistant.model.plumbing.patterns import regex
-from assistant.render.templating.own_markup import BREAK, Own, contained
+from assistant.render.templating.own_markup import BREAK, Own, contained, without_last_lines
 
 _SMILEY = regex(r"(?<![^\s(])([:;])(?=-?[()DPp|?]|[a-z]+:)")
 _MARKDOWN = regex(r"([\\`*_\[\]<>|~&$]|(?<![^\n])[#=+-])")
@@ -28,9 +29,14 @@ def escaper(dialect: str) -> Callable[[str], str]:
 
 
 def escaped(value: Any, dialect: str) -> Any:
-    """A copy of a view with all strings escaped but the moderator's own. Addresses were made safe with the view."""
+    """A copy of a view with all strings escaped but the moderator's own. Addresses were made safe with the view.
+
+    Only a `Marker` becomes a last line.
+    """
+    if isinstance(value, Marker):
+        return escaper(dialect)(str(value))
     if isinstance(value, str):
-        return contained(value, dialect) if isinstance(value, Own) else escaper(dialect)(value)
+        return contained(value, dialect) if isinstance(value, Own) else escaper(dialect)(without_last_lines(value))
     if isinstance(value, list | tuple):
         return [escaped(item, dialect) for item in value]
     if isinstance(value, dict):

@@ -11,16 +11,21 @@ _MARKDOWN_TAG = regex(
 )
 """Discourse also takes BBCode and HTML. A link's text is no tag."""
 _STANDS_ALONE = ("hr", "br", "date", "<hr", "<br", "<img")
-_LAST_LINE = regex(r"(?<=mafiamod):")
+_LAST_LINE = regex(r"(?<=mafiamod):", re.IGNORECASE)
 
 
 class Own(str):
     """Text that a moderator wrote for their own draft."""
 
 
+def without_last_lines(text: str) -> str:
+    """With what looks like one changed, so that it is not read when the draft is pasted."""
+    return _LAST_LINE.sub(",", text)
+
+
 def contained(text: str, dialect: str) -> str:
     """A tag with no partner becomes text, and so does a last line, such as that of an old draft."""
-    text = _LAST_LINE.sub(",", text.replace("\r\n", "\n"))
+    text = without_last_lines(text.replace("\r\n", "\n"))
     if dialect != "discourse":
         return _with_tags_paired(text, _TAG)
     text = re.sub(r"<(?=[!?])", f"<{BREAK}", _with_tags_paired(text, _MARKDOWN_TAG))

@@ -16,6 +16,7 @@ from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from jinja2.exceptions import SecurityError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from assistant.gamefile.setups import SETUPS
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
 from assistant.model.marker import Marker
@@ -30,6 +31,8 @@ MAX_LENGTH = 200_000
 MAX_VALUE = 2_000_000
 MAX_SECONDS = 2.0
 BUNDLED = Path(str(files("assistant.templates"))) / "posts"
+_STAND_INS = {f"rules/{setup}.j2": "rules/hosted.j2" for setup in SETUPS}
+"""For a setup with no wording of its own. An opening post asks for its rules by the setup's name."""
 
 
 def template_names() -> list[str]:
@@ -45,9 +48,9 @@ class _Loader(BaseLoader):
     def find(self, name: str) -> Path:
         inside = not Path(name).anchor and ".." not in name
         found = next((folder / name for folder in self.folders if inside and (folder / name).is_file()), None)
-        if found is None:
+        if found is None and name not in _STAND_INS:
             raise TemplateNotFound(name)
-        return found
+        return found or self.find(_STAND_INS[name])
 
     def get_source(self, environment: Environment, template: str) -> tuple[str, str, Any]:
         path = self.find(template)
