@@ -51,7 +51,7 @@ def test_it_is_the_whole_command_line(computer):
     assert [name for section in SECTIONS.values() for name in section if name not in listed] == []
 
 
-@pytest.mark.parametrize("setup", ["guardians", "wheel"])
+@pytest.mark.parametrize("setup", ["newd3", "guardians", "wheel"])
 def test_it_plays_the_demo(computer, setup):
     assert "(mafiamod: end of the game)" in computer.run("demo", setup)[0]
 
