@@ -6,6 +6,7 @@ import gc
 import inspect
 import os
 import sys
+from glob import glob
 from importlib import import_module
 
 import click
@@ -125,13 +126,19 @@ def _is_closed_pipe(error: OSError) -> bool:
     return on_windows or isinstance(error, BrokenPipeError)
 
 
+def _with_paths_expanded(arguments: list[str]) -> list[str]:
+    """Windows leaves `~` and `*.toml` to the program. Click would also expand a name such as `$$$` or `*Pike*`."""
+    at_home = (os.path.expanduser(each) if each[:2] in ("~/", "~\\") else each for each in arguments)  # noqa: PTH111
+    return [found for each in at_home for found in (each.lower().endswith(".toml") and sorted(glob(each))) or [each]]  # noqa: PTH207
+
+
 def main() -> None:
     atexit.register(gc.freeze)  # The collection at exit frees nothing of use, and takes a tenth of a short run.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     set_up_streams()
     try:
         try:
-            mafiamod.main(prog_name="mafiamod")
+            mafiamod.main(_with_paths_expanded(sys.argv[1:]) if sys.platform == "win32" else None, "mafiamod")
         finally:
             sys.stdout.flush()
     except MafiamodError as error:

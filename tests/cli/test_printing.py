@@ -4,6 +4,7 @@ import shlex
 
 import pytest
 
+from assistant.cli import _with_paths_expanded
 from assistant.game import open_game
 from tests.games import MOD, Table, mafiamod
 
@@ -37,3 +38,13 @@ def test_a_suggested_replacement_is_seated_as_the_forum_spells_them(folder, name
     path = table.save(folder)
     assert pasted(mafiamod("count", "game.toml").err, "Yes").code == 0
     assert name in [seat.name for seat in open_game(path).state.seats]
+
+
+def test_on_windows_only_paths_are_expanded(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, "home")
+    for name in ("a.toml", "b.toml"):
+        (tmp_path / name).touch()
+    names = ["*", "$$$", "%HOME%", "~", "new*.toml"]
+    assert _with_paths_expanded(["*.toml", "~/pages", *names]) == ["a.toml", "b.toml", "home/pages", *names]
