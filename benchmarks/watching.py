@@ -22,7 +22,6 @@ from tests.games import NINE
 from tests.watch.rig import Live
 
 POLLS, ROUNDS = 60, 5
-TIME_TARGET, MEMORY_TARGET = 2.0, 150
 TALK = "[quote=Pike]I was asleep, and [i]so[/i] was the dog.[/quote]\n" + "That is not what you said before. " * 10
 
 
@@ -49,7 +48,7 @@ def poll_cost(folder: Path) -> None:
         requests = long.requests(lambda: quiet_polls(long)) / POLLS
     small, large = (min(each) for each in zip(*times, strict=True))
     print(f"Quiet poll: {small * 1000:.1f} ms at 50 posts, {large * 1000:.1f} ms at 5,000, {requests:.1f} requests")
-    print(f"  ratio {large / small:.2f} (target: at most {TIME_TARGET})")
+    print(f"  ratio {large / small:.2f}")
 
 
 def publishing_cost(folder: Path) -> None:
@@ -82,7 +81,6 @@ def memory(folder: Path, games: int, posts: int) -> None:
         status = Path(f"/proc/{watch.pid}/status").read_text("ascii", errors="replace")
     peak, now = (int(re.search(rf"{key}:\s*(\d+)", status)[1]) * 1024 / 1e6 for key in ("VmHWM", "VmRSS"))
     print(f"{games} games of {posts:,} posts: {peak:.0f} MB at the peak, {now:.0f} MB at the end")
-    print(f"  (target: 20 games in {MEMORY_TARGET} MB)")
 
 
 def wait(watch: subprocess.Popen, done) -> None:
