@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from functools import reduce
 from itertools import islice
 from operator import or_
+from string import ascii_letters
 
 from assistant.model.commands import Command
 from assistant.model.marker import Marker
@@ -28,7 +29,7 @@ from assistant.reading.html.markup import (
 from assistant.reading.html.phrases import phrases_of
 from assistant.reading.html.tags import HIDDEN, SILENT
 from assistant.reading.seats.spelling import key_of
-from assistant.reading.voting.cues import WORD
+from assistant.reading.voting.cues import words_in
 from assistant.reading.voting.hints import has_hint, may_vote
 from assistant.reading.voting.net import coloured_name, finds_in
 from assistant.reading.voting.signups import SIGNUP_HINT, one_location, with_signups
@@ -41,6 +42,8 @@ MAX_VOTING_WORDS = 2000
 """Likewise: each such word is weighed, with the words around it."""
 
 _CLOSING_LINES = 3
+_LETTERS = ascii_letters.encode()
+_USUAL = (["vote"], ["unvote"], ["unvote", "vote"])
 _COUNT_HEADING = regex(r"\W*(?:day \d+\W+)?(?:(?:final|corrected) )?(?:vote ?count|sign-?up|correction)", re.IGNORECASE)
 _known: ContextVar[dict[tuple[str, bool, Styles], tuple[Command, ...]] | None] = ContextVar("known", default=None)
 
@@ -122,7 +125,8 @@ def _commands(lines: list[Line], signups: bool, style: Styles) -> list[Command]:
         styles = reduce(or_, [style for _, style in line])
         if styles & HIDDEN or has_hint(text, bool(styles), after_vote=bool(found)):
             strict = votes_in(phrases_of(line), phrases_of(below) if text.endswith(":") else [])
-            finds = finds_in(line, below_text, after_vote=bool(found))
+            is_settled = not styles & HIDDEN and _is_settled(strict, text)
+            finds = [] if is_settled else finds_in(line, below_text, after_vote=bool(found))
             if 1 < number <= len(worded) - _CLOSING_LINES:  # Inside a long post, plain sentences retell the thread.
                 finds = [find for find in finds if find.style != "prose" or find.text == text]
             here = _merged(strict, finds)
@@ -145,10 +149,17 @@ def _commands(lines: list[Line], signups: bool, style: Styles) -> list[Command]:
 
 def _check_words(lines: list[str]) -> None:
     text = "\n".join(lines)
-    if len(text) > 2 * MAX_VOTING_WORDS and any(
-        islice(WORD.finditer(as_latin(unmarked(text))), MAX_VOTING_WORDS, None)
-    ):
+    most = len(text.encode(errors="replace").translate(None, _LETTERS)) + 1  # Each word follows some other byte.
+    if most > MAX_VOTING_WORDS and any(islice(words_in(as_latin(unmarked(text))), MAX_VOTING_WORDS, None)):
         raise TooLarge
+
+
+def _is_settled(strict: list[Command], text: str) -> bool:
+    """Whether a line's only words for voting are those of a clear vote or unvote, so that the net could add nothing."""
+    kinds = [command.kind for command in strict]
+    if kinds not in _USUAL or not text.isascii() or any(command.doubt or not command.firm for command in strict):
+        return False
+    return kinds == [word.lastgroup for word in words_in(" ".join(text.split()))]
 
 
 def _merged(strict: list[Command], finds: list[Command]) -> list[Command]:

@@ -1,6 +1,7 @@
 """The words and marks that the net weighs."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from assistant.model.plumbing.patterns import regex
@@ -12,7 +13,8 @@ SLIPPED = r"(?:[^\Wn]|\\/)?ote|v\wte|vo\we|vot\w?|vo\wte"
 """One key away from "vote"."""
 VERBS = "lynch|elim|hammer|hang|exe|yeet|exil|banish|elect|accus|nominat|evict|eject|condemn|shun|boot|kick"
 UNDOING = "remov|retract|rescind|withdraw|cancel|revok|undo|clear"
-UNDO = rf"(?:{UNDOING}|drop|pull|lift|reset|delet|void)(?:e|l?ing)?"
+_DROPPING = "drop|pull|lift|reset|delet|void"
+UNDO = rf"(?:{UNDOING}|{_DROPPING})(?:e|l?ing)?"
 INSTEAD = r"i meant?|just kidding|jk|no wait|wait no|scratch that|make that"
 _FILLER = "lol|lmao|meh|eh|ugh|hm|hmm|whatever|alright|welp"
 _KINDS = {
@@ -34,6 +36,11 @@ WORD = regex(
     re.IGNORECASE,
 )
 """A word for voting. The group that matches is its kind: `back` and `verb` mean little unless set off."""
+_MAY_START = regex(
+    r"[^a-z0-9](?=v|nv|no[^tw]|not v|null|ote|.(?:ote|nv|vte)|\\/|u[^a-mo-uw-z]|de|anti|re-?[vo]|tak|abst|sleep|skip"
+    rf"|switch|chang|🗳|gets m|has m|is m|you (?:get|have) m|{VERBS}|{UNDOING}|{_DROPPING}|{INSTEAD})"
+)
+"""Before each `WORD`, in small letters. It is far quicker, and `test_hints.py` holds it to every kind."""
 
 MARK = regex(
     r"(?:(?P<prefix>(?<![\w/.!?$~%&+\\\[<])(?:[/!.$~%&+\\]|//|!!)|\#+|\#\# )"
@@ -93,6 +100,15 @@ LEADING = PROMISES | _OWN | _RESOLVE | _FILLER_WORDS
 
 Lead = Literal["none", "self", "promise", "noun", "other", "turned"]
 """Nothing that matters; the writer doing it; saying that they will; "a vote"; other words; words that undo it."""
+
+
+def words_in(latin: str) -> Iterator[re.Match[str]]:
+    """Each `WORD` in a text that has been through `as_latin`."""
+    end = 0
+    for place in _MAY_START.finditer(f" {latin.lower()}"):
+        if place.start() >= end and (word := WORD.match(latin, place.start())):
+            end = word.end()
+            yield word
 
 
 def lead_of(before: str) -> Lead:

@@ -23,7 +23,7 @@ _REACH = 120
 """How many characters on each side of a word are weighed."""
 _NEAR = 40
 _MAX_REASON_WORDS = 5
-_SPACES = regex(r"\s+")
+_SPACES = regex(r"\s\s+|[^\S ]")
 _LATIN = regex("[a-zA-Z]")
 
 
@@ -99,7 +99,7 @@ def as_seen(line: Line, without: int = 0) -> Seen:
 
 
 def _finds(seen: Seen, below: str, after_vote: bool) -> Iterator[Command]:
-    words = list(cues.WORD.finditer(seen.latin))
+    words = list(cues.words_in(seen.latin))
     for index, word in enumerate(words):
         start = max(word.start() - _REACH, 0)
         earlier = words[index - 1] if index else None

@@ -29,7 +29,7 @@ def in_style(commands: list[Command], line: Line, text: str, styles: Styles) -> 
     """A line's commands as a game with these styles reads them, each with the ways in which it is written."""
     if commands:
         seen = as_seen(line)
-        words = {word: key_of(seen.typed[word.end() : word.end() + _NEAR]) for word in cues.WORD.finditer(seen.latin)}
+        words = {word: key_of(seen.typed[word.end() : word.end() + _NEAR]) for word in cues.words_in(seen.latin)}
         commands = [judged(each._replace(ways=_ways(each, seen, _word_of(each, words))), styles) for each in commands]
     return commands if any(not each.doubt for each in commands) else _after_prefix(line, text, styles) or commands
 

@@ -3,10 +3,13 @@
 import json
 import lzma
 import random
+import string
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from assistant.reading.voting import commands
+from assistant.reading.voting import commands, cues
 from tests.reading.voting.test_net import FRAMES, TALK, UNVOTES, VOTES, dressed
 
 WORDS = """vote vote vote voting Vote VOTE unvote votes voted lynch elim hammer skip sleep v vtl note remove take back
@@ -32,6 +35,13 @@ JOINTS = [" "] * 30 + [
     "  ",
 ]
 NEUTRAL = ['<a href="x">{}</a>', '{}<img src="x">', "<p>{}</p>", "<span>{}</span>"]
+BESIDE_A_VOTE = [
+    "<b>Vote: {}</b>",
+    "<b>Vote: Wren</b> {}",
+    "{} <b>Vote: Wren</b>",
+    "<b>Unvote</b> {}",
+    "<b>Unvote {}</b>",
+]
 
 
 def babble(dice):
@@ -44,6 +54,8 @@ def differences(posts, monkeypatch):
     quick = [commands.read_commands(html) for html in posts]
     for shortcut in ("may_vote", "has_hint"):
         monkeypatch.setattr(commands, shortcut, lambda *_, **__: True)
+    monkeypatch.setattr(commands, "_is_settled", lambda *_: False)
+    monkeypatch.setattr(cues, "words_in", cues.WORD.finditer)
     assert sum(map(bool, quick)) > len(posts) / 25
     return [html for html, read in zip(posts, quick, strict=True) if read != commands.read_commands(html)]
 
@@ -53,7 +65,19 @@ def test_on_random_posts(seed, monkeypatch):
     dice = random.Random(seed)
     posts = [babble(dice) for _ in range(6000)] + [dressed(dice, "Pike") for _ in range(300)]
     posts += [f"<b>Vote: Wren</b><br>{babble(dice)}" for _ in range(500)]
+    posts += [dice.choice(BESIDE_A_VOTE).format(babble(dice)) for _ in range(2000)]
     assert differences([*posts, *VOTES, *UNVOTES, *TALK], monkeypatch) == []
+
+
+@pytest.mark.parametrize("kind", cues._KINDS)
+def test_every_word_that_the_net_knows_is_found_quickly_too(kind):
+    @settings(derandomize=True, max_examples=200, deadline=None)
+    @given(st.from_regex(cues._KINDS[kind], fullmatch=True, alphabet=string.ascii_letters + "0378 -_*:\\/'🗳"))
+    def check(word):
+        text = f"{word}: *{word.upper()} to Pike"
+        assert [each.span() for each in cues.words_in(text)] == [each.span() for each in cues.WORD.finditer(text)]
+
+    check()
 
 
 def test_on_real_games(shared, monkeypatch):
