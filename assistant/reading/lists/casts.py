@@ -48,7 +48,7 @@ def read_cast(text: str, book: RoleBook, *, with_roles: bool = False) -> CastLis
     """A list in which few lines hold a role is one of names alone, unless it is known to be `with_roles`."""
     pasted, reader = plain.pasted_lines(text), _ListReader(book)
     lines, reserves = pasted.lines, [each.name for each in names_in(pasted.reserves)]
-    if table := plain.table_in(lines):
+    if (table := plain.table_in(lines)) is not None:
         entries = [reader.entry(row["name"], row.get("role", ""), row.get("side", "")) for row in table]
         return CastList(entries, reserves, [])
     cast = reader.cast(lines, pasted.title)

@@ -85,11 +85,11 @@ def _without_onlookers(lines: list[str]) -> list[str]:
 
 def table_in(lines: list[str]) -> list[dict[str, str]] | None:
     """Under a row of headings, each row's `name`, and any `role` and `side`. Other columns are passed over."""
-    for index, line in enumerate(lines[:-1][:HEADER_LINES]):
+    for index, line in enumerate(lines[:HEADER_LINES]):
         delimiter = max(",;\t|", key=line.count)
         head, *rows = (cells_of(each, delimiter) for each in lines[index:])
         columns = {key: n for n, cell in enumerate(head) for key, words in _COLUMNS.items() if words.fullmatch(cell)}
-        if "name" in columns and len(head) > 1:
+        if "name" in columns and len(head if rows else columns) > 1:
             filled = (row + [""] * len(head) for row in rows if row != head)
             return [{key: row[n] for key, n in columns.items()} for row in filled if row[columns["name"]]]
     return None

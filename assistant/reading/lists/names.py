@@ -45,7 +45,7 @@ def read_list(text: str) -> Signups:
 
 
 def names_in(lines: list[str]) -> list[Named]:
-    if table := table_in(lines):
+    if (table := table_in(lines)) is not None:
         return [name_in(row["name"]) for row in table]
     for index, line in enumerate(lines[:-1][:HEADER_LINES]):
         if TITLE.fullmatch(line) or line.endswith(":"):

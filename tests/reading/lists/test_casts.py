@@ -4,6 +4,7 @@ from assistant.model.errors import InputError
 from assistant.model.schema.setups import OwnRole
 from assistant.reading.lists.casts import read_cast, read_roles
 from assistant.reading.lists.lines import MAX_LIST
+from assistant.reading.lists.names import read_list
 from assistant.reading.roles.book import RoleBook
 
 BOOK = RoleBook()
@@ -177,3 +178,8 @@ def test_a_list_in_one_long_line_is_read_to_its_end():
     assert len(brief(", ".join(f"Player number{n}: Vanilla Townie" for n in range(200)))) == 200
     with pytest.raises(InputError, match="1,000 lines"):
         brief("Ann\n" * 1001)
+
+
+@pytest.mark.parametrize("text", ["Player,Role", "Name\tSide\tRole\r\n", "Our game\nPlayer;Role"])
+def test_a_table_with_only_its_headings_holds_no_players(text):
+    assert (read_cast(text, BOOK).entries, read_list(text).players) == ([], [])
