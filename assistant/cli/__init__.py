@@ -53,7 +53,7 @@ SECTIONS: dict[str, dict[str, str]] = {
 }
 """Each command and its file, under its heading in `--help`."""
 _FILES = {name: file for section in SECTIONS.values() for name, file in section.items()}
-_OBJECTS_PER_COLLECTION = 20_000
+_OBJECTS_PER_COLLECTION = 100_000
 """At Python's 700, starting up and reading a thread spend a tenth of their time in looking for garbage."""
 
 

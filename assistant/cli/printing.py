@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from assistant.cli.terminal import copy, say, show
-from assistant.game.drafts.agenda import cautions, due
+from assistant.game.drafts.cautions import cautions
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.references import reference
@@ -116,6 +116,8 @@ def give(game: Game, ruling: Sequence[Event]) -> Game:
 
 
 def report(change: Change, verb: str) -> None:
+    from assistant.game.drafts.agenda import due
+
     for event in change.events:
         show(f"{verb}: {describe_event(event)}")
     lines, more = change.lines("  no longer: ", "  now:       ")

@@ -99,7 +99,7 @@ def seat_view(state: State, seat: Seat) -> SeatView:
         replaces=seat.former[-1] if seat.former else None,
         shots_left=shots,
         results=[
-            result for result in results_of(state, seat) if is_by_day(result) or not unheard_in(state, result.night)
+            result for result in results_of(state, seat) if is_by_day(result) or not state.unheard_in(result.night)
         ],
         partners=[PartnerView(partner.name, partner.role or "") for partner in partners_of(state, seat)],
         power_roles=_power_roles(state) if in_group and state.rules.group_knows_deal else [],
@@ -128,11 +128,6 @@ def partners_of(state: State, seat: Seat) -> list[Seat]:
     group = [other for other in state.seats if other.side == seat.side] if knows_own_side(state, seat) else []
     known = [other for other in group if state.rules.group_knows_traitor or not state.roster.roles[other].traitor]
     return [other for other in known if other is not seat]
-
-
-def unheard_in(state: State, night: int) -> list[str]:
-    """The answers that a night which has ended still lacks. Any of them may change any result."""
-    return list(map(str, state.nights[night].sheet.unheard)) if night in state.nights and state.roles_known else []
 
 
 def results_of(state: State, seat: Seat) -> list[ResultView]:
@@ -187,7 +182,7 @@ def why_withheld(state: State, told: Told) -> str:
 
 
 def missing_from_night(state: State, night: int) -> str:
-    if unheard := unheard_in(state, night):
+    if unheard := state.unheard_in(night):
         cure = f"Enter an action or a pass for {listed(unheard)}."
         return f"Night {night}'s results are not drafted until its actions are all in. {cure}"
     return ""

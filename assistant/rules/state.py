@@ -154,6 +154,10 @@ class State:
     def day_starts(self) -> list[News]:
         return [dawn for dawn in self.dawns if dawn.day <= self.day]
 
+    def unheard_in(self, night: int) -> list[str]:
+        """The answers that a night which has ended still lacks. Any of them may change any result."""
+        return list(map(str, self.nights[night].sheet.unheard)) if night in self.nights and self.roles_known else []
+
     def dawn_of(self, day: int) -> News | None:
         return next((dawn for dawn in self.dawns if dawn.day == day), None)
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field, replace
 
 from assistant.game.drafts import announcements, calendar, counts, vacancies
 from assistant.game.drafts.audit import audits
+from assistant.game.drafts.cautions import unseen_moderators
 from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message, messages_of
-from assistant.game.drafts.seatless import counted_without_a_seat
 from assistant.game.game import Game
 from assistant.game.references import now
 from assistant.game.typed_times import NO_ZONE, lacks_zone
@@ -15,7 +15,6 @@ from assistant.model.plumbing.remembering import remembered
 from assistant.model.schema import events
 from assistant.model.seat import Seat
 from assistant.model.text import counted, first_few, listed
-from assistant.render.secret import unheard_in
 from assistant.rules.day.moderators import COUNTS
 from assistant.rules.day.ties import choices_at_deadline
 from assistant.rules.day.twilight import deaths_after
@@ -53,7 +52,7 @@ def due(game: Game) -> Agenda:
     rules = state.rules
     if lacks_zone(game) and (state.deadline.at or rules.day_length or rules.day_lengths or rules.night_length):
         agenda.waiting.append(NO_ZONE)
-    agenda.waiting += _unseen_moderators(game)
+    agenda.waiting += unseen_moderators(game)
     if not state.day:
         _before_the_game(game, agenda)
     _corrections(game, agenda)
@@ -69,25 +68,6 @@ def due(game: Game) -> Agenda:
         agenda.drafts.append(counts.count(game))
     agenda.drafts += calendar.new_deadline(game) + vacancies.calls(game)
     return agenda
-
-
-def cautions(game: Game) -> list[str]:
-    """Why the count may be wrong although no post is flagged."""
-    unheard = any(_unheard(game, dawn.day - 1) for dawn in game.state.dawns if not dawn.told)
-    missing = "The last night's actions are not all in, so the count may still list a dead player. Enter them."
-    dawn = game.state.dawn_of(game.state.day)
-    seatless = counted_without_a_seat(game.state, dawn.place.number) if dawn and not game.state.over else []
-    unseated = [each.advice() for each in seatless]
-    return [*_unseen_moderators(game), *unseated, *[Advice(missing, Cure.PAST_NIGHT)] * unheard]
-
-
-@remembered
-def _unseen_moderators(game: Game) -> list[str]:
-    posts, roster = game.thread.posts, game.state.roster
-    if not posts or posts[0].number > 1 or any(roster.is_moderator(post.author) for post in posts):
-        return []
-    names = listed(game.file.moderators, "or")
-    return [Advice(f"No post is by {names}; the thread was started by {posts[0].author}.", Cure.MODERATORS)]
 
 
 def deadline_passed(game: Game) -> bool:
@@ -154,7 +134,7 @@ def _until_ruled(flags: list[Flag]) -> str:
 
 
 def _unheard(game: Game, night: int) -> str:
-    unheard = unheard_in(game.state, night)
+    unheard = game.state.unheard_in(night)
     if not unheard:
         return ""
     missing = f"{counted(len(unheard), 'answer')} {'is' if len(unheard) == 1 else 'are'} missing"

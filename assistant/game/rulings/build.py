@@ -3,7 +3,6 @@
 Both shells call these. The desk fills each parameter from the form's field of that name, by its annotation.
 """
 
-from assistant.game.drafts.agenda import due
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.references import at, closing_at, find_player, find_target, now
@@ -165,6 +164,8 @@ def _first_seatless_vote(game: Game, newcomer: str, after: int = -1) -> Post | N
 
 def mark_posted(game: Game, draft: Draft | None = None, post: Post | None = None) -> Ruling:
     """One draft has been posted or sent. With none given: the one that the game waits for."""
+    from assistant.game.drafts.agenda import due
+
     drafts = [draft] if draft else _told_by_default(due(game).drafts)
     ruling: Ruling = []
     for each in drafts:

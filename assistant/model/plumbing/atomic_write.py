@@ -2,7 +2,6 @@
 
 import errno
 import os
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -107,5 +106,7 @@ def clear_leftovers(folder: Path, is_ours: Callable[[str], object]) -> None:
 def keep_private(path: Path) -> None:
     """Windows ignores the mode of a file, so there its list of who may read it is cut down to the user."""
     if sys.platform == "win32" and (user := os.environ.get("USERNAME")):
+        import subprocess
+
         with suppress(OSError):
             subprocess.run(["icacls", str(path), "/inheritance:r", "/grant:r", f"{user}:F"], capture_output=True)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 
 from assistant.game.drafts import announcements, counts
-from assistant.game.drafts.agenda import Agenda, cautions, deadline_passed, due
+from assistant.game.drafts.agenda import Agenda, deadline_passed, due
 from assistant.game.drafts.audit import Audit, audits
+from assistant.game.drafts.cautions import cautions
 from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message
 from assistant.game.drafts.reminders import reminders
