@@ -149,6 +149,8 @@ def _around(seen: Seen, word: re.Match[str], start: int, below: str) -> _Around 
     if first < last and seen.latin[joint.end() : last].strip():
         end = last
     colon = bool(cues.COLON.search(joint[0]))
+    if lead in ("other", "noun", "turned") and not (style or loud or colon or word.lastgroup in ("gets", "instead")):
+        return None
     is_placed = (
         word.lastgroup != "verb" and lead in ("none", "self", "promise") and (style or cues.MOVES.search(before))
     )
