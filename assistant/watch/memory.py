@@ -1,5 +1,6 @@
 """Keeping a watch of many long games small. Only a long reading and a replay hold a whole thread."""
 
+import gc
 import sys
 import threading
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -7,6 +8,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 LONG_DAY = 500
 """Posts. Only two days this long are reread at one time."""
 _M_ARENA_MAX = -8
+_OBJECTS_PER_COLLECTION = 2000
 
 first_reads = threading.BoundedSemaphore(2)
 _long_rereads = threading.BoundedSemaphore(2)
@@ -18,10 +20,20 @@ def rereading(posts: int) -> AbstractContextManager[object]:
     return _long_rereads if posts >= LONG_DAY else nullcontext()
 
 
-def share_one_heap() -> None:
-    """glibc gives each thread a heap that keeps what it frees, so that every worker would keep a game's worth."""
+def settle_in() -> None:
+    """For a run of weeks. A short command seldom looks for garbage, and glibc gives each thread a heap of its own."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    _tell_glibc("mallopt", _M_ARENA_MAX, 1)
+
+
+def give_back() -> None:
+    """After a replay. glibc keeps what is freed between the blocks that are still in use."""
+    _tell_glibc("malloc_trim", 0)
+
+
+def _tell_glibc(function: str, *arguments: int) -> None:
     if sys.platform == "linux":
         with suppress(ImportError, OSError, AttributeError):
             import ctypes
 
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+            getattr(ctypes.CDLL(None), function)(*arguments)

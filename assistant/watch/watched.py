@@ -208,6 +208,7 @@ class Watched:
             if ours:
                 self._review_game(pinned(self._game(file)) if is_live(file) else self._game(file), read_from)
                 self._reviewed = version
+                memory.give_back()
 
     def _review_game(self, game: Game, read_from: tuple[int, ...] | None) -> None:
         file = game.file

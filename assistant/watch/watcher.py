@@ -91,7 +91,7 @@ class Watcher:
         from apscheduler.executors.pool import ThreadPoolExecutor
         from apscheduler.schedulers.background import BackgroundScheduler
 
-        memory.share_one_heap()
+        memory.settle_in()
         # It would complain of each turn that is skipped while a long thread is read.
         logging.getLogger("apscheduler.scheduler").setLevel(logging.ERROR)
         with self._lock:
