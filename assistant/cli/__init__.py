@@ -54,7 +54,8 @@ SECTIONS: dict[str, dict[str, str]] = {
 """Each command and its file, under its heading in `--help`."""
 _FILES = {name: file for section in SECTIONS.values() for name, file in section.items()}
 _OBJECTS_PER_COLLECTION = 100_000
-"""At Python's 700, starting up and reading a thread spend a tenth of their time in looking for garbage."""
+"""At Python's 700, starting up and reading a thread spend a tenth of their time in looking for garbage.
+A watch sets it back."""
 
 
 def _nearest(typed: str) -> str:

@@ -3,25 +3,31 @@
 import gc
 import sys
 import threading
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 
 LONG_DAY = 500
 """Posts. Only two days this long are reread at one time."""
+HUGE_DAY = 3000
+"""And only one of these."""
 _M_ARENA_MAX = -8
 _OBJECTS_PER_COLLECTION = 2000
 
 first_reads = threading.BoundedSemaphore(2)
 _long_rereads = threading.BoundedSemaphore(2)
+_huge_reread = threading.Lock()
 one_replay = threading.Lock()
 """Replays gain nothing by running side by side."""
 
 
-def rereading(posts: int) -> AbstractContextManager[object]:
-    return _long_rereads if posts >= LONG_DAY else nullcontext()
+@contextmanager
+def rereading(posts: int) -> Iterator[None]:
+    with _huge_reread if posts >= HUGE_DAY else nullcontext(), _long_rereads if posts >= LONG_DAY else nullcontext():
+        yield
 
 
 def settle_in() -> None:
-    """For a run of weeks. A short command seldom looks for garbage, and glibc gives each thread a heap of its own."""
+    """For a run of weeks: collect garbage often, and use one heap, since a worker's own would keep a game's worth."""
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     _tell_glibc("mallopt", _M_ARENA_MAX, 1)
 

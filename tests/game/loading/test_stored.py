@@ -259,6 +259,15 @@ def test_the_fingerprint_follows_the_file_and_the_posts_and_nothing_else(live):
     assert fingerprint(live.path) not in marks
 
 
+def test_a_count_does_not_wait_for_the_agenda(tmp_path):
+    script = (
+        "import atexit, sys; atexit.register(lambda: print('assistant.game.drafts.agenda' in sys.modules));"
+        "from assistant.cli import main; main()"
+    )
+    command = [sys.executable, "-c", script, "count", Table().dawn().save(tmp_path)]
+    assert subprocess.check_output(command, encoding="utf-8").split()[-1] == "False"
+
+
 def test_a_saved_thread_needs_no_store_and_nothing_heavy(tmp_path):
     table = Table().dawn()
     path = table.save(tmp_path)
