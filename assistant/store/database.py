@@ -92,8 +92,9 @@ class Store:
 
     def mark(self, name: str) -> Any:
         """A small value that must outlast the process, or None."""
-        if not os.path.exists(self.path):  # noqa: PTH110 (Path.exists can raise)
-            return None
+        with self._explained():
+            if not self.path.exists():  # Far quicker than laying out an empty store to ask.
+                return None
         with self.reading() as db:
             row = db.execute("SELECT value FROM marks WHERE name = ?", (name,)).fetchone()
             return json.loads(row[0]) if row else None
