@@ -149,7 +149,7 @@ def _around(seen: Seen, word: re.Match[str], start: int, below: str) -> _Around 
     if first < last and seen.latin[joint.end() : last].strip():
         end = last
     colon = bool(cues.COLON.search(joint[0]))
-    if lead in ("other", "noun", "turned") and not (style or loud or colon or word.lastgroup in ("gets", "instead")):
+    if not (style or loud or colon) and _is_talk_if_plain(word, lead):
         return None
     is_placed = (
         word.lastgroup != "verb" and lead in ("none", "self", "promise") and (style or cues.MOVES.search(before))
@@ -173,6 +173,11 @@ def _around(seen: Seen, word: re.Match[str], start: int, below: str) -> _Around 
     shown = seen.typed[opening:end].strip()[:MAX_SHOWN_CHARACTERS]
     is_first = not start and not cues.SENTENCE_END.search(cues.OPENER.sub("", before))
     return _Around(style, lead, colon, loud, is_first, cues.NAME_END.split(name)[0].strip(), shown)
+
+
+def _is_talk_if_plain(word: re.Match[str], lead: cues.Lead) -> bool:
+    """Only a shortcut: `_judge` would find nothing in such a word, as `test_hints.py` checks."""
+    return lead in ("other", "noun", "turned") and word.lastgroup not in ("gets", "instead")
 
 
 def _is_command_alone(seen: Seen, word: re.Match[str], lead: str, last: int) -> bool:

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from assistant.reading.voting import commands, cues
+from assistant.reading.voting import commands, cues, net
 from tests.reading.voting.test_net import FRAMES, TALK, UNVOTES, VOTES, dressed
 
 WORDS = """vote vote vote voting Vote VOTE unvote votes voted lynch elim hammer skip sleep v vtl note remove take back
@@ -55,6 +55,7 @@ def differences(posts, monkeypatch):
     for shortcut in ("may_vote", "has_hint"):
         monkeypatch.setattr(commands, shortcut, lambda *_, **__: True)
     monkeypatch.setattr(commands, "_is_settled", lambda *_: False)
+    monkeypatch.setattr(net, "_is_talk_if_plain", lambda *_: False)
     monkeypatch.setattr(cues, "words_in", cues.WORD.finditer)
     assert sum(map(bool, quick)) > len(posts) / 25
     return [html for html, read in zip(posts, quick, strict=True) if read != commands.read_commands(html)]
