@@ -1,6 +1,7 @@
 """Regular expressions that are compiled when first used. A short command needs few of the hundreds that there are."""
 
 import re
+from collections.abc import Callable
 from typing import Any, cast
 
 
@@ -17,3 +18,15 @@ class _Uncompiled:
 def regex(pattern: str, flags: int = 0) -> re.Pattern[str]:
     """As `re.compile`. Use the result's own methods: the functions of `re` do not take it."""
     return cast(re.Pattern[str], _Uncompiled(pattern, flags))
+
+
+def detector(pattern: str) -> Callable[[str], bool]:
+    """Whether ASCII text holds a match, in one pass that is many times quicker than `re`, however many words it seeks.
+
+    This is the engine inside pydantic, Rust's `regex`. It has no lookarounds, and is slow for a pattern whose
+    automaton outgrows 2 MB: part such a one in two.
+    """
+    from pydantic_core import SchemaValidator, core_schema
+
+    in_ascii = pattern.replace("[^", r"[\x00-\x7f--")  # It compiles in half the time.
+    return SchemaValidator(core_schema.str_schema(pattern=in_ascii, regex_engine="rust-regex")).isinstance_python

@@ -42,11 +42,6 @@ def has_vote_tag(html: str) -> bool:
     return "vote" in html and any(read_tag(tag).style & VOTE_TAG for tag in _TAG.findall(without_quotes(html)))
 
 
-def has_style(html: str) -> bool:
-    """Whether any tag does more than a link or a picture does: it styles its text, or parts it from its neighbours."""
-    return any(read.style or read.gap for read in map(read_tag, _TAG.findall(html)))
-
-
 def text_lines(html: str, without: int) -> list[str]:
     return [text for _, text in worded_lines(html, without)]
 
@@ -134,8 +129,14 @@ def _lines(html: str, without: int) -> list[Line]:
     parts = iter(_TAG.split(html))
     for text in parts:
         if text and not style & without:
-            line.append((decoded(text), style))
-        name, closes, empty, added, gap = read_tag(next(parts, ""))
+            line.append((decoded(text) if "&" in text else text, style))
+        tag = next(parts, "")
+        if tag == "<br>":  # Most tags are.
+            if line:
+                line = []
+                lines.append(line)
+            continue
+        name, closes, empty, added, gap = read_tag(tag)
         if closes:
             style, gap = _close(name, names, outside) if name in names else (style, "")
         elif not empty:

@@ -1,9 +1,10 @@
 """A line of a post, cut where emphasis starts and stops."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from assistant.model.commands import Doubt
-from assistant.reading.html.markup import Line, text_of
+from assistant.reading.html.markup import Line, Run, text_of
 from assistant.reading.html.tags import BOLD, BROKEN, HIDDEN, TAG_START, VOTE_TAG
 
 
@@ -14,7 +15,7 @@ class Phrase(NamedTuple):
     doubt: Doubt | None
 
 
-def phrases_of(line: Line) -> list[Phrase]:
+def phrases_of(line: Iterable[Run]) -> list[Phrase]:
     """Bold runs with only spaces or punctuation between them make one phrase; each vote tag makes its own."""
     groups: list[tuple[int, Line]] = []
     tagged = 0  # The later lines of a vote tag are only bold.

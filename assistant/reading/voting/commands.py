@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import reduce
+from functools import lru_cache
 from itertools import islice
-from operator import or_
+from operator import itemgetter
 from string import ascii_letters
 
 from assistant.model.commands import Command
@@ -16,6 +16,7 @@ from assistant.model.schema.vote_style import Styles
 from assistant.reading.html.letters import as_latin, unmarked
 from assistant.reading.html.markup import (
     Line,
+    Run,
     TooLarge,
     check_size,
     last_quote,
@@ -42,8 +43,11 @@ MAX_VOTING_WORDS = 2000
 """Likewise: each such word is weighed, with the words around it."""
 
 _CLOSING_LINES = 3
+_TEXT = itemgetter(0)
 _LETTERS = ascii_letters.encode()
 _USUAL = (["vote"], ["unvote"], ["unvote", "vote"])
+_PLAIN_START = regex(r"(?:<br>|[^<\[&a-zA-Z0-9])*+[a-zA-Z0-9]")
+"""A quick sign that a post has words of its own."""
 _COUNT_HEADING = regex(r"\W*(?:day \d+\W+)?(?:(?:final|corrected) )?(?:vote ?count|sign-?up|correction)", re.IGNORECASE)
 _known: ContextVar[dict[tuple[str, bool, Styles], tuple[Command, ...]] | None] = ContextVar("known", default=None)
 
@@ -92,17 +96,21 @@ def silenced_votes(html: str, style: int) -> list[Command]:
 
 def _read(html: str, signups: bool, style: Styles, without: int = SILENT) -> tuple[Command, ...]:
     may_sign_up = signups and SIGNUP_HINT.search(without_tags(html, " "))
-    if not (may_sign_up or may_vote(html) or (style and may_have_prefix(html, style))):
+    is_long = len(html) > 2 * MAX_VOTING_WORDS
+    if not (is_long or may_sign_up or may_vote(html) or (style and may_have_prefix(html, style))):
         return ()
     lines = styled_lines(html, without)
-    commands = _commands(_without_our_drafts(lines) if "(mafiamod:" in html else lines, signups, style)
+    lines = _without_our_drafts(lines) if "(mafiamod:" in html else lines
+    if len(html) > MAX_VOTING_WORDS:
+        _check_words(lines)
+    commands = _commands(lines, signups, style)
     return tuple(one_location(commands) if signups else commands)
 
 
 def _swallowed(html: str, own: str, signups: bool, style: Styles) -> tuple[Command, ...]:
     """A quote that was left open takes in the reply and its vote. Most forums close it at the post's end."""
     may_be_open = html.count("<blockquote") > html.count("</blockquote")
-    if not may_be_open and ("</blockquote>" not in html[-100:] or plain_lines(own)):
+    if not may_be_open and ("</blockquote>" not in html[-100:] or _PLAIN_START.match(own) or plain_lines(own)):
         return ()
     quote, closed = last_quote(html)
     quote = without_quotes(quote).rpartition("</cite>")[2]
@@ -116,20 +124,20 @@ def _swallowed(html: str, own: str, signups: bool, style: Styles) -> tuple[Comma
 
 
 def _commands(lines: list[Line], signups: bool, style: Styles) -> list[Command]:
-    worded = [(line, text) for line in lines if (text := visible("".join([run[0] for run in line])).strip())]
-    _check_words([text for _, text in worded])
+    worded = [(line, text) for line in lines if (text := visible("".join(map(_TEXT, line))).strip())]
     found: list[Command] = []
     for number, (line, text) in enumerate(worded, 1):
-        below, below_text = worded[number] if number < len(worded) else ([], "")
         here: list[Command] = []
-        styles = reduce(or_, [style for _, style in line])
-        if styles & HIDDEN or has_hint(text, bool(styles), after_vote=bool(found)):
-            strict = votes_in(phrases_of(line), phrases_of(below) if text.endswith(":") else [])
-            is_settled = not styles & HIDDEN and _is_settled(strict, text)
-            finds = [] if is_settled else finds_in(line, below_text, after_vote=bool(found))
-            if 1 < number <= len(worded) - _CLOSING_LINES:  # Inside a long post, plain sentences retell the thread.
-                finds = [find for find in finds if find.style != "prose" or find.text == text]
-            here = _merged(strict, finds)
+        if has_hint(line, text, bool(found)):
+            below, below_text = worded[number] if number < len(worded) else ([], "")
+            here, is_settled = _strictly(tuple(line), text, tuple(below) if text.endswith(":") else ())
+            if not is_settled:
+                finds = finds_in(line, below_text, after_vote=bool(found))
+                if 1 < number <= len(worded) - _CLOSING_LINES:  # Inside a long post, plain sentences retell the thread.
+                    finds = [find for find in finds if find.style != "prose" or find.text == text]
+                here = _merged(here, finds)
+        elif not (style or signups):
+            continue
         if style and len(here) > MAX_COMMANDS:
             raise TooLarge
         if style:
@@ -147,11 +155,18 @@ def _commands(lines: list[Line], signups: bool, style: Styles) -> list[Command]:
     return found + coloured_names(lines) if "colour" in style else found or coloured_name(lines)
 
 
-def _check_words(lines: list[str]) -> None:
-    text = "\n".join(lines)
+def _check_words(lines: list[Line]) -> None:
+    text = visible("\n".join(["".join(map(_TEXT, line)) for line in lines]))
     most = len(text.encode(errors="replace").translate(None, _LETTERS)) + 1  # Each word follows some other byte.
     if most > MAX_VOTING_WORDS and any(islice(words_in(as_latin(unmarked(text))), MAX_VOTING_WORDS, None)):
         raise TooLarge
+
+
+@lru_cache(maxsize=256)
+def _strictly(line: tuple[Run, ...], text: str, below: tuple[Run, ...]) -> tuple[list[Command], bool]:
+    """The strict reader's commands, and whether they settle the line. A game has the same few lines over and over."""
+    strict = votes_in(phrases_of(line), phrases_of(below))
+    return strict, _is_settled(strict, text) and not any(style & HIDDEN for _, style in line)
 
 
 def _is_settled(strict: list[Command], text: str) -> bool:

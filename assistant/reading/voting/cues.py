@@ -17,7 +17,7 @@ _DROPPING = "drop|pull|lift|reset|delet|void"
 UNDO = rf"(?:{UNDOING}|{_DROPPING})(?:e|l?ing)?"
 INSTEAD = r"i meant?|just kidding|jk|no wait|wait no|scratch that|make that"
 _FILLER = "lol|lmao|meh|eh|ugh|hm|hmm|whatever|alright|welp"
-_KINDS = {
+KINDS = {
     "unvote": rf"(?:u[\W_]?n|de|anti)[\W_]{{0,2}}(?:{_VOTE}|voted(?=:)|(?:{VERBS})e?)|unv|uv|(?:[a-z]?n|un\w)vote"
     rf"|(?:{UNDO}|tak(?:e|ing) (?:back|off))[ _-]?(?:my |the )?vote(?: from| on| off(?: of)?)?"
     r"|tak(?:e|ing) my vote (?:back|off(?: of)?)|vote (?:is )?(?:withdrawn|removed|retracted|rescinded|cancell?ed)",
@@ -30,7 +30,7 @@ _KINDS = {
 }
 WORD = regex(
     r"(?<![^\W_])(?!(?<=[\w\[\]]\[/)\w+\])(?:"
-    + "|".join(f"(?P<{kind}>{words})" for kind, words in _KINDS.items())
+    + "|".join(f"(?P<{kind}>{words})" for kind, words in KINDS.items())
     + r")"
     r"(?:(?![^\W_]|['’]\w|/la\b)|(?-i:(?<=ote)(?=[A-Z])|(?<=OTE)(?=[A-Z][a-z]))|(?<=[#/!]vote)(?![rsd]\b))",
     re.IGNORECASE,
@@ -54,18 +54,20 @@ MENTIONS = regex(
     re.IGNORECASE,
 )
 END_OF_QUOTATION = regex(r'[^"“”]{1,30}\w[.!]?["”](?!\w)')
+JOINING = (
+    r"(?:is |goes |is going |now )?(?:for|on|to|onto)(?: (?:lynch|eliminate|hammer|execute))?"
+    r"|is|against|out|off|change[ds]?|switch(?:ed)?|moved?|lynch|player"
+)
 JOINT = regex(
-    r"(?:[^\w?(.,!\[]|_|\[(?!/)|\((?=[^()]{1,30}\)$)|[.,!]+(?= ?\w+\W*$)"
-    r"|(?:(?:is |goes |is going |now )?(?:for|on|to|onto)"
-    r"(?: (?:lynch|eliminate|hammer|execute))?|from [^.,]{1,40}? to|is|against|out|off|change[ds]?|switch(?:ed)?|moved?"
-    r"|lynch|player)\b(?!\W*$))*",
+    rf"(?:[^\w?(.,!\[]|_|\[(?!/)|\((?=[^()]{{1,30}}\)$)|[.,!]+(?= ?\w+\W*$)|(?:{JOINING}|from [^.,]{{1,40}}? to)\b(?!\W*$))*",
     re.IGNORECASE,
 )
 """What may stand between the word and the name."""
 COLON = regex(r"^\W{0,3}[:=→⇒➡]|^ ?-+>|:\W*$")
 NAME_END = regex(r"[\[{<]?[/\\]\w{1,7}[\]}>]|[\]}*`]|_+(?!\w)|::")
 AND_THEN = regex(r"[^:?]{0,30}(?:[,;/&+]|\band|\bthen) ?| ", re.IGNORECASE)
-SENTENCE_END = regex(r"[.!?;,:()…|]|\s[-–—]+\s|\b(?:wait no|oh no|no wait|nvm|jk|i mean|actually)\b", re.I)
+SECOND_THOUGHT = "wait no|oh no|no wait|nvm|jk|i mean|actually"
+SENTENCE_END = regex(rf"[.!?;,:()…|]|\s[-–—]+\s|\b(?:{SECOND_THOUGHT})\b", re.IGNORECASE)
 OPENER = regex(r"^\w+, ")
 FULL_STOP = regex(r"[.!?…|] ?")
 REASON = regex(

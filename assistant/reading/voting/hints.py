@@ -1,74 +1,136 @@
 """Whether a post or a line may hold a vote. Most do not, and this is far cheaper than reading them.
 
-It is only a shortcut: where it says no, the readers would have found nothing, as `test_hints.py` checks.
+It is only a shortcut: where it says no, the readers would have found nothing, as `test_hints.py` checks. Its words
+are the net's own, widened until a detector can look for them.
 """
 
-from assistant.model.plumbing.patterns import regex
+import re
+from collections.abc import Callable
+from functools import cache
+
+from assistant.model.plumbing.patterns import detector, regex
 from assistant.reading.html.letters import as_latin, unmarked
-from assistant.reading.html.markup import decoded, has_style, visible, without_tags
-from assistant.reading.voting.cues import INSTEAD, LEADING, SLIPPED, UNDO, UNDOING, VERBS
+from assistant.reading.html.markup import Line, decoded, visible
+from assistant.reading.html.tags import HIDDEN, VOTE_TAG
+from assistant.reading.voting import cues
+from assistant.reading.voting.wording import VOTE
 
-_MAY_MISLEAD = regex(r"color|font-size|opacity|display: ?none|visibility|<su[bp]|<small")
-"""Markup that may be a vote by itself, or hide letters inside a word."""
-_AFTER_V = r"(?:o+t|.ote|o.te|toe|oe|te|[\]}>=:]|[\W_]{0,2}[o0*][\W_]{0,2}[t7](?![a-df-hj-z])| :|\b(?<=[nu]v))"
-_OF_OTHERS = ("the", "that", "your", "his", "her", "their", "you", "he", "they", "we", "not", "would", "should", "a")
-_NOT_TALK = "".join(f"(?<! {word} v)" for word in _OF_OTHERS) + r"(?<!n't v)(?!(?<= v)ote[sdr]\b)"
-"""Most sentences that speak of votes end here: "his vote", "she voted"."""
-_WORDS = rf"v\b|vt[le]|ovte|{VERBS}|{UNDOING}|(?:{SLIPPED})\b|rvs|null|abstain|sleep|skip|(?:switch|chang)\w* to "
-"""Words that mean a vote only where something sets them off."""
-
-_VOTE = regex(f"v{_AFTER_V}")
-_OTHER_WORD = regex(rf"[\W_](?:un|no)?(?:{_WORDS})")
-_PLAIN_VOTE = regex(f"v{_NOT_TALK}{_AFTER_V}")
-_CALL = r"(?:(?:(?<=@)|(?<=\n[!/]))[\w-]{1,30}|(?<=\n) *mod[\w-]{0,27})"
-"""On a bot or the moderator."""
-_MARKED_WORD = regex(
-    rf"[\n/!.$~%&+\\#*_`\[\]{{<:@](?![\n.]|(?<![\n\[\]{{<]) |$)"
-    rf"(?:(?:(?<!\n)|(?<=[\[\]{{<]) |{_CALL}[,:]? [/!]?)(?:un|no[ _-]?)?(?:{_WORDS})"
-    rf"|(?<=\n)no[ _-]?(?:{VERBS}))"
-)
-_COLON = regex("[:=→⇒➡>]")
-_BEFORE_COLON = regex(rf"\b(?:un|no)?(?:{_WORDS}).{{0,12}}$")
-_INSTEAD = regex(rf"\b(?:{INSTEAD})\b")
-
-_WORD_OF_TALK = regex(r"(?<= )vot(?:e|ing)\b")
-_BARE_WORD = regex(r"[a-z]+(?:'(?:[stmd]|re|ve|ll))?")
-_PART_OF_COMMAND = regex(rf"{UNDO}|tak(?:e|ing)|back|off|un|de|anti|not?|gets?|has|have|is|mod|actually|mean|nvm|jk")
-"""With the word for voting these may make a command, and the last four end a clause."""
-_REACH = 120
+_MOST_PARTS = 6
+"""Of a word for voting, such as "take my vote off of"."""
+_LONGEST = 200
+_IN_ASCII = {"’": "'", "🗳": "##"}
+_NOT_ASCII = regex("[^\x00-\x7f]")
+_PART = regex(r"\(\?<?(?P<look>[=!])[^()]*\)|\[(?:\\.|[^\]])*\]|\\w| ")
+_SPACES = r"[\x00-\x20]+"
+_START, _END = "(?:^|[^a-z0-9])", "(?:$|[^a-z0-9])"
+_ALWAYS = r"##|[\[{][/\\]?b[/\\]?[\]}]|[#/!]vote"
+_WORDS = [words for kind, words in cues.KINDS.items() if kind != "instead"]
+_LEADING = f"(?:(?:{'|'.join(sorted(cues.LEADING))})[^a-z]+)"
+_MARK = r"(?:^|[^a-z0-9.])[/!.$~%&+\\]|[#*_`:]|[\[\]{<] ?|(?:[@!/]|mod)[a-z0-9_:-]*,? [/!]?"
 
 
 def may_vote(html: str) -> bool:
-    text = html.replace("<br>", "\n")
-    has_markup = "<" in text
-    if has_markup:
-        if _MAY_MISLEAD.search(text.lower()):
-            return True
-        text, has_markup = without_tags(text), has_style(text)
-    return has_hint(visible(decoded(text)), has_markup)
-
-
-def has_hint(text: str, has_markup: bool, after_vote: bool = False) -> bool:
-    typed = "\n" + as_latin(unmarked(text))
-    text = typed.lower()
-    if "##" in text or "🗳" in text or (after_vote and _INSTEAD.search(text)):
+    """A post with no markup but line breaks is judged whole. Any other must be cut into lines first."""
+    text = html.replace("<br>", ";")
+    if "<" in text or "[" in text:
         return True
-    if has_markup or len(text) != len(typed):
-        return bool(_VOTE.search(text) or _OTHER_WORD.search(text))
-    return (
-        any(not _is_talk(typed, text, found.start()) for found in _PLAIN_VOTE.finditer(text))
-        or bool(_MARKED_WORD.search(text))
-        or any(_BEFORE_COLON.search(text, max(at.start() - 24, 0), at.start()) for at in _COLON.finditer(text))
-    )
+    if "&" in text or not text.isascii():
+        text = _as_ascii(visible(decoded(html.replace("<br>", "\n;"))))
+    lower = text.lower()
+    return _any_word()(lower) and _stands_out(text, lower)
 
 
-def _is_talk(typed: str, text: str, at: int) -> bool:
-    """Whether this is a plain "vote", with no colon after it, in a clause that is not the writer's own vote."""
-    if not _WORD_OF_TALK.match(typed, at) or _COLON.search(text, at, at + _REACH) or "[" in text or "{" in text:
-        return False
-    for word in reversed(text[max(at - _REACH // 2, 0) : at - 1].split(" ")[1:]):
-        if not _BARE_WORD.fullmatch(word) or _PART_OF_COMMAND.fullmatch(word):
-            return False
-        if word not in LEADING:
+def has_hint(line: Line, text: str, after_vote: bool) -> bool:
+    is_styled = False
+    for _, style in line:
+        if style & (VOTE_TAG | HIDDEN):
             return True
+        is_styled = is_styled or style > 0
+    text = _as_ascii(text)
+    lower = text.lower()
+    if _any_word()(lower) and ((is_styled and _is_emphasised(line)) or _stands_out(text, lower)):
+        return True
+    return after_vote and _instead()(lower)
+
+
+def _stands_out(text: str, lower: str) -> bool:
+    return _opening()(lower) or _set_off()(lower) or _loud()(text) or _far()(lower)
+
+
+def _is_emphasised(line: Line) -> bool:
+    """Whether a word for voting may end in styled text. It may have started a few words before that."""
+    before = ""
+    for run, style in line:
+        text = before + _as_ascii(visible(run)).lower()
+        if style and (len(before) > _LONGEST or _any_word()(text)):
+            return True
+        before = " ".join(f"{text}|".rsplit(maxsplit=_MOST_PARTS)[-_MOST_PARTS:])[:-1]
     return False
+
+
+def _as_ascii(text: str) -> str:
+    """A colon stands for any other character: it ends a clause, sets a word off, and is taken for a letter too."""
+    if text.isascii():
+        return text
+    latin = as_latin(unmarked(text.replace("\u202e", "##")))
+    return _NOT_ASCII.sub(lambda other: _IN_ASCII.get(other[0], " " if other[0].isspace() else ":"), latin)
+
+
+def _widened(*patterns: str, looked_for: str = "") -> str:
+    """With no lookarounds, and for spaces as they were typed."""
+
+    def widen(part: re.Match[str]) -> str:
+        if part["look"]:
+            return looked_for if part["look"] == "=" else ""
+        if part[0] == " ":
+            return f"(?:{_SPACES})"
+        wide = part[0].replace(r"\w", "[0-9_a-z:]").replace(r"\W", "[^0-9_a-z]")
+        return f"(?:{wide}|{_SPACES})" if part[0].startswith(("[ ", r"[\W")) else wide
+
+    return f"(?:{_PART.sub(widen, '|'.join(patterns))})"
+
+
+@cache
+def _any_word() -> Callable[[str], bool]:
+    """Emphasis may set off any word, and may start or stop where no word does."""
+    whole = f"(?:{_widened(*_WORDS)}{_END}|{_widened(cues.SLIPPED)})"
+    return detector(f"{_START}{whole}|{_widened(VOTE, f'unv|(?:{cues.VERBS}|eliminat|rvs)e? ?:')}|{_ALWAYS}")
+
+
+def _after(lead: str) -> Callable[[str], bool]:
+    """A word that needs a colon or a star is set off by that."""
+    word = _widened(cues.KINDS["unvote"], cues.KINDS["vote"], cues.KINDS["nobody"], looked_for=":")
+    return detector(f"(?:{lead}){word}{_END}")
+
+
+@cache
+def _opening() -> Callable[[str], bool]:
+    """A word that opens its clause, or follows an unvote."""
+    clause = _widened("^|[.!?;,:()|>]|- ", cues.SECOND_THOUGHT)
+    return _after(f"{clause}[^a-z]*{_LEADING}*|{_START}{_widened(cues.KINDS['unvote'])}[^:?]*")
+
+
+@cache
+def _far() -> Callable[[str], bool]:
+    """The net weighs only so much before a word: past a long gap, or a few leading words, anything may stand."""
+    return _after(f"[^a-z]{{12}}{_LEADING}*|{_START}{_LEADING}{{4}}")
+
+
+@cache
+def _set_off() -> Callable[[str], bool]:
+    """A word with a mark before it or a colon after it."""
+    word = _widened(*_WORDS)
+    colon = f"(?:[^a-z0-9]|{_widened(cues.JOINING)})*(?:[:=>]|from)"
+    return detector(f"{_widened(_MARK)}{word}{_END}|{_START}(?:{word}{colon}|{_widened(cues.KINDS['gets'])})|{_ALWAYS}")
+
+
+@cache
+def _loud() -> Callable[[str], bool]:
+    """Capitals set a word off, or start the name that it runs into."""
+    word = _widened(cues.KINDS["unvote"], cues.KINDS["vote"]).upper().replace(r"\X", r"\x")
+    return detector(f"{word}|ote[A-Z]|OTE[A-Z][a-z]")
+
+
+@cache
+def _instead() -> Callable[[str], bool]:
+    return detector(_widened(cues.KINDS["instead"]))

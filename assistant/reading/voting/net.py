@@ -128,8 +128,6 @@ def _around(seen: Seen, word: re.Match[str], start: int, below: str) -> _Around 
         style = "prefix" if mark["prefix"] else "mention" if mark["mention"] else "bracket"
         before = before[: mark.start()]
         first = start + mark.start()
-    if cues.MENTIONS.search(before) or (not mark and cues.END_OF_QUOTATION.match(seen.latin, word.end())):
-        return None
     lead = cues.lead_of(before)
     if first < last:
         style = style or ("colour" if seen.styles[word.start()] & COLOURED else "emphasis")
@@ -150,6 +148,8 @@ def _around(seen: Seen, word: re.Match[str], start: int, below: str) -> _Around 
         end = last
     colon = bool(cues.COLON.search(joint[0]))
     if not (style or loud or colon) and _is_talk_if_plain(word, lead):
+        return None
+    if cues.MENTIONS.search(before) or (not mark and cues.END_OF_QUOTATION.match(seen.latin, word.end())):
         return None
     is_placed = (
         word.lastgroup != "verb" and lead in ("none", "self", "promise") and (style or cues.MOVES.search(before))
