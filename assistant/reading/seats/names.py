@@ -65,6 +65,7 @@ class Names:
         self._whole: dict[str, list[Seat]] = {}
         self._spellings: list[tuple[Spelling, Seat]] = []
         self._spelt_out: re.Pattern[str] | None = None
+        self._matched: dict[tuple[str, bool, *tuple[Seat, ...]], Match] = {}
         for seat in self._seats:
             for name in _names_of(seat):
                 self._exact.setdefault(same_key(name), []).append(seat)
@@ -78,6 +79,7 @@ class Names:
         key = "".join(words)
         if len(key) > 2 and len(words) <= 3 and not COMMON.issuperset(words) and not self._leading(words, ())[1]:
             self._nicknames.setdefault(key, []).append(seat)
+            self._matched.clear()
 
     def whole(self, typed: str) -> list[Seat]:
         """The seats that have just this name, letter case, spacing and punctuation aside."""
@@ -110,6 +112,12 @@ class Names:
         typed = typed[:MAX_TYPED_CHARACTERS]
         if whole := self.whole(typed):
             return _choose(whole, votable, WHOLE)
+        key = typed, loosely, *votable
+        if key not in self._matched:
+            self._matched[key] = self._match(typed, votable, loosely)
+        return self._matched[key]
+
+    def _match(self, typed: str, votable: Collection[Seat], loosely: bool) -> Match:
         found = self._two_names(typed, votable) or self._one_name(typed, votable, loosely)
         if found.seat and (others := self._meant_instead(typed, found.seat, votable)) is not None:
             return Match(candidates=(found.seat, *others) if others else (), how="two names")

@@ -59,7 +59,8 @@ JOINING = (
     r"|is|against|out|off|change[ds]?|switch(?:ed)?|moved?|lynch|player"
 )
 JOINT = regex(
-    rf"(?:[^\w?(.,!\[]|_|\[(?!/)|\((?=[^()]{{1,30}}\)$)|[.,!]+(?= ?\w+\W*$)|(?:{JOINING}|from [^.,]{{1,40}}? to)\b(?!\W*$))*",
+    rf"(?:[^\w?(.,!\[]|_|\[(?!/)|\((?=[^()]{{1,30}}\)$)|[.,!]+(?= ?\w+\W*$)"
+    rf"|(?:{JOINING}|from [^.,]{{1,40}}? to)\b(?!\W*$))*",
     re.IGNORECASE,
 )
 """What may stand between the word and the name."""

@@ -39,6 +39,8 @@ def read_player(state: State, mode: Mode, post: Post, seat: Seat | None, version
 
 
 def _is_outside_the_voting_thread(state: State, post: Post) -> bool:
+    if not state.file.threads:
+        return False
     voting = state.file.voting_threads
     starts = (state.numbering.first_of(thread) for thread in voting)
     return thread_of(post.number) not in voting and any(first is not None and first <= post.number for first in starts)
