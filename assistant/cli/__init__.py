@@ -136,6 +136,7 @@ def _with_paths_expanded(arguments: list[str]) -> list[str]:
 def main() -> None:
     atexit.register(gc.freeze)  # The collection at exit frees nothing of use, and takes a tenth of a short run.
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # It would search every installed package for them.
     set_up_streams()
     try:
         try:
