@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from assistant.cli.printing import command_line, give
+from assistant.cli.printing import command_line
 from assistant.cli.terminal import progress, say
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
@@ -17,7 +17,6 @@ from assistant.game.references import find_post
 from assistant.gamefile.checks import cautions
 from assistant.model.errors import InputError
 from assistant.model.post import Post
-from assistant.model.schema.events import Ruling
 
 Handler = Callable[..., None]
 
@@ -47,20 +46,6 @@ def game_command(handler: Handler) -> click.Command:
         handler(opened(game, offline), **arguments)
 
     return click.command()(click.argument("game", type=GAME)(offline_option(with_game)))
-
-
-def ruling_command(build: Callable[..., Ruling]) -> click.Command:
-    """A command from a function that returns the events to write. A `post: Post | None` comes from `--post`."""
-
-    @functools.wraps(build)
-    def ruled(game: Game, **arguments: Any) -> None:
-        if "post" in arguments:
-            arguments["post"] = post_or_now(game, arguments["post"])
-        give(game, build(game, **arguments))
-
-    if build.__annotations__.get("post") == Post | None:
-        post_option(ruled)
-    return game_command(ruled)
 
 
 def pick(drafts: list[Draft], number: int) -> Draft:

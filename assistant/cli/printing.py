@@ -1,19 +1,15 @@
-"""What several commands print: a draft, a flag with its rulings, and what a ruling changed."""
+"""What several commands print: a draft, and a flag or a request with its rulings."""
 
 import re
-from collections.abc import Sequence
 
 from assistant.cli.terminal import copy, say, show
 from assistant.game.drafts.cautions import cautions
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.references import reference
-from assistant.game.rulings.amending import Change, rule
 from assistant.game.rulings.flags import choices, open_flags
 from assistant.model.plumbing.patterns import regex
-from assistant.model.schema.events import Event
 from assistant.model.text import counted
-from assistant.render.entries import describe_event
 from assistant.rules.records import Flag
 
 _ACTED_ON = regex(r'["“”„$`%!]|\\$|^(?!-(?:-[a-z]+)+$)-')
@@ -107,26 +103,3 @@ def seat_lines(game: Game) -> list[str]:
                 f"    Let them stay: {command_line(game, 'replace', row.seat.name, '--stay')}",
             ]
     return lines
-
-
-def give(game: Game, ruling: Sequence[Event]) -> Game:
-    change = rule(game, ruling)
-    report(change, "Ruled")
-    return change.game
-
-
-def report(change: Change, verb: str) -> None:
-    from assistant.game.drafts.agenda import due
-
-    for event in change.events:
-        show(f"{verb}: {describe_event(event)}")
-    lines, more = change.lines("  no longer: ", "  now:       ")
-    for line in lines:
-        show(line)
-    if more:
-        show(f"  and {more} more: {command_line(change.game, 'log')}")
-    agenda = due(change.game)
-    if ready := [draft.title for draft in agenda.drafts if not draft.optional]:
-        show(f"Due: {'; '.join(ready)}. See: {command_line(change.game, 'due')}")
-    for words in agenda.waiting:
-        show(words)

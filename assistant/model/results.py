@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from assistant.model.roles import Ability
+from assistant.model.roles import Ability, Side
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 
@@ -73,3 +73,8 @@ class Decision(StrEnum):
     USUAL = "usual"
     """Their by-hand part works as its known word does: an Insane Cop as a Cop. A loop goes by the usual order."""
     NOTHING = "nothing"
+
+
+class Ending(NamedTuple):
+    side: Side | None
+    """None for a draw."""

@@ -5,10 +5,10 @@ from typing import Protocol
 
 from assistant.model.commands import Command
 from assistant.model.post import Post
+from assistant.model.results import Ending
 from assistant.model.schema import events
 from assistant.model.seat import Seat
 from assistant.rules.ballot import Ballot
-from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News
 from assistant.rules.state import State
 

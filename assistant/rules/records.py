@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from assistant.model.commands import Command, Match
 from assistant.model.marker import Marker
@@ -12,8 +12,10 @@ from assistant.model.results import Notice, Result
 from assistant.model.roles import Side
 from assistant.model.seat import Location, Seat
 from assistant.rules.ballot import Ballot
-from assistant.rules.nights.actions import Attempt
-from assistant.rules.nights.resolution import Resolution
+
+if TYPE_CHECKING:
+    from assistant.rules.nights.actions import Attempt
+    from assistant.rules.nights.resolution import Resolution
 
 FlagKind = Literal["vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "dawn", "guess"]
 NewsKind = Literal[
@@ -153,8 +155,8 @@ class DayUse(NamedTuple):
 
     day: int
     place: Place
-    action: Attempt
-    resolution: Resolution
+    action: "Attempt"
+    resolution: "Resolution"
 
 
 class Pasted(NamedTuple):

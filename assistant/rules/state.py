@@ -3,7 +3,7 @@
 from collections import defaultdict
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from assistant.model.errors import IllegalRuling
 from assistant.model.log import Entry
@@ -17,8 +17,6 @@ from assistant.reading.seats.names import Names
 from assistant.reading.seats.spelling import key_of
 from assistant.rules.ballot import Ballot
 from assistant.rules.fortress import Fortress
-from assistant.rules.nights.lineup import Lineup
-from assistant.rules.nights.played import NightWord, PlayedNight, play_night
 from assistant.rules.records import (
     OUTCOMES,
     Absence,
@@ -35,6 +33,10 @@ from assistant.rules.records import (
     Told,
 )
 from assistant.rules.roster import Roster
+
+if TYPE_CHECKING:  # A count of a standard game need not wait for the nights' rules.
+    from assistant.rules.nights.lineup import Lineup
+    from assistant.rules.nights.played import PlayedNight
 
 Fix = events.Eliminate | events.Night
 
@@ -101,8 +103,6 @@ class State:
         self.fortress: Fortress | None = None
         """In Guardians."""
         self.resolves_nights = False
-        self.lineup = Lineup.dealt(self.roster.roles, self.rules)
-        """Kept up only where nights are resolved."""
         self.nights: dict[int, PlayedNight] = {}
         """Those that are resolved."""
         self.tonight: PlayedNight | None = None
@@ -113,6 +113,13 @@ class State:
         """A Vengeful who has been eliminated, and has neither shot nor passed."""
 
     @cached_property
+    def lineup(self) -> "Lineup":
+        """Kept up only where nights are resolved."""
+        from assistant.rules.nights.lineup import Lineup
+
+        return Lineup.dealt(self.roster.roles, self.rules)
+
+    @cached_property
     def roll(self) -> int | None:
         """The number of the deal, where the setup has several."""
         if not self.roles_known or len(self.file.deals) < 2:
@@ -120,15 +127,17 @@ class State:
         return self.roster.book.deal_with([(seat.role or "", seat.side) for seat in self.seats], self.file.deals)
 
     @cached_property
-    def _night_words(self) -> dict[int, list[tuple[int, NightWord]]]:
+    def _night_words(self) -> dict[int, list[tuple[int, events.NightWord]]]:
         words = defaultdict(list)
         for position, event in enumerate(self.file.events, 1):
-            if isinstance(event, NightWord):
+            if isinstance(event, events.NightWord):
                 words[event.night].append((position, event))
         return words
 
-    def play_night(self, number: int) -> PlayedNight:
+    def play_night(self, number: int) -> "PlayedNight":
         """That night as it would be resolved now. It changes nothing."""
+        from assistant.rules.nights.played import play_night
+
         lineup = self.lineup.at(number) if self.lineup.by_day else self.lineup
         return play_night(lineup, self.roster, self._night_words.get(number, ()), self.file.events)
 

@@ -5,7 +5,8 @@ from datetime import UTC
 import click
 
 from assistant.cli.common import copy_option, flavour_option, game_command
-from assistant.cli.printing import command_line, give, print_draft, seat_lines
+from assistant.cli.giving import give
+from assistant.cli.printing import command_line, print_draft, seat_lines
 from assistant.cli.terminal import say, show
 from assistant.game.game import Game
 from assistant.game.references import find_player, find_post

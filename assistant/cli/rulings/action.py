@@ -2,7 +2,8 @@
 
 import click
 
-from assistant.cli.common import game_command, override_option, ruling_command
+from assistant.cli.common import game_command, override_option
+from assistant.cli.giving import ruling_command
 from assistant.cli.printing import command_line
 from assistant.cli.rulings import offers
 from assistant.cli.terminal import show

@@ -1,7 +1,8 @@
 import click
 
 from assistant.cli.common import game_command, opened, post_option, post_or_now
-from assistant.cli.printing import command_line, give
+from assistant.cli.giving import give
+from assistant.cli.printing import command_line
 from assistant.cli.terminal import can_ask, say, show
 from assistant.game.game import Game
 from assistant.game.manage.settings import change_settings

@@ -2,8 +2,8 @@
 
 import click
 
-from assistant.cli.common import game_command, override_option, pick, ruling_command
-from assistant.cli.printing import report
+from assistant.cli.common import game_command, override_option, pick
+from assistant.cli.giving import report, ruling_command
 from assistant.cli.terminal import show
 from assistant.game.drafts.agenda import due
 from assistant.game.game import Game

@@ -2,8 +2,9 @@
 
 import click
 
-from assistant.cli.common import game_command, override_option, ruling_command
-from assistant.cli.printing import command_line, give
+from assistant.cli.common import game_command, override_option
+from assistant.cli.giving import give, ruling_command
+from assistant.cli.printing import command_line
 from assistant.cli.terminal import show
 from assistant.game.game import Game
 from assistant.game.rulings import fortress

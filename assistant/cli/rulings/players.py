@@ -2,8 +2,9 @@
 
 import click
 
-from assistant.cli.common import game_command, post_option, post_or_now, ruling_command
-from assistant.cli.printing import command_line, give, unquoted
+from assistant.cli.common import game_command, post_option, post_or_now
+from assistant.cli.giving import give, ruling_command
+from assistant.cli.printing import command_line, unquoted
 from assistant.cli.terminal import show
 from assistant.game.game import Game
 from assistant.game.references import find_player

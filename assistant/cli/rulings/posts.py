@@ -2,7 +2,7 @@
 
 import click
 
-from assistant.cli.common import ruling_command
+from assistant.cli.giving import ruling_command
 from assistant.game.game import Game
 from assistant.game.references import find_post
 from assistant.game.rulings import build

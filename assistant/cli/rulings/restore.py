@@ -7,7 +7,8 @@ from assistant.cli.terminal import show
 from assistant.game.journal import Written
 from assistant.game.loading import lost_store
 from assistant.game.loading.source import load_with_store
-from assistant.game.manage.losses import describe, let_go, losses, put_back
+from assistant.game.manage.losses import losses
+from assistant.game.manage.restoring import describe, let_go, put_back
 from assistant.model.errors import InputError
 
 

@@ -6,6 +6,7 @@ from assistant.game.drafts.draft import Draft, public_draft
 from assistant.game.drafts.first_post import opening as opening
 from assistant.game.game import Game
 from assistant.model.marker import Marker
+from assistant.model.results import Ending
 from assistant.model.roles import TOWN, Ability, Effect
 from assistant.model.schema.events import Ready
 from assistant.model.seat import Seat
@@ -17,7 +18,6 @@ from assistant.rules.day.moderators import dawn_detail
 from assistant.rules.day.twilight import deaths_after
 from assistant.rules.modes import mode_of
 from assistant.rules.nights.lineup import Kit
-from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News
 from assistant.rules.state import State
 

@@ -278,6 +278,9 @@ class Outcome(Event):
     text: str = ""
 
 
+NightWord = NightEvent | Outcome
+
+
 class Use(PostEvent):
     """A Day part, or a Vengeful's shot."""
 

@@ -65,7 +65,7 @@ class Names:
         self._whole: dict[str, list[Seat]] = {}
         self._spellings: list[tuple[Spelling, Seat]] = []
         self._spelt_out: re.Pattern[str] | None = None
-        self._matched: dict[tuple[str, bool, *tuple[Seat, ...]], Match] = {}
+        self._matched: dict[tuple[object, ...], Match] = {}
         for seat in self._seats:
             for name in _names_of(seat):
                 self._exact.setdefault(same_key(name), []).append(seat)

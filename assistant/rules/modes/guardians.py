@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from assistant.model.commands import Command
 from assistant.model.errors import IllegalRuling
 from assistant.model.post import Post
+from assistant.model.results import Ending
 from assistant.model.roles import MAFIA, TOWN, Side
 from assistant.model.schema import events
 from assistant.model.seat import LOCATIONS, Location, Seat
@@ -22,7 +23,6 @@ from assistant.rules.fortress import (
     standing_at,
 )
 from assistant.rules.modes.ordinary import Ordinary
-from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News, Step
 from assistant.rules.state import State
 

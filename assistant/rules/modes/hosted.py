@@ -1,7 +1,7 @@
 """Ordinary days, with the roles run by the assistant: their nights, their powers by day, and the wins."""
 
 from assistant.model.errors import IllegalRuling
-from assistant.model.results import Decision, Notice, Result, Tidings
+from assistant.model.results import Decision, Ending, Notice, Result, Tidings
 from assistant.model.schema import events
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot
@@ -13,7 +13,7 @@ from assistant.rules.nights.played import PlayedNight, action_of
 from assistant.rules.nights.resolution import Resolution
 from assistant.rules.nights.resolve import resolve
 from assistant.rules.nights.sheet import ability_called
-from assistant.rules.nights.wins import Ending, ending_of
+from assistant.rules.nights.wins import ending_of
 from assistant.rules.records import DayUse, News, Told
 from assistant.rules.state import State
 

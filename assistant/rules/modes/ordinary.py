@@ -6,11 +6,11 @@ from types import UnionType
 from assistant.model.commands import Command
 from assistant.model.errors import IllegalRuling
 from assistant.model.post import Post
+from assistant.model.results import Ending
 from assistant.model.schema import events
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.ballot import Ballot
 from assistant.rules.day import phases, voting
-from assistant.rules.nights.wins import Ending
 from assistant.rules.records import News
 from assistant.rules.state import State
 
@@ -19,7 +19,7 @@ _FORTRESS_EVENTS = events.Swap | events.Confirm
 
 class Ordinary:
     checks_roles = resolves_nights = has_fortress = False
-    foreign_events: type | UnionType = _FORTRESS_EVENTS | events.NightEvent | events.Outcome
+    foreign_events: type | UnionType = _FORTRESS_EVENTS | events.NightWord
 
     def begin(self, state: State) -> None:
         state.resolves_nights = self.resolves_nights

@@ -15,8 +15,6 @@ from assistant.rules.nights.resolve import resolve
 from assistant.rules.nights.sheet import Sheet, ability_called
 from assistant.rules.roster import Roster
 
-NightWord = events.NightEvent | events.Outcome
-
 
 class PlayedNight(NamedTuple):
     sheet: Sheet
@@ -28,7 +26,7 @@ class PlayedNight(NamedTuple):
 
 
 def play_night(
-    lineup: Lineup, roster: Roster, words: Iterable[tuple[int, NightWord]], written: Sequence[events.Event]
+    lineup: Lineup, roster: Roster, words: Iterable[tuple[int, events.NightWord]], written: Sequence[events.Event]
 ) -> PlayedNight:
     """`words` are this night's events, each after its place among all that are `written` in the file."""
     sheet, refusals, lapsed = Sheet(lineup), [], []
@@ -45,7 +43,7 @@ def play_night(
     return PlayedNight(sheet, resolve(lineup, sheet.actions, sheet.verdicts), refusals, lapsed)
 
 
-def _reopen(sheet: Sheet, roster: Roster, event: NightWord) -> None:
+def _reopen(sheet: Sheet, roster: Roster, event: events.NightWord) -> None:
     """The answer that a lapsed one had replaced does not come back: its owner is asked again."""
     if isinstance(event, events.NightEvent):
         seat = roster.among(event.player, sheet.lineup.living)
@@ -54,7 +52,7 @@ def _reopen(sheet: Sheet, roster: Roster, event: NightWord) -> None:
             sheet.withdraw(sheet.slot_of(seat, ability_called(sheet.lineup, seat, event.action, targeted=targeted)))
 
 
-def _enter(sheet: Sheet, roster: Roster, event: NightWord) -> None:
+def _enter(sheet: Sheet, roster: Roster, event: events.NightWord) -> None:
     lineup = sheet.lineup
     seat = roster.among(event.player, lineup.living)
     sheet.check_alive(seat)

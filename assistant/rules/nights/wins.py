@@ -1,14 +1,8 @@
 """Whether a game is over."""
 
-from typing import NamedTuple
-
+from assistant.model.results import Ending
 from assistant.model.roles import TOWN, Effect, Side
 from assistant.rules.nights.lineup import Kit, Lineup
-
-
-class Ending(NamedTuple):
-    side: Side | None
-    """None for a draw."""
 
 
 def ending_of(lineup: Lineup) -> Ending | None:

@@ -17,8 +17,8 @@ from assistant.game.loading.rereading import awaits_reread
 from assistant.game.loading.stored import NothingStored
 from assistant.game.manage.alerts import destinations
 from assistant.game.manage.losses import Losses, losses
-from assistant.game.manage.losses import describe as describe_loss
 from assistant.game.manage.putting_away import is_archived
+from assistant.game.manage.restoring import describe as describe_loss
 from assistant.game.references import find_post, reference
 from assistant.game.reports.activity import activity, prod
 from assistant.game.reports.explanation import explain

@@ -259,13 +259,15 @@ def test_the_fingerprint_follows_the_file_and_the_posts_and_nothing_else(live):
     assert fingerprint(live.path) not in marks
 
 
-def test_a_count_does_not_wait_for_the_agenda(tmp_path):
+def test_a_count_does_not_wait_for_what_it_does_not_use(tmp_path):
+    unused = {"game.drafts.agenda", "game.rulings.amending", "game.manage.settings", "rules.nights.resolve"}
+    unused = {"soupsieve", "charset_normalizer", *(f"assistant.{name}" for name in unused)}
     script = (
-        "import atexit, sys; atexit.register(lambda: print('assistant.game.drafts.agenda' in sys.modules));"
+        f"import atexit, sys; atexit.register(lambda: print(sorted({unused} & set(sys.modules))));"
         "from assistant.cli import main; main()"
     )
     command = [sys.executable, "-c", script, "count", Table().dawn().save(tmp_path)]
-    assert subprocess.check_output(command, encoding="utf-8").split()[-1] == "False"
+    assert subprocess.check_output(command, encoding="utf-8").splitlines()[-1] == "[]"
 
 
 def test_a_saved_thread_needs_no_store_and_nothing_heavy(tmp_path):

@@ -2,7 +2,7 @@
 
 from assistant.game.journal import Written
 from assistant.game.loading import lost_store
-from assistant.game.manage import losses
+from assistant.game.manage import losses, restoring
 from assistant.gamefile.load import load
 from assistant.web.desk.context import Feedback, Form, Stale, desk_context
 from assistant.web.served_games import ServedGame
@@ -23,13 +23,13 @@ def _chosen(served_game: ServedGame, form: Form) -> list[Written]:
 
 def put_back(served_game: ServedGame, form: Form) -> Feedback:
     chosen = _chosen(served_game, form)
-    back = losses.put_back(served_game.path, chosen, "override" in form)
+    back = restoring.put_back(served_game.path, chosen, "override" in form)
     words = "That is put back." if back == chosen else "An address is not kept, so give it again under Settings."
-    return Feedback(words, secret=[f"Put back: {losses.describe(change)}" for change in back])
+    return Feedback(words, secret=[f"Put back: {restoring.describe(change)}" for change in back])
 
 
 def let_go(served_game: ServedGame, form: Form) -> Feedback:
-    losses.let_go(served_game.path, _chosen(served_game, form))
+    restoring.let_go(served_game.path, _chosen(served_game, form))
     return Feedback("The game stands as you saved it.")
 
 

@@ -1,0 +1,91 @@
+"""Putting back what has gone from the game file, or letting it go."""
+
+import json
+from collections.abc import Collection
+from dataclasses import replace
+from pathlib import Path
+
+from assistant.game import journal
+from assistant.game.journal import Written
+from assistant.game.loading.source import open_game
+from assistant.game.manage.settings import guard_settings
+from assistant.game.rulings.amending import guard_posted
+from assistant.gamefile import statements
+from assistant.gamefile.amend import Amendment, amending
+from assistant.gamefile.write import event_values
+from assistant.model.errors import MafiamodError
+from assistant.render.entries import describe_event
+
+
+def describe(change: Written) -> str:
+    """It may tell a secret."""
+    if change.table == "events":
+        return f"{'Taking back' if change.is_removal else 'The ruling'}: {describe_event(change.event)}"
+    if change.table == "alerts":
+        return "Removing a destination of alerts" if change.is_removal else "A destination of alerts: add it again"
+    if change.table in journal.LINKS:
+        what = f"the {journal.LINKS[change.table]} at {json.loads(change.name)['url']}"
+        return f"{'Removing' if change.is_removal else 'Adding'} {what}"
+    if change.table == "players":
+        return f"The role of {change.name}: {', '.join(filter(None, change.now.values())) or 'unknown'}"
+    value = ", ".join(change.now) if isinstance(change.now, list) else change.now
+    words = "give it again" if change.withheld else "the default" if value is None else value
+    return f"The setting {change.name}: {words}"
+
+
+def put_back(path: Path, chosen: Collection[Written], override: bool = False) -> list[Written]:
+    """Returns those that were still lost and could be put back. All else in the file stays as it was typed."""
+    try:
+        before = open_game(path, offline=True)
+    except MafiamodError:  # What is lost may be the very setting without which the game does not open.
+        before = None
+    with amending(path) as amendment:
+        noted = journal.read(path)
+        wanted = [each for each in journal.lost(noted, amendment.file) if each in chosen and not each.withheld]
+        names = {table: list(map(journal.name_of, getattr(amendment.file, table))) for table in journal.COUNTED}
+        names["players"] = [player.name for player in amendment.file.players]
+        for change in wanted:
+            _redo(amendment, change, noted, names)
+        file = amendment.checked("Nothing is changed, for that no longer fits: {}", path)
+        if override:
+            return wanted
+        if any(change.table not in ("events", "alerts") for change in wanted):
+            guard_settings(path, file)
+        elif before:
+            guard_posted(before, replace(before, file=file))
+    return wanted
+
+
+def _redo(amendment: Amendment, change: Written, noted: list[Written], names: dict[str, list[str]]) -> None:
+    """`names` are those of the events, alerts and players in the text, and are kept in step with it."""
+    if change.is_removal:
+        index = max(index for index, name in enumerate(names[change.table]) if name == change.name)
+        amendment.remove(change.table, index)
+        del names[change.table][index]
+    elif change.table == "events":
+        # Of two rulings the later stands, so this one goes before any that was given since.
+        since = [each for each in noted[noted.index(change) + 1 :] if each.table == "events" and not each.is_removal]
+        index = min((_place(each, names["events"]) for each in since), default=len(names["events"]))
+        amendment.text = statements.insert_table(amendment.text, "events", index, event_values(change.event))
+        names["events"].insert(index, change.name)
+    elif change.table in journal.LINKS:
+        amendment.add(change.table, json.loads(change.name))
+        names[change.table].append(change.name)
+    elif change.table == "players":
+        index = names["players"].index(change.name)
+        for key, value in change.now.items():
+            amendment.text = statements.set_key(amendment.text, "players", key, value, index)
+    else:
+        amendment.set(change.table, change.name, change.now)
+
+
+def _place(change: Written, names: list[str]) -> int:
+    """Where the event stands, or the end if it is lost too."""
+    places = [index for index, name in enumerate(names) if name == change.name]
+    return places[change.was] if change.was < len(places) else len(names)
+
+
+def let_go(path: Path, chosen: Collection[Written]) -> None:
+    """These were changed by hand on purpose."""
+    with amending(path):
+        journal.keep(path, [each for each in journal.read(path) if each not in chosen])
