@@ -31,7 +31,7 @@ _AWAY = regex(
 )
 _NOT_AWAY = regex(rf"\b(?:from|off|off of|no longer|not|was|back) (?:on |my )?{_VLA}|\?$", re.IGNORECASE)
 
-_LEAVING_WORD = regex(r"replac|\bsub")
+_LEAVING_WORD = regex(r"replac|sub(?<!\wsub)")
 _FILLER = (
     r"(?:(?:am|also|now|just|really|sadly|unfortunately|regretfully|officially|formally|hereby|actually|will|do|be"
     r"|going|gonna|have|having|need|needing|got|gotta|must|would like|like|to) ){0,7}"

@@ -22,7 +22,7 @@ _MOST_WAYS = 3
 _HASHES, _NEARLY_ALL = "##vote", 0.85
 _COMMON = 0.2
 _PREFIX = r"[!#/$%+>~.]{1,3}[a-z]{0,15}"
-_MAY_HAVE_PREFIX = regex(r"(?:^|>)\s?(?:[!#/$%+~.]|&gt;){1,3}[a-z]{0,15}:? [\w@]", re.IGNORECASE | re.MULTILINE)
+_MAY_HAVE_PREFIX = regex(r"[\n>]\s?(?:[!#/$%+~.]|&gt;){1,3}[a-zA-Z]{0,15}:? [\w@]")
 _PREFIXED = regex(rf"({_PREFIX}):? (\S+(?: \S+){{0,2}})", re.IGNORECASE)
 
 
@@ -45,7 +45,7 @@ class Habits:
         """Signs that start a line and are followed by a poster's name."""
         users: defaultdict[str, list[str]] = defaultdict(list)
         for post in posts:
-            for line in plain_lines(post.html) if _MAY_HAVE_PREFIX.search(post.html) else ():
+            for line in plain_lines(post.html) if _MAY_HAVE_PREFIX.search(f"\n{post.html}") else ():
                 if (found := _PREFIXED.fullmatch(line)) and self._is_name(found[2]):
                     users[found[1].lower()].append(post.author)
         shared = [prefix for prefix, authors in users.items() if len(set(authors)) > 1 and is_style(prefix)]

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,6 +14,8 @@ from assistant.model.plumbing.patterns import regex
 
 PATIENCE_SECONDS = 10.0
 _PAUSE_SECONDS = 0.02
+_COARSEST_CLOCK_SECONDS = 2
+"""Within this, a folder may change again and keep its time."""
 _SPARE = regex(r"\.(.+)\.\w+\.new")
 
 T = TypeVar("T")
@@ -91,9 +94,17 @@ def _spare_name(path: Path) -> Iterator[Path]:
 def leftovers(folder: Path, is_ours: Callable[[str], object]) -> list[Path]:
     """The copies that a killed process left behind, of the files whose names `is_ours` accepts."""
     with suppress(OSError):
-        names = [name for name in os.listdir(folder) if name.endswith(".new")]  # noqa: PTH208 (far quicker)
+        changed = folder.stat().st_mtime
+        listing = _listed_once if time.time() - changed > _COARSEST_CLOCK_SECONDS else _listed_once.__wrapped__
+        names = listing(folder.absolute(), changed)
         return [folder / name for name in names if (copy := _SPARE.fullmatch(name)) and is_ours(copy[1])]
     return []
+
+
+@lru_cache(maxsize=1)
+def _listed_once(folder: Path, changed: float) -> list[str]:
+    """Opening every game in a folder must not list it once for each."""
+    return [name for name in os.listdir(folder) if name.endswith(".new")]  # noqa: PTH208 (far quicker)
 
 
 def clear_leftovers(folder: Path, is_ours: Callable[[str], object]) -> None:

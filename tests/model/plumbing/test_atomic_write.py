@@ -113,3 +113,14 @@ def test_readers_and_rulings_at_the_same_time_all_succeed(path):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda turn: load(path) if turn % 10 else rule(path), range(150)))
     assert len(load(path).events) == 15
+
+
+def test_a_folder_is_listed_again_only_when_it_may_have_changed(tmp_path, monkeypatch):
+    listed, listdir = [], os.listdir
+    monkeypatch.setattr(os, "listdir", lambda folder: listed.append(folder) or listdir(folder))
+    os.utime(tmp_path, (10**9, 10**9))
+    assert [atomic_write.leftovers(tmp_path, bool) for _ in range(3)] == [[]] * 3
+    assert len(listed) == 1
+    for number in range(1, 4):
+        (tmp_path / f".game.toml.{number}.new").touch()
+        assert len(atomic_write.leftovers(tmp_path, bool)) == number

@@ -4,7 +4,7 @@ import re
 from importlib import import_module
 
 import assistant
-from assistant.model.plumbing.patterns import regex
+from assistant.model.plumbing.patterns import detector, regex
 
 
 def test_a_pattern_keeps_its_flags():
@@ -19,3 +19,8 @@ def test_every_pattern_compiles_although_none_does_on_import():
     patterns = [each for each in gc.get_objects() if type(each) is kind]
     assert len(patterns) > 100
     assert all(each.groups >= 0 for each in patterns)
+
+
+def test_a_detector_searches_the_whole_text():
+    holds = detector("(?:^|[^a-z])vote")
+    assert list(map(holds, ["vote", "so\nvote it", "devote", ""])) == [True, True, False, False]
