@@ -6,7 +6,7 @@ are the net's own, widened until a detector can look for them.
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from assistant.model.plumbing.patterns import detector, regex
 from assistant.reading.html.letters import as_latin, unmarked
@@ -18,7 +18,9 @@ from assistant.reading.voting.wording import VOTE
 _MOST_PARTS = 6
 """Of a word for voting, such as "take my vote off of"."""
 _LONGEST = 200
-_IN_ASCII = {"’": "'", "🗳": "##"}
+"""After so many characters in so few words, the readers are asked."""
+_STAND_INS = {"’": "'", "🗳": "##", "\u202e": "##"}
+"""The last turns the text after it round, so that only the readers can tell."""
 _NOT_ASCII = regex("[^\x00-\x7f]")
 _PART = regex(r"\(\?<?(?P<look>[=!])[^()]*\)|\[(?:\\.|[^\]])*\]|\\w| ")
 _SPACES = r"[\x00-\x20]+"
@@ -69,11 +71,14 @@ def _is_emphasised(line: Line) -> bool:
 
 
 def _as_ascii(text: str) -> str:
+    return text if text.isascii() else _NOT_ASCII.sub(lambda found: _stand_in(found[0]), text)
+
+
+@lru_cache(maxsize=4096)
+def _stand_in(character: str) -> str:
     """A colon stands for any other character: it ends a clause, sets a word off, and is taken for a letter too."""
-    if text.isascii():
-        return text
-    latin = as_latin(unmarked(text.replace("\u202e", "##")))
-    return _NOT_ASCII.sub(lambda other: _IN_ASCII.get(other[0], " " if other[0].isspace() else ":"), latin)
+    latin = _STAND_INS.get(character) or as_latin(unmarked(character))
+    return latin if latin.isascii() else " " if latin.isspace() else ":"
 
 
 def _widened(*patterns: str, looked_for: str = "") -> str:
