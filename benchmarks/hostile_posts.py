@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 
 from assistant.model.seat import Seat
-from assistant.reading import talk
+from assistant.reading import absences, talk
 from assistant.reading.html.markup import MAX_POST_CHARACTERS
 from assistant.reading.moderators.announcements import announces_day, read_markers
 from assistant.reading.moderators.counts import read_count
@@ -67,11 +67,18 @@ SEATS = [Seat(name) for name in ("Marigold", "Quillfeather", "Pike", "Wren", "Ol
 NAMES = Names(SEATS)
 READERS: dict[str, Callable[[str], object]] = {
     "commands": lambda html: [NAMES.match(command.name, SEATS) for command in read_commands(html, signups=True)],
-    "name": lambda html: NAMES.match(html[40:], SEATS),
+    "name": lambda html: Names(SEATS).match(html[40:], SEATS),
     "count": lambda html: read_count(html, NAMES, SEATS),
     "dawn": lambda html: (announces_day(html, 1), read_markers(html)),
     "talk": lambda html: [
-        read(html) for read in (talk.mod_questions, talk.says_away, talk.read_join, talk.is_confirmation)
+        read(html)
+        for read in (
+            talk.mod_questions,
+            absences.says_away,
+            absences.asks_to_leave,
+            talk.read_join,
+            talk.is_confirmation,
+        )
     ],
 }
 OPENING = "<b>Vote: gate mod v/la /in confirm "

@@ -14,6 +14,7 @@ from assistant.reading.moderators.announcements import announces_day, read_marke
 from assistant.reading.moderators.counts import read_count
 from assistant.reading.seats.names import Names
 from assistant.reading.voting.commands import read_commands
+from benchmarks.hostile_posts import READERS
 from tests.games import FIVE, Table
 
 PIECES = [
@@ -80,3 +81,9 @@ def test_any_text_is_matched_against_any_names(typed, roster):
     assert len(found.candidates) != 1 and not (found.seat and found.candidates)
     assert all(names.match(seat.name, seats).seat is seat for seat in seats)
     read_count(html.escape(f"{roster[0]} (1): {typed}"), names, seats)
+
+
+def test_the_benchmark_of_hostile_posts_still_reaches_its_readers():
+    results = {name: read("<b>Vote: Pike</b><br>V/LA until Sunday") for name, read in READERS.items()}
+    assert results["commands"][0].seat.name == "Pike"
+    assert "V/LA until Sunday" in results["talk"]
