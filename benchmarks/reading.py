@@ -93,15 +93,17 @@ def real(folder: Path) -> None:
     print(f"ratio {min(ours) / min(bare):.2f}")
 
 
+def game_in_posts_file(folder: Path, count: int) -> Path:
+    posts = invented_posts(count, "<blockquote><cite>Pike wrote:</cite>{}</blockquote>", "<b>{}</b>", "<br>")
+    rows = ({"number": n, "id": str(n), "author": by, "time": None, "html": html} for n, (by, html) in enumerate(posts))
+    (folder / "posts.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    return write_game(folder / "posts.toml", "posts.jsonl")
+
+
 def growth(folder: Path) -> None:
     print(f"{'posts':>7} {'seconds':>8} {'peak MB':>8}   each post beyond the first 10")
     for count in (10, 5_000, 15_000, 50_000):
-        posts = invented_posts(count, "<blockquote><cite>Pike wrote:</cite>{}</blockquote>", "<b>{}</b>", "<br>")
-        rows = (
-            {"number": n, "id": str(n), "author": by, "time": None, "html": html} for n, (by, html) in enumerate(posts)
-        )
-        (folder / "posts.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
-        game = write_game(folder / "game.toml", "posts.jsonl")
+        game = game_in_posts_file(folder, count)
         seconds, peak = min(run(COMMAND, "count", game) for _ in range(ROUNDS * 2))
         if count == 10:
             least_seconds, least_peak = seconds, peak
@@ -115,11 +117,16 @@ def start_up(folder: Path) -> None:
             forum.post(author, text)
         (folder / "pages").mkdir()
         pages = forum.save(folder / "pages")
-    game = write_game(folder / "game.toml", "pages")
-    rounds = [(run(LIBRARIES)[0], run(COMMAND, "count", game)[0]) for _ in range(ROUNDS * 4)]
-    bare, ours = map(min, zip(*rounds, strict=True))
-    print(f"`count` on 1,000 posts in {len(pages)} saved pages: {ours:.2f} s; ", end="")
-    print(f"importing its libraries: {bare:.2f} s; ratio {ours / bare:.2f}")
+    games = {
+        "100 posts in a posts file": game_in_posts_file(folder, 100),
+        f"1,000 posts in {len(pages)} saved pages": write_game(folder / "pages.toml", "pages"),
+    }
+    commands = [(LIBRARIES,), *((COMMAND, "count", game) for game in games.values())]
+    rounds = [[run(*command)[0] for command in commands] for _ in range(ROUNDS * 10)]
+    bare, *ours = map(min, zip(*rounds, strict=True))
+    print(f"Importing the libraries: {bare:.2f} s")
+    for what, seconds in zip(games, ours, strict=True):
+        print(f"`count` on {what}: {seconds:.2f} s, ratio {seconds / bare:.2f}")
 
 
 def main() -> None:
