@@ -64,13 +64,13 @@ PIECES = [
     ],
 ]
 SEATS = [Seat(name) for name in ("Marigold", "Quillfeather", "Pike", "Wren", "Old Badger", "Juniper77")]
-NAMES = Names(SEATS)
-READERS: dict[str, Callable[[str], object]] = {
-    "commands": lambda html: [NAMES.match(command.name, SEATS) for command in read_commands(html, signups=True)],
-    "name": lambda html: Names(SEATS).match(html[40:], SEATS),
-    "count": lambda html: read_count(html, NAMES, SEATS),
-    "dawn": lambda html: (announces_day(html, 1), read_markers(html)),
-    "talk": lambda html: [
+Reader = Callable[[str, Names], object]
+READERS: dict[str, Reader] = {
+    "commands": lambda html, names: [names.match(each.name, SEATS) for each in read_commands(html, signups=True)],
+    "name": lambda html, names: names.match(html[40:], SEATS),
+    "count": lambda html, names: read_count(html, names, SEATS),
+    "dawn": lambda html, _: (announces_day(html, 1), read_markers(html)),
+    "talk": lambda html, _: [
         read(html)
         for read in (
             talk.mod_questions,
@@ -84,10 +84,11 @@ READERS: dict[str, Callable[[str], object]] = {
 OPENING = "<b>Vote: gate mod v/la /in confirm "
 
 
-def seconds(read: Callable[[str], object], piece: str, size: int) -> float:
+def seconds(read: Reader, piece: str, size: int) -> float:
     html = OPENING + piece * ((size - len(OPENING)) // len(piece))
+    names = Names(SEATS)  # New each time, since it remembers its matches.
     start = time.process_time()
-    read(html)
+    read(html, names)
     return time.process_time() - start
 
 

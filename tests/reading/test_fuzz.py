@@ -14,7 +14,7 @@ from assistant.reading.moderators.announcements import announces_day, read_marke
 from assistant.reading.moderators.counts import read_count
 from assistant.reading.seats.names import Names
 from assistant.reading.voting.commands import read_commands
-from benchmarks.hostile_posts import READERS
+from benchmarks import hostile_posts
 from tests.games import FIVE, Table
 
 PIECES = [
@@ -84,6 +84,7 @@ def test_any_text_is_matched_against_any_names(typed, roster):
 
 
 def test_the_benchmark_of_hostile_posts_still_reaches_its_readers():
-    results = {name: read("<b>Vote: Pike</b><br>V/LA until Sunday") for name, read in READERS.items()}
+    post, names = "<b>Vote: Pike</b><br>V/LA until Sunday", Names(hostile_posts.SEATS)
+    results = {name: read(post, names) for name, read in hostile_posts.READERS.items()}
     assert results["commands"][0].seat.name == "Pike"
     assert "V/LA until Sunday" in results["talk"]
