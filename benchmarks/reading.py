@@ -19,6 +19,8 @@ from pathlib import Path
 from lxml import etree
 
 from assistant.demo.forum import FakeForum
+from assistant.forums.sources.posts_file import dump_post
+from assistant.model.post import Post
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 PLAYERS = ["Marigold", "Quillfeather", "Foxglove", "Pike", "Cinnabar", "Juniper77", "Old Badger", "Thistledown", "Wren"]
@@ -95,8 +97,8 @@ def real(folder: Path) -> None:
 
 def game_in_posts_file(folder: Path, count: int) -> Path:
     posts = invented_posts(count, "<blockquote><cite>Pike wrote:</cite>{}</blockquote>", "<b>{}</b>", "<br>")
-    rows = ({"number": n, "id": str(n), "author": by, "time": None, "html": html} for n, (by, html) in enumerate(posts))
-    (folder / "posts.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+    rows = (dump_post(Post(n, str(n), by, None, html)) for n, (by, html) in enumerate(posts))
+    (folder / "posts.jsonl").write_text("".join(row + "\n" for row in rows), encoding="utf-8")
     return write_game(folder / "posts.toml", "posts.jsonl")
 
 
