@@ -12,7 +12,7 @@ from assistant.model.schema.fields import Name, Names, PostNumber, Table, loose,
 from assistant.model.schema.house_rules import RULES
 from assistant.model.schema.house_rules import Rules as Rules
 from assistant.model.schema.sections import MAX_OWN_TEXT as MAX_OWN_TEXT
-from assistant.model.schema.sections import Sections
+from assistant.model.schema.sections import MAX_OWN_TEXT, Sections
 from assistant.model.schema.setting import MAIN, MORE, setting, settings_of
 from assistant.model.schema.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
 
@@ -53,6 +53,12 @@ class Player(Table):
     name: Name
     role: RoleText | None = None
     side: Name | None = None
+    told: RoleText | None = None
+    """The role that the player is told. Left out: the true one, without the words that its holder must not know."""
+    flip: RoleText | None = None
+    """What the player's death shows. Left out: the true role, without those words and without any name."""
+    does: Annotated[str, Field(max_length=MAX_OWN_TEXT)] = ""
+    """The moderator's own rules for the role. Every holder of the seat gets them in their role message."""
     aliases: Names = ()
     accounts: Names = ()
     votes: int = Field(default=1, ge=0, le=MAX_PLAYERS)
