@@ -43,7 +43,8 @@ class Table:
         self.text = rows({"title": "A test", "setup": setup, "thread": "posts.jsonl", "moderators": [MOD], **top})
         self.text += "[rules]\n" + rows(rules or {})
         for name, role in roles.items():
-            self.text += "[[players]]\n" + rows({"name": name, **({"role": role} if role else {})})
+            keys = role if isinstance(role, dict) else {"role": role} if role else {}
+            self.text += "[[players]]\n" + rows({"name": name, **keys})
         self.posts = []
         self.clock = ManualClock(START)
 

@@ -22,6 +22,7 @@ SECTIONS: dict[str, dict[str, str]] = {
         "adopt": "start.adopt",
         "serve": "start.serve",
         "set": "start.set",
+        "cast": "start.cast",
         "roles": "start.roles",
         "threads": "start.threads",
         "topics": "start.topics",

@@ -10,11 +10,12 @@ from assistant.model.text import listed
 
 NEEDS: dict[str, dict[str, str]] = {
     "action": {"--override": "words --withdraw --random", "--message": "words", "--from": "--paste"},
+    "cast": {"--override": "--role --side --does --told --flip --reading"},
     "use": {"--text": "--effect"},
     "deadline": {"--next-day": "when", "--post": "when --extend --pause"},
     "messages": {"--flavour": "player", "--draft": "player"},
     "new": {"--seats": "--signups"},
-    "set": {"--default": "setting", "--override": "value --default"},
+    "set": {"--default": "setting", "--override": "value --default --roles"},
     "swap": {"--override": "players"},
     "threads": {"--voting": "--add", "--override": "--add --remove"},
     "topics": dict.fromkeys(["--side", "--player", "--name"], "--add"),
@@ -29,7 +30,8 @@ EXCLUDES: dict[str, dict[str, str]] = {
     "watch": {"--once": "--every"},
 }
 """An option, and those that it would make void."""
-_MAY_BE_EMPTY = ("--flavour", "--title", "--thread")
+_MAY_BE_EMPTY = {"": ("--flavour", "--title", "--thread"), "cast": ("--side", "--does", "--told", "--flip")}
+"""In any command, and in those that differ."""
 
 
 def check(command: click.Command, arguments: list[str], parent: click.Context) -> None:
@@ -41,7 +43,7 @@ def check(command: click.Command, arguments: list[str], parent: click.Context) -
             raise InputError(f"{each.opts[0]} is given {times} times, and takes one value. Keep the one that you mean.")
         if (
             isinstance(each, click.Option)
-            and each.opts[0] not in _MAY_BE_EMPTY
+            and each.opts[0] not in _MAY_BE_EMPTY.get(name, _MAY_BE_EMPTY[""])
             and context.params[each.name or ""] == ""
         ):
             raise InputError(f"{each.opts[0]} is given an empty value. Give it one, or leave it out.")

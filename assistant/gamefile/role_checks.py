@@ -17,7 +17,7 @@ from assistant.rules.modes import mode_of
 def with_checked_roles(file: GameFile) -> GameFile:
     """The file with the setup's own roles, and the winning side, under their proper names."""
     check_own_roles(file.roles)
-    book = RoleBook(file.roles)
+    book = RoleBook.of(file)
     if file.deals and mode_of(file.setup).checks_roles:
         file = _fitted(file, book)
     for index, player in enumerate(file.players):

@@ -41,6 +41,9 @@ class Cure(Enum):
     NAME_PLAYERS = 'Name each player with --player "NAME".'
     NAME_EACH_ONCE = "Check --moderator and --player."
     ROLES = "Give it in the game file or at the desk."
+    CAST = "See `mafiamod cast GAME`."
+    OWN_RULES = 'Give them with `mafiamod cast GAME "{player}" --does TEXT`.'
+    TOPICS = "See `mafiamod topics GAME`."
     LIST_ROLES = "Give their list with `mafiamod set GAME --roles LIST`."
     OWN_SIDES = "If so, run `mafiamod set GAME own_sides partners`; if not, `mafiamod set GAME own_sides strangers`."
     SIDES = 'Name it in the role, as in "Town Roleblocker", or give the player a side such as side = "mafia".'

@@ -20,6 +20,7 @@ MODIFIERS: dict[Modifier, tuple[str, ...]] = {
     Modifier.PERSONAL: (),
     Modifier.ACTIVATED: (),
     Modifier.BACKUP: (),
+    Modifier.COMBINED: (),
 }
 """Each with its other names."""
 

@@ -103,6 +103,7 @@ class Modifier(StrEnum):
     PERSONAL = "Personal"
     ACTIVATED = "Activated"
     BACKUP = "Backup"
+    COMBINED = "Combined"
 
 
 class VoteRule(NamedTuple):
@@ -181,6 +182,11 @@ class Ability:
     @property
     def name(self) -> str:
         return f"{self.enables.name} Enabler" if self.enables else self.called or self.part.name
+
+    @property
+    def full_name(self) -> str:
+        """With every word that makes it by hand."""
+        return " ".join([*(word for word in self.unknown if word not in self.name), self.name])
 
     @property
     def by_hand(self) -> bool:

@@ -21,9 +21,13 @@ class TopicView:
 
 def topics_of(state: State, seat: Seat) -> list[TopicView]:
     """In a standard game only the group's is known, besides those that the game file names."""
+    told = state.roster.as_told(seat)
     links = [topic for topic in private_topics(state.file, state.roster) if seat in topic.members]
+    links = [link for link in links if told.side == seat.side or not link.table.side]
     lineup, views = state.lineup, []
-    for topic in sorted(lineup[seat].topics, key=lambda topic: (topic.name, topic.host.name if topic.host else "")):
+    unknown_to_them = Kit.dealt(lineup[seat].role).topics - Kit.dealt(told).topics
+    known = lineup[seat].topics - unknown_to_them
+    for topic in sorted(known, key=lambda topic: (topic.name, topic.host.name if topic.host else "")):
         is_group = topic.name == seat.side
         if not (is_group or state.resolves_nights):
             continue
@@ -32,7 +36,7 @@ def topics_of(state: State, seat: Seat) -> list[TopicView]:
         link = next(fitting, None)
         links = [other for other in links if other is not link]
         kind = "group" if is_group else topic.name.split()[0]
-        others = [other.name for other in members if other is not seat]
+        others = [other.name for other in state.roster.in_public_order(members) if other is not seat]
         views.append(TopicView(kind, others, safe_url(link.url) if link else None, _has_daytalk(state, topic)))
     return views + [TopicView("other", [], url, False) for link in links if (url := safe_url(link.url))]
 

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from assistant.model.parts import HOME_MADE, PARTS
+from assistant.model.parts import PARTS
 from assistant.model.roles import Ability, Effect, Modifier, Role
 from assistant.model.schema.house_rules import Rules
+from assistant.reading.roles.disclosure import ability_as_told, own_words
 from assistant.render.templating.own_markup import Own
 from assistant.rules.nights.findings import sought_by
 from assistant.rules.nights.lineup import Kit
@@ -56,18 +57,17 @@ class RoleView:
 
 
 def role_view(role: Role, rules: Rules, kit: Kit | None = None) -> RoleView:
-    """The role as it was dealt. With a `kit`, also the shots that its holder knows to be left."""
+    """In the words of a role message. With a `kit`, also the shots that its holder knows to be left."""
     nightly = [a for a in role.abilities if a.acts and not (a.is_switch or a.by_day)]
+    is_one_action = all(Modifier.COMBINED in ability.limits for ability in nightly)
     multitasks = any(Effect.MULTITASK in ability.effect for ability in role.abilities)
     return RoleView(
         role=role.text,
         side=role.side,
         kind=_kind(role),
-        abilities=[
-            ability_view(_as_shown(ability, role), rules, shots_known(kit, ability)) for ability in role.abilities
-        ],
+        abilities=[ability_view(ability, rules, shots_known(kit, ability)) for ability in role.abilities],
         kill=ability_view(role.kill, rules) if role.kill else None,
-        one_at_a_time=len(nightly) > 1 and not multitasks,
+        one_at_a_time=len(nightly) > 1 and not (multitasks or is_one_action),
         may_have_to_choose=bool(role.kill and nightly) and not multitasks,
         terms=list(dict.fromkeys(term for ability in role.abilities for term in _terms(ability))),
         flavour=Own(role.flavour),
@@ -80,20 +80,18 @@ def _terms(ability: Ability) -> list[str]:
     return [] if ability.by_hand else [ability.part.name, *sorted(map(str, modifiers))]
 
 
-def shots_known(kit: Kit | None, ability: Ability) -> int | None:
-    """A Bulletproof's are not: they would tell of a kill that failed."""
-    return kit.shots_left(ability) if kit and ability.acts else None
-
-
-def _as_shown(ability: Ability, role: Role) -> Ability:
-    """A word that the setup keeps out of the role's name is kept from its holder: an Insane Cop dealt as a Cop."""
-    hidden = ability.part is not HOME_MADE and not any(word in role.text for word in ability.unknown)
-    return replace(ability, unknown=(), called="") if hidden and ability.by_hand else ability
+def shots_known(kit: Kit | None, told: Ability) -> int | None:
+    """The uses left of a power as its holder knows it. A Bulletproof's would tell of a kill that failed."""
+    if not (kit and told.acts):
+        return None
+    alike = [each for each in kit.abilities if each.part is told.part and each.limits == told.limits]
+    return kit.shots_left(told if told in alike or not alike else alike[0])
 
 
 def gained_view(ability: Ability, rules: Rules, kit: Kit) -> AbilityView:
     """What a Backup has woken to. It waits no more."""
-    view = ability_view(_as_shown(ability, kit.role), rules, shots_known(kit, ability))
+    told = ability_as_told(ability, " ".join(own_words(ability)))
+    view = ability_view(told, rules, shots_known(kit, ability))
     return replace(view, modifiers=[name for name in view.modifiers if name != Modifier.BACKUP])
 
 
@@ -109,7 +107,7 @@ def ability_view(ability: Ability, rules: Rules, shots_left: int | None = None) 
     limits, part = ability.limits, ability.part
     modifiers = [each for each in Modifier if each in limits or (each is Modifier.X_SHOT and limits.shots is not None)]
     return AbilityView(
-        name=" ".join([*(word for word in ability.unknown if word not in ability.name), ability.name]),
+        name=ability.full_name,
         part=part.name,
         by_hand=ability.by_hand,
         modifiers=list(map(str, modifiers)),

@@ -9,6 +9,7 @@ from assistant.model.text import listed
 from assistant.render.circles import TopicView, topics_of
 from assistant.render.night_story import action_words, story
 from assistant.render.roles import AbilityView, RoleView, gained_view, role_view, shots_known
+from assistant.render.templating.own_markup import Own
 from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.resolution import Resolution
 from assistant.rules.records import Told
@@ -58,6 +59,8 @@ class SeatView:
     """The role from its parts, where the setup has no wording of its own."""
     topics: list[TopicView]
     notices: list[NoticeView]
+    does: str = ""
+    """The moderator's own rules for the role."""
 
 
 @dataclass(frozen=True)
@@ -86,40 +89,47 @@ class RevealView:
 
 
 def seat_view(state: State, seat: Seat) -> SeatView:
-    kit = state.lineup[seat]
-    counted = [left for ability in kit.abilities if (left := shots_known(kit, ability)) is not None]
-    shots = sum(counted) if counted and state.resolves_nights else None
-    traitor, in_group = kit.role.traitor and seat.side is not None, kit.role.in_group
+    """It is built from the role that the player is told, so that no template can tell them their true one."""
+    kit, told = state.lineup[seat], state.roster.as_told(seat)
+    known_powers = [*told.abilities, *(each for each in kit.abilities if each not in kit.role.abilities)]
+    counted = [left for ability in known_powers if (left := shots_known(kit, ability)) is not None]
     topics = topics_of(state, seat)
     group = next((topic for topic in topics if topic.kind == "group"), None)
     return SeatView(
         name=seat.name,
-        role=seat.role,
-        side=seat.side,
+        role=told.text or None,
+        side=told.side,
         replaces=seat.former[-1] if seat.former else None,
-        shots_left=shots,
+        shots_left=sum(counted) if counted and state.resolves_nights else None,
         results=[
             result for result in results_of(state, seat) if is_by_day(result) or not state.unheard_in(result.night)
         ],
-        partners=[PartnerView(partner.name, partner.role or "") for partner in partners_of(state, seat)],
-        power_roles=_power_roles(state) if in_group and state.rules.group_knows_deal else [],
+        partners=[PartnerView(each.name, state.roster.as_told(each).text) for each in partners_of(state, seat)],
+        power_roles=_power_roles(state) if group and state.rules.group_knows_deal else [],
         mafia_thread=group.url if group else None,
         daytalk=bool(group and group.daytalk),
-        in_group=in_group,
-        traitor=traitor,
-        card=role_view(kit.role, state.rules, kit) if is_composed(state.file) else None,
+        in_group=told.in_group,
+        traitor=told.traitor and told.side is not None,
+        card=role_view(told, state.rules, kit) if is_composed(state.file) else None,
         topics=topics,
-        notices=[notice_view(state, told) for told in notices_of(state, seat) if not why_withheld(state, told)],
+        notices=[notice_view(state, each) for each in notices_of(state, seat) if not why_withheld(state, each)],
+        does=Own(state.roster.players[seat].does.strip()),
     )
 
 
 def is_composed(file: GameFile) -> bool:
     """Whether its roles are worded from their parts."""
-    return file.setup not in ("standard", "wheel", "guardians")
+    return is_composed_setup(file.setup)
+
+
+def is_composed_setup(setup: str) -> bool:
+    return setup not in ("standard", "wheel", "guardians")
 
 
 def knows_own_side(state: State, seat: Seat) -> bool:
     side = seat.side
+    if state.roster.as_told(seat).side != side:
+        return False
     return side is not None and (side.is_group or (not side.is_usual and state.rules.own_sides == "partners"))
 
 
@@ -127,7 +137,7 @@ def partners_of(state: State, seat: Seat) -> list[Seat]:
     """Those whom a player is told of. A Traitor knows the group, and as a rule nobody knows a Traitor."""
     group = [other for other in state.seats if other.side == seat.side] if knows_own_side(state, seat) else []
     known = [other for other in group if state.rules.group_knows_traitor or not state.roster.roles[other].traitor]
-    return [other for other in known if other is not seat]
+    return state.roster.in_public_order(other for other in known if other is not seat)
 
 
 def results_of(state: State, seat: Seat) -> list[ResultView]:
@@ -204,5 +214,5 @@ def reveal_view(state: State) -> RevealView:
     phases = [PhaseView(name, _in_words(actions), story(resolution)) for _, name, resolution, actions in _phases(state)]
     fortress = state.fortress
     if fortress and fortress.swap and fortress.confirmed:
-        return RevealView(None, [], [], [seat.name for seat in fortress.swap], fortress.confirmed.name)
+        return RevealView(None, [], [], sorted(seat.name for seat in fortress.swap), fortress.confirmed.name)
     return RevealView(state.roll, _power_roles(state), nights, [], None, phases)

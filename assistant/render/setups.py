@@ -57,10 +57,10 @@ def setup_view(file: GameFile) -> SetupView:
 
 def _deals(file: GameFile) -> list[tuple[int, list[Role]]]:
     """Each with its weight. A game that was not rolled has the one that its players hold."""
-    book = RoleBook(file.roles)
+    book = RoleBook.of(file)
     if file.deals:
-        return [(deal.weight, [book.role(text) for text in deal.roles]) for deal in file.deals]
-    held = [book.role(player.role, player.side) for player in file.players if player.role]
+        return [(deal.weight, [book.in_an_open_setup(text) for text in deal.roles]) for deal in file.deals]
+    held = [book.in_an_open_setup(player.role, player.side) for player in file.players if player.role]
     return [(1, held)] if len(held) == len(file.players) else []
 
 

@@ -20,11 +20,11 @@ class SeatedTopic(NamedTuple):
 
 
 def private_topics(file: GameFile, roster: Roster) -> list[SeatedTopic]:
-    """With `mafia_thread` first, unless a table has the same link."""
+    """With `mafia_thread` first, unless a table of a side has the same link."""
     tables = list(file.private_topics)
-    if file.mafia_thread and all(table.url != file.mafia_thread for table in tables):
+    if file.mafia_thread and not any(table.url == file.mafia_thread and table.side for table in tables):
         tables.insert(0, PrivateTopic(url=file.mafia_thread, side=_side_with_the_thread(roster)))
-    return [SeatedTopic(table.url, _name(table), _members(table, roster), table) for table in tables]
+    return [SeatedTopic(table.url, _name(table), members_of(table, roster), table) for table in tables]
 
 
 def _side_with_the_thread(roster: Roster) -> str:
@@ -38,7 +38,7 @@ def _name(table: PrivateTopic) -> str:
     return table.name or (f"The topic of {listed(owners)}" if owners else "A private topic")
 
 
-def _members(table: PrivateTopic, roster: Roster) -> list[Seat]:
+def members_of(table: PrivateTopic, roster: Roster) -> list[Seat]:
     named = {roster.named(name) for name in table.players}
     side = side_called(table.side) if table.side else None
     of_the_side = {seat for seat, role in roster.roles.items() if side and role.side == side and not role.traitor}

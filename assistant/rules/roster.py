@@ -1,6 +1,6 @@
 """Who is who: accounts and the names in events, to seats."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from assistant.model.parts import SIDE_KILL
@@ -20,13 +20,16 @@ def _role_of(player: Player, book: RoleBook) -> Role:
 
 class Roster:
     def __init__(self, file: GameFile) -> None:
-        self.book = RoleBook(file.roles)
+        self.book = RoleBook.of(file)
         self.roles: dict[Seat, Role] = {}
         for player in file.players:
             role = _role_of(player, self.book)
             seat = Seat(player.name, player.role, player.votes, list(player.aliases), list(player.accounts))
             seat.side, self.roles[seat] = role.side, role
         self.seats = list(self.roles)
+        self.players = dict(zip(self.seats, file.players, strict=True))
+        """Each seat's table in the game file."""
+        self._is_order_public = file.rules.player_order == "as listed"
         self._moderators = {same_key(name) for name in file.moderators}
         self._holders: dict[str, Seat] = {}
         for name, seat in [(s.name, s) for s in self.seats] + [(name, s) for s in self.seats for name in s.accounts]:
@@ -37,6 +40,17 @@ class Roster:
         for event in (*sorted(replacements, key=lambda event: (event.thread, event.post)), *replacements):
             if taken := self._ever.get(same_key(event.player)):
                 self._ever.setdefault(same_key(event.by), taken)
+
+    def in_public_order(self, seats: Iterable[Seat]) -> list[Seat]:
+        """As players may see them listed. The game file's order may follow the roles, and so give them away."""
+        if self._is_order_public:
+            return sorted(seats, key=self.seats.index)
+        return sorted(seats, key=lambda seat: same_key(seat.name))
+
+    def as_told(self, seat: Seat) -> Role:
+        """The seat's role as its holder knows it."""
+        player = self.players[seat]
+        return self.book.as_told(player) if player.role else self.roles[seat]
 
     def is_moderator(self, account: str) -> bool:
         return same_key(account) in self._moderators

@@ -1,6 +1,6 @@
 import pytest
 
-from assistant.game.manage.settings import set_roles
+from assistant.game.manage.recasting import change_seats
 from assistant.model.errors import IllegalRuling
 from assistant.watch.watcher import Watcher
 from tests.games import FIVE, GOON, MOD, TOWNIE, Table, mafiamod, paste_all
@@ -69,11 +69,14 @@ def test_a_rule_is_not_changed_blind(tmp_path):
 def test_roles_can_be_filled_in_but_a_flip_stands(tmp_path):
     path = pinned(tmp_path, in_day_two())
     roles = [GOON, *[TOWNIE] * (len(FIVE) - 1)]
-    set_roles(path, roles, [""] * 5)
+    change_seats(path, {place: {"role": role} for place, role in enumerate(roles)})
     roles[FIVE.index("Pike")] = "Town Cop"
     with pytest.raises(IllegalRuling, match="Day 1, which is over"):
-        set_roles(path, roles, [""] * 5)
-    assert set_roles(path, roles, [""] * 5, override=True).players[3].role == "Town Cop"
+        change_seats(path, {place: {"role": role} for place, role in enumerate(roles)})
+    assert (
+        change_seats(path, {place: {"role": role} for place, role in enumerate(roles)}, override=True).players[3].role
+        == "Town Cop"
+    )
 
 
 def test_the_desk_asks_first(tmp_path):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import click
 
 from assistant.cli.common import copy_option, flavour_option, game_command, pick
@@ -5,7 +7,9 @@ from assistant.cli.printing import command_line, print_draft
 from assistant.cli.terminal import say, show
 from assistant.game.drafts.agenda import due
 from assistant.game.drafts.reminders import reminders
+from assistant.game.drafts.role_gaps import lacks_own_rules
 from assistant.game.game import Game
+from assistant.game.manage.recasting import change_seats
 from assistant.game.references import find_player
 from assistant.game.rulings.amending import rule
 from assistant.game.rulings.build import mark_posted
@@ -49,6 +53,12 @@ def messages(
             say(words)
         return
     name = find_player(game, player).name
+    seat = game.state.roster[name]
+    if flavour.strip() and number in (None, 1) and lacks_own_rules(game.state, seat):
+        file = change_seats(game.path, {game.state.seats.index(seat): {"does": flavour}})
+        say(f"That is kept as your rules for the role of {name}, so that a replacement gets them too.")
+        game, flavour = replace(game, file=file), ""
+        by_seat[name] = [message for message in due(game).messages if message.draft.to == name]
     drafts = [message.draft for message in by_seat[name]]
     if not drafts:
         raise InputError(f"{game.path}: {name} has no role, so there is no message. {_how_to_give(game)}")

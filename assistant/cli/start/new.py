@@ -1,23 +1,26 @@
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from assistant.cli.common import GAME
 from assistant.cli.printing import command_line
-from assistant.cli.start.lists import checklist, text_of
+from assistant.cli.start.lists import checklist, question, show_what_is_open, text_of
 from assistant.cli.terminal import can_ask, progress, say, show
 from assistant.forums import is_url, read_source
 from assistant.game.game import Game
-from assistant.game.manage.casting import Casting
+from assistant.game.manage.casting import Casting, keys_of_role, refuse_doubts
 from assistant.game.manage.new import new_game, seats_of, setup_named
 from assistant.game.manage.settings import thread_from
 from assistant.game.manage.signups import Signups, read_signups
+from assistant.game.reports.cast import cast_of
 from assistant.gamefile.setups import SETUPS, shipped_name
 from assistant.model.errors import InputError
 from assistant.model.post import Thread
 from assistant.model.schema.gamefile import DIALECTS
 from assistant.reading.lists.names import read_list
+from assistant.render.secret import is_composed_setup
 
 
 @click.command()
@@ -79,8 +82,8 @@ def new(
     casting = Casting.read("" if signups else pasted, text_of(pool or ""), setup_named(setup) if setup else None)
     if listing and not (signups or casting.names or players):
         raise InputError(f"{listing}: No player was found in that list. Give one a line, with any role after a dash.")
-    has_roles = any(casting.roles) or bool(casting.to_deal)
-    setup = setup or ("custom" if has_roles else None)
+    refuse_doubts(casting.cast)
+    setup = setup or ("custom" if casting.has_roles or casting.to_deal else None)
     if not setup or not moderators:
         raise InputError("Give --setup and --moderator, or run this in a terminal to be asked.")
     if seats and seats_of(setup) not in (None, seats):
@@ -106,20 +109,34 @@ def new(
     }
     own_setup = casting.source is not None and not shipped_name(setup)
     if own_setup or not casting.is_plain:
-        _show_casting(casting, with_pool=own_setup or bool(casting.to_deal))
+        runs_roles = is_composed_setup(shipped_name(setup) or setup.lower())
+        casting = _with_doubts_settled(casting, runs_roles) if by_questions else casting
+        _show_casting(casting, runs_roles, with_pool=own_setup or bool(casting.to_deal))
         if by_questions and not click.confirm("Is that right?", default=True, err=True):
             raise InputError("The game was not made. Mend the list, and run this again.")
-    names, roles = [*players, *found.players], [""] * len(players) + casting.roles
+    names, keys = [*players, *found.players], [*(keys_of_role("") for _ in players), *casting.seats]
     file = new_game(
-        game, setup, moderators, names, roles=roles, to_deal=casting.to_deal, settings=settings, seed=seed, roll=roll
+        game, setup, moderators, names, seats=keys, to_deal=casting.to_deal, settings=settings, seed=seed, roll=roll
     )
     _report(Game(game, file, Thread([])))
 
 
-def _show_casting(casting: Casting, with_pool: bool) -> None:
-    for heading, rows in {"The players": casting.players, "The roles": casting.pool * with_pool}.items():
+def _with_doubts_settled(casting: Casting, runs_roles: bool) -> Casting:
+    entries = list(casting.cast.entries)
+    for place, row in enumerate(casting.players(runs_roles=runs_roles)):
+        for doubt in [doubt for doubt in row.doubts if doubt.readings][:1]:
+            say("\n".join([f"{row.player.name}: {row.player.role}", *question(doubt.question, doubt.readings, "  ")]))
+            number = click.prompt("Which (0 for later)", type=click.IntRange(0, len(doubt.readings)), err=True)
+            if number:
+                entries[place] = entries[place]._replace(role=doubt.readings[number - 1].role)
+    return replace(casting, cast=casting.cast._replace(entries=entries))
+
+
+def _show_casting(casting: Casting, runs_roles: bool, with_pool: bool) -> None:
+    pool = casting.pool(runs_roles=runs_roles) if with_pool else []
+    for heading, rows in {"The players": casting.players(runs_roles=runs_roles), "The roles": pool}.items():
         if rows:
-            show("\n".join([f"{heading}, as understood:", *checklist(rows)]))
+            show("\n".join([f"{heading}, as understood:", *checklist(rows, runs_roles=runs_roles)]))
     for remark in casting.remarks:
         show(remark)
 
@@ -154,6 +171,7 @@ def _report(game: Game) -> None:
         show(f"Replacements: {', '.join(file.replacements)}.")
     if any(player.role for player in file.players):
         show("The roles are dealt, and are in that file: show it to no player.")
+        show_what_is_open(cast_of(file))
         show(f"Role messages: {command_line(game, 'messages')}")
     show(f"The opening post: {command_line(game, 'opening')}")
     if not file.thread:

@@ -4,12 +4,16 @@ from pathlib import Path
 
 import click
 
-from assistant.cli.start.lists import show_roles, wrapped
+from assistant.cli.start.lists import question, show_cast, wrapped
 from assistant.cli.terminal import show
-from assistant.game.reports.roles import Understood, table_of_roles, understand, understood_in
+from assistant.game.reports.cast import CastRow, cast_of, cast_rows
+from assistant.game.reports.roles import Understood, table_of_roles
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
+from assistant.model.schema.gamefile import GameFile, Player
+from assistant.model.schema.house_rules import Rules
 from assistant.model.schema.setups import MAX_ROLE
+from assistant.reading.roles.book import RoleBook
 
 
 @click.command()
@@ -26,31 +30,44 @@ def roles(texts: tuple[str, ...], as_json: bool, game: Path | None) -> None:
     if any(not 0 < len(text.strip()) <= MAX_ROLE for text in texts):
         raise InputError(f"A role must have 1 to {MAX_ROLE} characters.")
     file = load(game) if game else None
-    understood = [understand(text, file=file) for text in texts]
+    rows = [_row_of(text, file) for text in texts]
     if as_json:
-        for each in understood or (filter(None, understood_in(file)) if file else _every_part()):
-            show(json.dumps(_as_json(each), ensure_ascii=False))
-    elif file and not texts:
-        show_roles(file)
-    elif understood:
-        show("\n\n".join("\n".join(_explained(each)) for each in understood))
+        for row in rows or (cast_of(file) if file else _every_part()):
+            if row.understood:
+                show(json.dumps(_as_json(row, row.understood), ensure_ascii=False))
+    elif game and file and not texts:
+        show_cast(game, cast_of(file))
+    elif rows:
+        show("\n\n".join("\n".join(_explained(row, row.understood)) for row in rows if row.understood))
     else:
         show("\n".join(_listing()))
 
 
-def _every_part() -> list[Understood]:
+def _row_of(text: str, file: GameFile | None) -> CastRow:
+    """The role on a seat of its own. Who shares its topic is then no question."""
+    book, rules = (RoleBook.of(file), file.rules) if file else (RoleBook(), Rules())
+    player = Player.model_construct(name="", role=text)
+    (row,) = cast_rows([player], book, rules, runs_roles=True, is_whole_cast=False)
+    return row
+
+
+def _every_part() -> list[CastRow]:
     rows = [row for group, rows in table_of_roles().items() for row in rows if group not in ("Sides", "Modifiers")]
-    return [understand("Cop Enabler" if row.name == "Enabler" else row.name) for row in rows]
+    return [_row_of("Cop Enabler" if row.name == "Enabler" else row.name, None) for row in rows]
 
 
-def _as_json(each: Understood) -> dict[str, object]:
-    return {"text": each.text, "side": each.role.side, "parts": each.parts, "by_hand": each.role.unknown}
+def _as_json(row: CastRow, role: Understood) -> dict[str, object]:
+    known = {"text": role.text, "side": row.side or None, "parts": role.parts, "by_hand": role.role.unknown}
+    return known | ({"doubts": [doubt.question for doubt in row.doubts]} if row.doubts else {})
 
 
-def _explained(each: Understood) -> Iterator[str]:
-    yield f"{each.text} = {each.brief}"
-    yield from map(wrapped, each.lines)
-    yield from (wrapped(note, "  ! ") for note in each.notes)
+def _explained(row: CastRow, role: Understood) -> Iterator[str]:
+    yield f"{role.text} = {'in doubt' if row.doubts else role.brief}"
+    for doubt in row.doubts:
+        yield from question(doubt.question, doubt.readings, "  ")
+    if not row.doubts:
+        yield from map(wrapped, role.lines)
+        yield from (wrapped(note, "  ! ") for note in role.notes)
 
 
 def _listing() -> Iterator[str]:

@@ -3,10 +3,11 @@ from pathlib import Path
 import click
 
 from assistant.cli.common import GAME, override_option
-from assistant.cli.start.lists import show_roles, text_of
+from assistant.cli.start.lists import show_cast, text_of
 from assistant.cli.terminal import show
-from assistant.game.manage.casting import give_roles
+from assistant.game.manage.recasting import give_roles
 from assistant.game.manage.settings import change_settings, setting_called
+from assistant.game.reports.cast import cast_of
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
 from assistant.model.schema.gamefile import SETTINGS
@@ -50,4 +51,4 @@ def _set_up(game: Path, words: str, roles: str | None, override: bool) -> None:
     file = give_roles(game, text_of(roles or ""), hosted=hosted, override=override) if changes else load(game)
     show(f"setup: {file.setup}")
     if changes:
-        show_roles(file)
+        show_cast(game, cast_of(file))

@@ -13,6 +13,7 @@ from assistant.model.schema.gamefile import MAX_OWN_TEXT, GameFile
 from assistant.model.schema.house_rules import RULES
 from assistant.model.schema.setting import NIGHT
 from assistant.model.text import in_words
+from assistant.reading.roles.reader import side_in
 from assistant.render.public import safe_url
 from assistant.render.templating.own_markup import Own
 from assistant.render.views import LinkView
@@ -61,7 +62,12 @@ def writer(
     if marker and marker.kind == "dawn" and (length := file.rules.length_of_day(marker.day)):
         rules["day_length"] = in_words(length)
     rules["daytalk"] = bool(file.rules.daytalk)
-    common = {"rules": rules, "rule_lines": rule_lines(file), "thread": LinkView(safe_url(game.thread.url))}
+    common: dict[str, object] = {
+        "rules": rules,
+        "rule_lines": rule_lines(file),
+        "thread": LinkView(safe_url(game.thread.url)),
+    }
+    common["side_named"] = side_in
 
     def write(flavour: str, dialect: str | None) -> str:
         from assistant.render.templating.posts import render

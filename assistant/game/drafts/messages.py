@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from assistant.game.drafts.announcements import has_confirmed
 from assistant.game.drafts.draft import Draft, writer
+from assistant.game.drafts.role_gaps import unknown_partners, why_no_role_message
 from assistant.game.drafts.ticks import Ticks, tick_key
 from assistant.game.game import Game
-from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
 from assistant.model.plumbing.patterns import regex
-from assistant.model.roles import Effect
 from assistant.model.seat import Seat
-from assistant.model.text import listed, same_key
+from assistant.model.text import same_key
 from assistant.render.circles import dealt_companions
 from assistant.render.public import game_view
 from assistant.render.roles import RoleView
@@ -21,7 +20,6 @@ from assistant.render.secret import (
     NoticeView,
     SeatView,
     is_by_day,
-    knows_own_side,
     missing_from_night,
     notice_view,
     notices_of,
@@ -99,9 +97,9 @@ def _messages_for(game: Game, view: GameView, ticks: Ticks, seat: Seat) -> Itera
     since = sorted([*_results(state, seat), *_notices(state, seat)], key=lambda news: news.number)
     inherited = [news for news in since if news.number < came and not news.missing]
 
-    missing = _missing_from_role(game, seat)
     key = tick_key(f"role of {recipient}", _role_facts(state, seat, you, inherited))
-    role_sent = not missing and ticks.hold(seat, key, f"role of {seat.name}")
+    role_sent = not unknown_partners(state, seat) and ticks.hold(seat, key, f"role of {seat.name}")
+    missing = why_no_role_message(game, seat, {"game": view, "you": you})
     title = f"Role message{f', replacing {you.replaces}' if you.replaces else ''}"
     write = _refusing(missing) if missing else writer(game, "private/role", None, {"game": view, "you": you})
     written_by_hand = bool(missing) and has_confirmed(game, seat)
@@ -176,8 +174,10 @@ def _role_facts(state: State, seat: Seat, you: SeatView, inherited: list[_News])
     """Not what the player learns in play: their later results, their shots, or that a partner was replaced."""
     partners = sorted((partner.first_holder, partner.role) for partner in partners_of(state, seat))
     daytalk = you.in_group and bool(state.rules.daytalk)
-    facts: list[object] = [you.role, you.side, partners, you.power_roles, you.mafia_thread, daytalk]
+    facts: list[object] = [seat.role, seat.side, partners, you.power_roles, you.mafia_thread, daytalk]
     facts.append([news.facts for news in inherited])
+    player = state.roster.players[seat]
+    facts += [[player.told, player.does]] if player.told or player.does else []
     unusual = state.rules.model_dump(include=set(_SHOWN_RULINGS), exclude_defaults=True)
     facts += [[key, value] for key, value in unusual.items() if you.card and _SHOWN_RULINGS[key](you.card)]
     if companions := sorted(other.first_holder for other in dealt_companions(state, seat)):
@@ -190,19 +190,3 @@ def _refusing(missing: str) -> Callable[[str, str | None], str]:
         raise InputError(missing)
 
     return write
-
-
-def _missing_from_role(game: Game, seat: Seat) -> str:
-    """A group's message needs everybody's side, and a Mason's every role: anyone without may be a partner."""
-    seats = game.state.seats
-    in_topic = game.state.resolves_nights and Effect.TOPIC in game.state.lineup[seat].effects
-    needed = seats if in_topic or knows_own_side(game.state, seat) else [seat]
-    if roleless := [other.name for other in needed if not other.role and (in_topic or other.side in (None, seat.side))]:
-        return Advice(f"A role message waits for the role of {listed(roleless)}.", Cure.ROLES)
-    if sideless := [other.name for other in needed if not other.side]:
-        return Advice(f"A role message waits for the side of {listed(sideless)}, which is never guessed.", Cure.SIDES)
-    shares_own_side = seat.side and not seat.side.is_usual and sum(s.side == seat.side for s in seats) > 1
-    if shares_own_side and game.state.rules.own_sides == "not said":
-        fact = f'Role messages wait for your word: do the players of the side "{seat.side}" know each other?'
-        return Advice(fact, Cure.OWN_SIDES)
-    return ""

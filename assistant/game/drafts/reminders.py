@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from assistant.game.drafts.draft import Draft, writer
 from assistant.game.game import Game
-from assistant.model.parts import SIDE_KILL
+from assistant.model.parts import HOME_MADE, SIDE_KILL
+from assistant.model.roles import Role
 from assistant.model.seat import Seat
 from assistant.render.public import game_view
 from assistant.render.secret import seat_view
@@ -44,11 +45,20 @@ def _awaited(state: State) -> dict[Seat, list[AwaitedView]]:
     sheet, awaited = state.tonight.sheet, defaultdict(list)
     for slot in sheet.unheard:
         for seat in dict.fromkeys(option.actor for option in sheet.options(slot)):
-            awaited[seat].append(_view(sheet, slot, seat))
+            if view := _view(sheet, slot, seat, state.roster.as_told(seat)):
+                awaited[seat].append(view)
     return {seat: awaited[seat] for seat in state.seats if seat in awaited}
 
 
-def _view(sheet: Sheet, slot: Slot, seat: Seat) -> AwaitedView:
+def _view(sheet: Sheet, slot: Slot, seat: Seat, told: Role) -> AwaitedView | None:
+    """None where the player knows of no power that would answer it."""
     abilities = [option.ability for option in sheet.options(slot) if option.actor is seat]
-    kind = "power" if abilities[0].part is not SIDE_KILL else "kill" if slot.seat else "group kill"
-    return AwaitedView(kind, list(dict.fromkeys(ability.name for ability in abilities)), sheet.may_pass(slot))
+    if abilities[0].part is SIDE_KILL:
+        kind = "kill" if slot.seat else "group kill"
+        return AwaitedView(kind, [SIDE_KILL.name], sheet.may_pass(slot)) if told.kill else None
+    dealt = sheet.lineup[seat].role.abilities
+    known = [each for each in told.abilities if each.acts]
+    names = [each.name for each in known if any(each.part is ability.part for ability in abilities)]
+    names += [each.name if each.part is HOME_MADE else each.part.name for each in abilities if each not in dealt]
+    names = names or [each.name for each in known]
+    return AwaitedView("power", list(dict.fromkeys(names)), sheet.may_pass(slot)) if names else None

@@ -1,22 +1,26 @@
-"""A pasted list of players and roles, as it was understood: for the moderator to check before anything is sent."""
+"""A pasted list of players and roles, as it was understood: for the moderator to check before anything is made."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from assistant.game.manage.settings import set_roles
-from assistant.game.reports.roles import CheckRow, Understood
-from assistant.gamefile.checks import no_such_player
-from assistant.gamefile.load import load
+from pydantic import ValidationError
+
+from assistant.game.reports.cast import CastRow, cast_rows
 from assistant.gamefile.setups import Setup
 from assistant.model.errors import InputError
-from assistant.model.schema.gamefile import GameFile, Rules
-from assistant.model.schema.setups import MAX_ROLE
+from assistant.model.schema.gamefile import Player
+from assistant.model.schema.house_rules import Rules
 from assistant.model.text import listed
-from assistant.reading.lists.casts import CastList, check_sides, read_cast, read_roles, role_and_side
+from assistant.reading.lists.casts import CastList, read_cast
+from assistant.reading.lists.entries import CastEntry, role_and_side
+from assistant.reading.lists.pools import read_roles
 from assistant.reading.roles.book import RoleBook
-from assistant.rules.roster import Roster
+
+SEAT_KEYS = ("side", "role", "does", "told", "flip")
+SeatKeys = Mapping[str, str]
+"""Some of a player's `SEAT_KEYS`. An empty one is left to its default."""
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,7 @@ class Casting:
         if not players.strip() and all(book.meaning(role).unknown for role in casting.to_deal):
             # Every "role" has a strange word in it, which may be its player's name.
             named = cls(read_cast(roles, book), source=source)
-            casting = named if any(named.roles) else casting
-        _check_lengths([*casting.roles, *casting.to_deal])
+            casting = named if named.has_roles else casting
         return casting
 
     @property
@@ -42,68 +45,78 @@ class Casting:
         return [entry.name for entry in self.cast.entries]
 
     @property
-    def roles(self) -> list[str]:
-        return [entry.role for entry in self.cast.entries]
+    def seats(self) -> list[SeatKeys]:
+        return [keys_of(entry) for entry in self.cast.entries]
+
+    @property
+    def has_roles(self) -> bool:
+        return any(entry.role for entry in self.cast.entries)
 
     @property
     def is_plain(self) -> bool:
         """Whether it is names alone, with nothing left out."""
-        return not (self.to_deal or self.cast.passed_over or any(e.role or e.note for e in self.cast.entries))
+        has_notes = any(entry.note for entry in self.cast.entries)
+        return not (self.to_deal or self.has_roles or has_notes or self.cast.passed_over or self.cast.doubts)
 
-    @property
-    def players(self) -> list[CheckRow]:
-        return [
-            CheckRow(name, self._understood(role) if role else None, note) for name, role, note in self.cast.entries
-        ]
+    def players(self, *, runs_roles: bool) -> list[CastRow]:
+        players = [seated(name, keys) for name, keys in zip(self.names, self.seats, strict=True)]
+        rows = cast_rows(players, self._book, self._rules, runs_roles=runs_roles)
+        return [replace(row, left_out=entry.note) for row, entry in zip(rows, self.cast.entries, strict=True)]
 
-    @property
-    def pool(self) -> list[CheckRow]:
-        """What will be dealt, or may be. It does not tell the roll, or who gets what."""
+    def pool(self, *, runs_roles: bool) -> list[CastRow]:
+        """What will be dealt, each under its number, or what may be. It does not tell the roll, or who gets what."""
         possible = (role for deal in (self.source.deals if self.source else ()) for role in deal.roles)
-        if self.to_deal or any(self.roles):
-            return [CheckRow(f"{count} ×", self._understood(role)) for role, count in Counter(self.to_deal).items()]
-        return [CheckRow("", self._understood(role)) for role in dict.fromkeys(possible)]
+        if self.to_deal or self.has_roles:
+            labelled = [(f"{count} ×", role) for role, count in Counter(self.to_deal).items()]
+        else:
+            labelled = [("•", role) for role in dict.fromkeys(possible)]
+        players = [seated(label, keys_of_role(role)) for label, role in labelled]
+        return cast_rows(players, self._book, self._rules, runs_roles=runs_roles, is_whole_cast=False)
 
     @property
     def remarks(self) -> Iterator[str]:
-        yield from (f'Taken for a title, and left out: "{line}"' for line in self.cast.passed_over)
-        if any(self.roles) and (roleless := [entry.name for entry in self.cast.entries if not entry.role]):
+        yield from (f'Left out, as no player: "{line}"' for line in self.cast.passed_over)
+        if self.has_roles and (roleless := [entry.name for entry in self.cast.entries if not entry.role]):
             yield f"No role was found for {listed(roleless)}. No night is worked out until everyone has one."
 
-    def _understood(self, text: str) -> Understood:
-        source = self.source
-        book, rules = RoleBook(source.roles if source else ()), source.rules if source else Rules()
-        return Understood(book.meaning(*role_and_side(text)), text, rules)
+    @cached_property
+    def _book(self) -> RoleBook:
+        return RoleBook(self.source.roles if self.source else (), self.names)
+
+    @property
+    def _rules(self) -> Rules:
+        return self.source.rules if self.source else Rules()
 
 
-def _check_lengths(roles: list[str]) -> None:
-    if long := next((role for role in roles if len(role) > MAX_ROLE), None):
-        raise InputError(f'The role "{long[:40]}…" has more than {MAX_ROLE} characters. Give only its name.')
+def keys_of(entry: CastEntry) -> SeatKeys:
+    """Those that the list gives."""
+    given = {"told": entry.told, "flip": entry.flip, "does": entry.does}
+    return {**keys_of_role(entry.role), **{key: value for key, value in given.items() if value}}
 
 
-def give_roles(path: Path, pasted: str, *, hosted: bool = False, override: bool = False) -> GameFile:
-    """Set the roles of the players whom the list names. `hosted` also makes a standard game a custom one."""
-    file = load(path)
-    roles, sides = [player.role or "" for player in file.players], [player.side or "" for player in file.players]
-    for place, text in _roles_by_place(file, pasted).items():
-        roles[place], side = role_and_side(text)
-        sides[place] = side or sides[place]
-    if hosted or file.setup == "custom":
-        check_sides((role for role, side in zip(roles, sides, strict=True) if not side), RoleBook(file.roles))
-    return set_roles(path, roles, sides, override, hosted=hosted)
+def keys_of_role(text: str) -> SeatKeys:
+    role, side = role_and_side(text)
+    return {"role": role, "side": side} if side else {"role": role}
 
 
-def _roles_by_place(file: GameFile, pasted: str) -> dict[int, str]:
-    roster = Roster(file)
-    entries = [entry for entry in read_cast(pasted, roster.book, with_roles=True).entries if entry.role]
-    if pasted.strip() and not entries:
-        raise InputError('No role was found in that list. Write one player a line, as in "Pike - Town Cop".')
-    _check_lengths([entry.role for entry in entries])
-    roles: dict[int, str] = {}
-    for name, role, _ in entries:
-        seat = roster.named(name)
-        if seat is None:
-            raise InputError(no_such_player(name, roster))
-        if roles.setdefault(roster.seats.index(seat), role) != role:
-            raise InputError(f"The list gives {name} two roles. Keep one of them.")
-    return roles
+def seated(name: str, keys: SeatKeys) -> Player:
+    try:
+        return Player.model_validate({"name": name, **{key: value for key, value in keys.items() if value.strip()}})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        why = fault["msg"].removeprefix("Value error, ").lower()
+        raise InputError(f'What is given under "{fault["loc"][0]}" for {name[:40]} cannot be taken: {why}.') from None
+
+
+def refuse_doubts(cast: CastList) -> None:
+    if cast.doubts:
+        raise InputError(
+            "\n  ".join(["Nothing is taken from the list, since it can be read in two ways:", *cast.doubts])
+        )
+
+
+def check_sides(players: Iterable[Player], book: RoleBook) -> None:
+    roles = (player.role for player in players if player.role and not book.meaning(player.role, player.side).side)
+    if sideless := [f'"{role}"' for role in dict.fromkeys(roles)]:
+        cure = 'Add one, as in "Town Cop", "Mafia Roleblocker" or, for a side of your own, "Recruiter (side: cult)".'
+        raise InputError(f"A side is never guessed, and no one side is named in {listed(sideless)}. {cure}")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from assistant.game.journal import start_afresh
+from assistant.game.manage.casting import SeatKeys, check_sides, keys_of_role, seated
 from assistant.game.manage.setting_checks import check_settings
 from assistant.game.manage.settings import settings_for
 from assistant.gamefile.checks import checked
@@ -20,7 +21,7 @@ from assistant.model.schema.fields import loose
 from assistant.model.schema.gamefile import GameFile
 from assistant.model.schema.setting import as_typed
 from assistant.model.text import counted
-from assistant.reading.lists.casts import check_sides, role_and_side
+from assistant.reading.lists.names import fault_in_name
 from assistant.reading.roles.book import RoleBook
 from assistant.rules.modes import mode_of
 from assistant.rules.nights import choices
@@ -45,7 +46,7 @@ def new_game(
     moderators: Sequence[str],
     players: Sequence[str],
     *,
-    roles: Sequence[str] = (),
+    seats: Sequence[SeatKeys] = (),
     to_deal: Sequence[str] = (),
     settings: Mapping[str, Any] | None = None,
     seed: int | None = None,
@@ -53,17 +54,18 @@ def new_game(
 ) -> GameFile:
     """Write the game file. `settings` are further keys for its top; empty ones are left out.
 
-    The players get `roles` in their order, or `to_deal` shuffled, or else a deal of the setup.
+    The players get the keys of `seats` in their order, or `to_deal` shuffled, or else a deal of the setup.
     """
     source = setup_named(setup) if isinstance(setup, str) else setup
     name = "custom" if not isinstance(setup, str) else (shipped_name(setup) or "custom") if source else loose(setup)
     dice = random.SystemRandom() if seed is None else random.Random(seed)
     _check_headcount(source.title if source and name == "custom" else f"A {name} game", source, len(players))
-    given = _given(players, roles, to_deal, dice)
+    given = _given(players, seats, to_deal, dice)
     if roll is not None and (given or not (source and source.deals)):
         why = "The roles are given" if given else f"A {name} game has no deals"
         raise InputError(f"{why}, so there is nothing to roll.")
-    dealt = given or (roll_and_deal(source, dice, roll) if source and source.deals else [""] * len(players))
+    rolled = roll_and_deal(source, dice, roll) if source and source.deals and not given else [""] * len(players)
+    dealt = given or list(map(keys_of_role, rolled))
     top = {"title": path.stem, "setup": name, "moderators": list(moderators)}
     top |= {key: value for key, value in (settings or {}).items() if value}
     try:
@@ -86,22 +88,27 @@ def _check_headcount(what: str, source: Setup | None, players: int) -> None:
         raise InputError(f"{what} takes {seats or 'at least 2'} players, and {players} {were} given. {cure}.")
 
 
-def _given(players: Sequence[str], roles: Sequence[str], to_deal: Sequence[str], dice: random.Random) -> list[str]:
-    if any(roles) and to_deal:
+def _given(
+    players: Sequence[str], seats: Sequence[SeatKeys], to_deal: Sequence[str], dice: random.Random
+) -> list[SeatKeys]:
+    has_roles = any(keys.get("role") for keys in seats)
+    if has_roles and to_deal:
         raise InputError("The players' list gives roles already, so there are none to deal. Keep one of the two.")
     if to_deal and len(to_deal) != len(players):
         numbers = f"There are {counted(len(to_deal), 'role')} to deal for {len(players)} players."
         raise InputError(f'{numbers} List one for each, as in "7 Vanilla Townies".')
-    return list(roles) if any(roles) else dice.sample(to_deal, len(to_deal))
+    return list(seats) if has_roles else [keys_of_role(role) for role in dice.sample(to_deal, len(to_deal))]
 
 
-def _assembled(top: dict[str, Any], names: Sequence[str], roles: Sequence[str], source: Setup | None) -> GameFile:
+def _assembled(top: dict[str, Any], names: Sequence[str], seats: Sequence[SeatKeys], source: Setup | None) -> GameFile:
+    if fault := next(filter(None, map(fault_in_name, [*names, *top["moderators"]])), None):
+        raise InputError(fault)
     file = loads(rows(top) + "".join(f"[[players]]\n{rows({'name': name})}" for name in names), "")
+    players = tuple(seated(player.name, keys) for player, keys in zip(file.players, seats, strict=True))
+    file = (with_setup(file, source) if source else file).model_copy(update={"players": players})
     if mode_of(file.setup).checks_roles:
-        check_sides(roles, RoleBook(source.roles if source else ()))
-    pairs = zip(file.players, map(role_and_side, roles), strict=True)
-    players = tuple(player.model_copy(update={"role": role or None, "side": side}) for player, (role, side) in pairs)
-    return checked((with_setup(file, source) if source else file).model_copy(update={"players": players}))
+        check_sides(players, RoleBook.of(file))
+    return checked(file)
 
 
 def _free_results(file: GameFile, dice: random.Random) -> tuple[Action, ...]:
@@ -134,5 +141,6 @@ def _comments(file: GameFile) -> dict[str, str]:
         + rules,
         "roles.0": "The setup's own roles, as this game was dealt with them.",
         "deals.0": "The deals that could have been rolled.",
-        "players.0": 'A player may also have aliases = ["Nickname"], accounts = ["SecondAccount"] and votes = 2.',
+        "players.0": 'A player may also have aliases = ["Nickname"], accounts = ["SecondAccount"] and votes = 2;\n'
+        'and told = "Town Cop", flip = "Town Cop" and does = "Your own rules for the role".',
     }

@@ -9,7 +9,6 @@ from pathlib import Path
 from pydantic_core import PydanticUndefined
 
 from assistant.forums import is_url
-from assistant.game.drafts.ticks import bare_ticks_outdated
 from assistant.game.finished_days import last_finished_post, rewritten
 from assistant.game.game import Game
 from assistant.game.journal import amending
@@ -19,13 +18,11 @@ from assistant.game.manage.setting_checks import check_settings
 from assistant.game.rulings.amending import guard_posted
 from assistant.gamefile.load import load
 from assistant.gamefile.problems import suggestion
-from assistant.gamefile.statements import rows, split
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
 from assistant.model.schema.events import Event
-from assistant.model.schema.gamefile import SETTINGS, GameFile, Player
+from assistant.model.schema.gamefile import SETTINGS, GameFile
 from assistant.model.schema.setting import NIGHT, Setting
-from assistant.reading.roles.reader import side_in
 from assistant.rules.modes import mode_of
 from assistant.rules.state import Fix
 
@@ -124,47 +121,6 @@ def _with_its_thread(game: Game) -> Game:
     except MafiamodError:
         why = "That thread has not been read, and the finished days would be counted anew from it."
         raise IllegalRuling(Advice(why, Cure.OVERRIDE)) from None
-
-
-def set_roles(
-    path: Path, roles: list[str], sides: list[str], override: bool = False, *, hosted: bool = False
-) -> GameFile:
-    """One for each player, in the file's order; an empty one is unknown. Comments stay where they are.
-
-    `hosted` makes a standard game a custom one, whose nights are worked out.
-    """
-    with amending(path) as amendment:
-        before = amendment.file
-        if hosted and before.setup not in ("standard", "custom"):
-            fact = f"Only a standard game can become a custom one, and this is a {before.setup} game."
-            raise InputError(Advice(f"{fact} It needs only the players' roles.", Cure.LIST_ROLES))
-        wanted = [_role_keys(*each) for each in zip(before.players, roles, sides, strict=False)]
-        parts = split(amendment.text.rstrip("\n") + "\n")
-        if sum(part.table[0] == "players" and part.key == "name" for part in parts) != len(roles):
-            raise InputError(Advice("Give one role for each player. They must be listed one by one.", where=path))
-        amendment.text = ""
-        for part in parts:
-            index = part.table[1] if part.table[0] == "players" else None
-            dropped = index is not None and part.key in ("role", "side")
-            amendment.text += "".join(f"{each}\n" for each in part.comments) if dropped else part.text
-            if index is not None and part.key == "name" and wanted[index]:
-                amendment.text += rows(wanted[index])
-        if hosted:
-            amendment.set("", "setup", "custom")
-        after = amendment.checked("Nothing was changed. {}", where="")
-        # A tick that records no facts cannot notice a new role by itself.
-        for index in reversed(bare_ticks_outdated(before, after)):
-            amendment.remove("events", index)
-        if not override:
-            guard_settings(path, amendment.file)
-        return amendment.file
-
-
-def _role_keys(player: Player, role: str, side: str) -> dict[str, str]:
-    """A side that was given for the old role does not overrule the one that the new role names."""
-    role, side = " ".join(role.split()), " ".join(side.split())
-    left_over = role != player.role and side == player.side and side_in(role)
-    return {key: value for key, value in (("role", role), ("side", "" if left_over else side)) if value}
 
 
 def _parsed(setting: Setting, text: str) -> object:

@@ -1,14 +1,14 @@
 """Adding and removing a game's private topics."""
 
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from assistant.forums import is_url
-from assistant.forums.engines import ENGINES
 from assistant.game.journal import amending
+from assistant.game.links import is_same_topic
 from assistant.game.loading.recorder import client_for
 from assistant.game.loading.source import load_with_store
 from assistant.game.loading.stored import clean_link
@@ -17,13 +17,14 @@ from assistant.game.manage.setting_checks import source_fault
 from assistant.game.manage.settings import thread_from
 from assistant.gamefile.checks import no_such_player
 from assistant.gamefile.problems import suggestion
-from assistant.model.errors import InputError, ThreadError
+from assistant.model.errors import InputError
 from assistant.model.plumbing.clock import Clock
 from assistant.model.schema.gamefile import MAX_PRIVATE_TOPICS, GameFile, PrivateTopic
+from assistant.model.seat import Seat
 from assistant.model.text import unwrapped
 from assistant.reading.roles.reader import side_called
 from assistant.reading.seats.names import Names
-from assistant.rules.private_topics import private_topics
+from assistant.rules.private_topics import SeatedTopic, members_of, private_topics
 from assistant.rules.roster import Roster
 
 
@@ -34,18 +35,8 @@ def checked_source(path: Path, typed: str) -> str:
     return clean_link(source) if is_url(source) else source
 
 
-def is_same_topic(one: str, other: str | None) -> bool:
-    """As far as their addresses show."""
-    with suppress(ThreadError):
-        if other and is_url(one) and is_url(other):
-            links = clean_link(one), clean_link(other)
-            first_pages = ({engine.locate(link) for link in links} for engine in ENGINES.values())
-            return links[0] == links[1] or any(len(pages) == 1 and None not in pages for pages in first_pages)
-    return one == other
-
-
 def add_topic(path: Path, link: str, side: str | None = None, players: Sequence[str] = (), name: str = "") -> GameFile:
-    """A topic that is there already gets the new members."""
+    """A topic that is there already may get more members of the same group, but never passes to others."""
     load_with_store(path)
     source = checked_source(path, link)
     with amending(path) as amendment:
@@ -59,6 +50,7 @@ def add_topic(path: Path, link: str, side: str | None = None, players: Sequence[
             PrivateTopic.model_validate(values)
         except ValidationError as error:
             raise InputError(f"That cannot be entered: {error.errors()[0]['msg']}.") from None
+        _refuse_a_second_owner(file, roster, PrivateTopic.model_validate(values))
         same = [index for index, topic in enumerate(file.private_topics) if is_same_topic(source, topic.url)]
         if len(file.private_topics) - len(same) >= MAX_PRIVATE_TOPICS:
             raise InputError(f"A game may have {MAX_PRIVATE_TOPICS} private topics at most. Remove one first.")
@@ -66,6 +58,25 @@ def add_topic(path: Path, link: str, side: str | None = None, players: Sequence[
             amendment.remove("private_topics", index)
         amendment.add("private_topics", dict(values))
         return amendment.file
+
+
+def _refuse_a_second_owner(file: GameFile, roster: Roster, table: PrivateTopic) -> None:
+    """Its members get its link in their role messages, so a link that was copied by mistake gives a topic away."""
+    members = set(members_of(table, roster))
+    for known in private_topics(file, roster):
+        if not is_same_topic(table.url, known.url) or not (known.members or known.table.side):
+            continue
+        if not _is_the_same_group(known, table, members):
+            cure = "Check the link. To give that topic to other players, remove it first."
+            raise InputError(f"Nothing was added: that is already the link of “{known.name}”. {cure}")
+
+
+def _is_the_same_group(known: SeatedTopic, table: PrivateTopic, members: set[Seat]) -> bool:
+    if known.table.side and table.side:
+        return side_called(known.table.side) == side_called(table.side) and members <= set(known.members)
+    if known.table.side or table.side:
+        return members == set(known.members)
+    return members >= set(known.members)
 
 
 def sides_in(roster: Roster) -> list[str]:

@@ -10,6 +10,7 @@ from assistant.model.schema.gamefile import Colours, GameFile, Rules
 from assistant.model.text import listed
 from assistant.reading.roles.book import RoleBook
 from assistant.reading.roles.reader import read_role, respelt
+from assistant.reading.roles.spelling import modifier_words, usual_name
 from assistant.reading.roles.terms import other_names_of_side
 from assistant.render.roles import AbilityView, RoleView, ability_view, role_view
 
@@ -19,9 +20,9 @@ _SIDES = {"Town": "Town", "Mafia": "Mafia", "Werewolf": "Werewolf", "Traitor": "
 @dataclass(frozen=True)
 class Understood:
     role: Role
-    """In the usual words."""
+    """The true one, in the usual words."""
     text: str
-    """As the players will see it."""
+    """As the moderator wrote it."""
     rules: Rules
 
     @property
@@ -33,48 +34,29 @@ class Understood:
         """Such as "town: 2-Shot Odd-Night Vigilante, Neighbor"."""
         role = self.role
         limited_kill = [role.kill] if role.kill and role.kill.limits.modifiers else []
-        parts = ["Traitor"] * role.traitor + [_usual_name(ability) for ability in (*role.abilities, *limited_kill)]
+        parts = ["Traitor"] * role.traitor + [_brief_name(ability) for ability in (*role.abilities, *limited_kill)]
         return f"{role.side or 'no side'}: {', '.join(parts) or ('only the kill' if role.kill else 'no power')}"
 
     @property
     def lines(self) -> list[str]:
-        """What its holder is told."""
+        """What it does, in the words of a role message."""
         return _rendered("explained", self.rules, role=role_view(self.role, self.rules))
 
     @property
     def notes(self) -> list[str]:
-        """What the moderator must decide or add."""
+        """What the moderator should know of it."""
         return list(_notes(self.role))
 
 
-class CheckRow(NamedTuple):
-    """A line of a list that is shown for checking."""
-
-    label: str
-    """A player's name, or how many of a role there are."""
-    role: Understood | None
-    left_out: str = ""
-    """The note that stood beside it."""
-
-
 def understand(text: str, side: str | None = None, file: GameFile | None = None) -> Understood:
-    book = RoleBook(file.roles if file else ())
+    book = RoleBook.of(file) if file else RoleBook()
     return Understood(book.meaning(text, side), text, file.rules if file else Rules())
 
 
-def understood_in(file: GameFile) -> list[Understood | None]:
-    """For each player, in order. None for one who has no role."""
-    return [understand(player.role, player.side, file) if player.role else None for player in file.players]
-
-
-def _usual_name(ability: Ability) -> str:
-    limits = ability.limits
-    nights = f"Night {listed(map(str, sorted(limits.nights)))}" if limits.nights else f"Night {limits.first}+"
-    spelt = {Modifier.X_SHOT: f"{limits.shots}-Shot", Modifier.NIGHT_N: nights}
-    words = [spelt.get(modifier, modifier.value) for modifier in Modifier if modifier in limits]
+def _brief_name(ability: Ability) -> str:
     if ability.by_hand:
-        return " ".join([*words, ability_view(ability, Rules()).name, "(by hand)"])
-    return " ".join([*words, ability.name if ability.enables else ability.part.name, ability.which.upper()]).strip()
+        return " ".join([*modifier_words(ability), ability.full_name, "(by hand)"])
+    return usual_name(ability)
 
 
 def _notes(role: Role) -> Iterator[str]:
@@ -89,14 +71,12 @@ def _notes(role: Role) -> Iterator[str]:
             'List its powers in brackets, as in "Town JOAT (Cop, Doctor, Vigilante)": each then has one shot, and is '
             "worked out. With no list it is by hand: whenever it is used, you say what it did."
         )
-    if words := [word for word in role.unknown if word not in joat]:
+    if words := [word for word in dict.fromkeys(role.unknown) if word not in joat]:
         unknown = listed(f'"{word}"' for word in words)
-        yield f"Not known: {unknown}. Add its rules to the role message; whenever it is used, you say what it did."
+        yield f"Not known: {unknown}. It is run by hand: whenever it is used, you say what it did."
     if mended and role.unknown:
         yield f'Did you mean "{mended}"?'
     for ability in role.abilities:
-        if Effect.INFORMED in ability.effect:
-            yield "Add to the role message what this player is informed of."
         if ability.effect & (Effect.TRUST | Effect.CONFIRMED) and role.side not in (TOWN, None):
             yield f"A {ability.name} is said to be town, and this one is not."
         if Effect.CONFIRMED in ability.effect and ability.is_on_request:

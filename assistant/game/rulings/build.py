@@ -15,6 +15,7 @@ from assistant.model.schema.events import Ruling
 from assistant.model.schema.fields import MAX_NAME
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
+from assistant.reading.lists.names import fault_in_name
 from assistant.rules.day.intent import commands_in
 
 
@@ -121,6 +122,8 @@ def add_account(game: Game, player: str, name: str, post: Post | None = None) ->
 def _name(typed: str) -> str:
     if not 0 < len(typed.strip()) <= MAX_NAME:
         raise InputError(f"A name must have 1 to {MAX_NAME} characters.")
+    if fault := fault_in_name(typed.strip()):
+        raise InputError(fault)
     return typed.strip()
 
 

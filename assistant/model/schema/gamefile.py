@@ -12,7 +12,7 @@ from assistant.model.schema.fields import Name, Names, PostNumber, Table, loose,
 from assistant.model.schema.house_rules import RULES
 from assistant.model.schema.house_rules import Rules as Rules
 from assistant.model.schema.sections import MAX_OWN_TEXT as MAX_OWN_TEXT
-from assistant.model.schema.sections import MAX_OWN_TEXT, Sections
+from assistant.model.schema.sections import Sections
 from assistant.model.schema.setting import MAIN, MORE, setting, settings_of
 from assistant.model.schema.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
 

@@ -14,6 +14,8 @@ Weekends = Literal["count", "count half", "do not count"]
 MOST_VOTES = 9
 Ties = Literal["moderator", "first", "last", "lot", "no elimination"]
 OwnSides = Literal["not said", "partners", "strangers"]
+Flips = Literal["role", "side", "none"]
+PlayerOrder = Literal["alphabetical", "as listed"]
 LastWinner = Literal["draw", "town", "mafia"]
 
 
@@ -143,6 +145,17 @@ class Rules(Table):
             True: "The dead may make one farewell post, and no more.",
             False: "The dead may not post at all, not even a farewell.",
         },
+    )
+    flips: Annotated[Flips, one_of(get_args(Flips))] = setting(
+        "role",
+        "A death shows",
+        choices={"role": "The role", "side": "Only the side", "none": "Nothing"},
+        says={"side": "A death shows only the player's side.", "none": "A death shows neither role nor side."},
+    )
+    player_order: Annotated[PlayerOrder, one_of(get_args(PlayerOrder))] = setting(
+        "alphabetical",
+        "Public lists of players are",
+        choices={"alphabetical": "Alphabetical", "as listed": "In my list’s order, which must not follow the roles"},
     )
     daytalk: bool | None = setting(None, "The mafia may talk by day")
     """Left out: as the setup recommends."""

@@ -1,225 +1,217 @@
-"""A pasted list of players with their roles, in whatever layout. What is not taken is kept as a note, to be shown."""
+"""A pasted list of players with their roles, in whatever layout.
+
+Every line, column and word gets one place: in a name, in a role, or among what is shown as left out. Where it could
+have two, the list has a doubt, and the moderator is asked.
+"""
 
 import re
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from assistant.model.errors import InputError
-from assistant.model.plumbing.patterns import regex
-from assistant.model.roles import SERIAL_KILLER, TOWN, Side
-from assistant.model.schema.gamefile import MAX_PLAYERS
-from assistant.model.text import NUMBER_WORDS, listed
-from assistant.reading.lists import lines as plain
-from assistant.reading.lists.names import name_in, names_in
-from assistant.reading.roles.book import RoleBook
-from assistant.reading.roles.reader import read_role
-
-_SEPARATORS = (r"\s*(?:\t+|\||-+>|=>?|→|—|:(?=\s)|\s[-–]+\s|\s{3,})\s*", r"\s*[,;]\s*", r":|[-–]\s|\s[-–]|\s/\s")
-"""Between a name and a role. A later one serves only in a line that has none of the earlier."""
-_VERB = r"\s+(?:is|was|as)\s+(?:an?\s+|the\s+)?"
-_FATE = r"(?:(?:mod|night)-?)?killed|lynched|eliminated|executed|died|survive[ds]|endgamed|replac(?:ed|es|ing)"
-_REMARK = r"dead|alive|shot|replac\w+|sub(?:bed)?\s+for|(?:un)?confirmed|won|lost|v/?la|s?he/\w+|they/\w+"
-"""These start a note only after punctuation, since a role may have them: `2 Shot Doctor`."""
-_NOTE = regex(
-    rf"(?i)(?:\s*(?:[,;|(\[\t—]|\s[-–]\s)\s*(?:{_FATE}|{_REMARK})|\s(?:{_FATE}))\b.*|\s+(?://|<-+|#\s).*|\s*[*✓✔†]+$"
+from assistant.reading.lists import sheets
+from assistant.reading.lists.entries import HEADCOUNT, SEPARATORS, SURELY_A_ROLE, CastEntry, EntryReader
+from assistant.reading.lists.headings import SIDE_LIKE, Outline, looks_like_a_title
+from assistant.reading.lists.lines import (
+    BULLET,
+    TITLE,
+    Line,
+    PastedList,
+    one_a_line,
+    pasted_lines,
+    split_outside_brackets,
 )
-_BRACKETED = regex(r"(?P<before>.+?)\s*[(\[](?P<inside>.+)[)\]]")
-_COUNT = rf"\d{{1,3}}|{'|'.join(NUMBER_WORDS)}"
-_COUNTED = regex(rf"(?i)(?P<count>{_COUNT})(?:\s*[x×]\s+|\s+(?!(?:x[\s-]*)?(?:shot|use|time)))(?P<role>.+)")
-_TIMES = regex(r"(?i)(?P<role>.+?)\s+\(?[x×]\s?(?P<count>\d{1,3})\)?")
-_OWN_SIDE = regex(r'(?i)\s*[(\[]\s*side\s*[:=]\s*"?(?P<side>[^()\[\]"]{1,40}?)"?\s*[)\]]')
-_HEADCOUNT = regex(r"\s*\(\d+(?:/\d+)?\)|^[\W_]+|[\s:=~*-]+$")
-
-
-class CastEntry(NamedTuple):
-    name: str
-    role: str = ""
-    note: str = ""
+from assistant.reading.lists.names import fault_in_name, names_in
+from assistant.reading.lists.tables import table_in
+from assistant.reading.roles.book import RoleBook
+from assistant.reading.roles.terms import key, terms_in
 
 
 class CastList(NamedTuple):
     entries: list[CastEntry]
     replacements: list[str]
     passed_over: list[str]
-    """Whole lines that were taken for titles."""
+    """Whole lines that were taken for titles, or that name onlookers."""
+    doubts: list[str]
+    """Each names what could be read in two ways, and how to mend it."""
 
 
 def read_cast(text: str, book: RoleBook, *, with_roles: bool = False) -> CastList:
     """A list in which few lines hold a role is one of names alone, unless it is known to be `with_roles`."""
-    pasted, reader = plain.pasted_lines(text), _ListReader(book)
-    lines, reserves = pasted.lines, [each.name for each in names_in(pasted.reserves)]
-    if (table := plain.table_in(lines)) is not None:
-        entries = [reader.entry(row["name"], row.get("role", ""), row.get("side", "")) for row in table]
-        return CastList(entries, reserves, [])
-    cast = reader.cast(lines, pasted.title)
-    if with_roles or reader.is_convincing(cast):
-        return cast._replace(replacements=reserves)
-    names = names_in(lines[bool(pasted.title) :])
-    return CastList([CastEntry(name, note=note) for name, note in names], reserves, [pasted.title] * bool(pasted.title))
+    pasted, reader = pasted_lines(text), EntryReader(book)
+    if table := table_in(pasted.lines):
+        entries, titles = sheets.entries_in(table, reader), table.above
+    else:
+        lines = _ListOfLines(pasted, reader)
+        entries, titles = lines.entries, lines.titles
+        if not (with_roles or _is_convincing(entries, reader)):
+            reader = EntryReader(book)
+            entries, titles = _names_alone(pasted, reader)
+    reserves, _ = names_in(pasted.reserves)
+    aside = [*(f"{each.name} {each.note}" for each in reserves), *pasted.left_out]
+    doubts = [*reader.doubts, *_doubts_about_titles(titles), *_doubts_about_the_rest(aside, reader)]
+    doubts += filter(None, map(fault_in_name, [*(each.name for each in entries), *(each.name for each in reserves)]))
+    return CastList(entries, [each.name for each in reserves], titles + pasted.left_out, list(dict.fromkeys(doubts)))
 
 
-def role_and_side(text: str) -> tuple[str, str | None]:
-    """A list gives a side of the game's own as `Cult Leader (side: cult)`."""
-    found = _OWN_SIDE.search(text)
-    return " ".join(_OWN_SIDE.sub("", text).split()), found["side"] if found else None
+def _is_convincing(entries: list[CastEntry], reader: EntryReader) -> bool:
+    roles = [entry.role for entry in entries if entry.role]
+    known = [role for role in roles if reader.likeness(role) or not reader.book.meaning(role).unknown]
+    is_usual = len(roles) * 2 > len(entries) and len(known) * 3 >= len(roles)
+    return len(known) > 1 and (is_usual or sum(reader.likeness(role) == SURELY_A_ROLE for role in roles) > 1)
 
 
-def check_sides(roles: Iterable[str], book: RoleBook) -> None:
-    texts = dict.fromkeys(filter(None, roles))
-    if sideless := [f'"{text}"' for text in texts if book.meaning(*role_and_side(text)).side is None]:
-        cure = 'Add one, as in "Town Cop", "Mafia Roleblocker" or, for a side of your own, "Recruiter (side: cult)".'
-        raise InputError(f"A side is never guessed, and no one side is named in {listed(sideless)}. {cure}")
+def _names_alone(pasted: PastedList, reader: EntryReader) -> tuple[list[CastEntry], list[str]]:
+    names, titles = names_in(pasted.lines[1:] if pasted.title else pasted.lines)
+    typed = "\n".join(line.text for line in pasted.lines)
+    unquoted = [each for each in names if f'"{each.name}"' not in typed]
+    cure = 'Give every player a role, as in "Pike - Town Cop", or none. Put a name that only looks like one in quotes.'
+    powers = [note for _, note in names if any(term.part for term in terms_in(note)) and key(note) != "ic"]
+    for name, note in unquoted:
+        is_a_power = note in powers and len(powers) > 1
+        if is_a_power or reader.likeness(note) == SURELY_A_ROLE or reader.holds_a_role(f"{name} {note}"):
+            entry = f"{name} {note}".strip()
+            reader.doubts.append(f'"{entry}" seems to hold a role, and the others have none. {cure}')
+    like_sides = [name for name, _ in unquoted if reader.heading(name) or SIDE_LIKE.fullmatch(name)]
+    for side in [*filter(reader.heading, titles), *(like_sides if len(like_sides) > 1 else [])]:
+        reader.doubts.append(f'"{side}" seems to name a side, but the list gives no roles. {cure}')
+    return [CastEntry(name, note=note) for name, note in names], [*filter(None, [pasted.title]), *titles]
 
 
-def read_roles(text: str, book: RoleBook) -> list[str]:
-    """Roles with no players, to be dealt: `7 Vanilla Townies`, `2x Mafia Goon`, `Mafia Goon x2`."""
-    lines, reader = plain.pasted_lines(text).lines, _ListReader(book)
-    lines = [line for line in lines if not plain.TITLE.fullmatch(line)]
-    roles, side = [], ""
-    for line in plain.one_a_line(lines[0]) if len(lines) == 1 else lines:
-        line = plain.BULLET.sub("", line)
-        if line.endswith(":") and (heading := reader.heading(line)):
-            side = heading
-            continue
-        count, role = _counted(line, reader)
-        roles += [reader.sided(reader.singular(role), side)] * count
-        if len(roles) > MAX_PLAYERS:
-            raise InputError(f"That is more than {MAX_PLAYERS} roles. Check the numbers in the list.")
-    return roles
+def _doubts_about_titles(titles: list[str]) -> list[str]:
+    cure = "Remove it if it is a title, and write it like the other players if it is one."
+    return [f'"{title}" may be a title or a player. {cure}' for title in titles if not looks_like_a_title(title)]
 
 
-def _counted(line: str, reader: "_ListReader") -> tuple[int, str]:
-    """`Vigilante x2` could be two shots, so a number after a role counts only where the role has no power."""
-    found = _COUNTED.fullmatch(line)
-    if (
-        not found
-        and (found := _TIMES.fullmatch(line))
-        and reader.book.meaning(reader.singular(found["role"])).abilities
-    ):
-        raise InputError(f'"{line}" could be players or shots. Write "{found["count"]} {found["role"]}", or "X-Shot".')
-    if not found:
-        return 1, line
-    count = found["count"].lower()
-    return int(count) if count.isdigit() else NUMBER_WORDS.index(count), found["role"]
+def _doubts_about_the_rest(lines: list[str], reader: EntryReader) -> list[str]:
+    """Replacements and onlookers have no roles."""
+    cure = "Move that line up among the players, or remove the role."
+    with_roles = (line.strip() for line in lines if reader.likeness(reader.halves(line.strip())[1]) >= 2)
+    return [f'"{line}" has a role, but stands among those who do not play. {cure}' for line in with_roles]
 
 
-class _ListReader:
-    def __init__(self, book: RoleBook) -> None:
-        self.book = book
+class _ListOfLines:
+    """A list that is no table. A heading gives its side, or its role, to the players under it."""
 
-    def likeness(self, text: str) -> int:
-        """How much these words look like a role: 0 for not at all, and 3 for a side and only known words."""
-        role = self.book.meaning(self.singular(text))
-        if not re.search(r"\w", text):
-            return 0
-        return 2 * (role.side is not None) + (not role.unknown and bool(role.side or role.abilities))
+    def __init__(self, pasted: PastedList, reader: EntryReader) -> None:
+        self.reader = reader
+        self.entries: list[CastEntry] = []
+        self.titles: list[str] = []
+        self._title = pasted.title
+        self._lines = self._in_one_line(pasted.lines[0]) if len(pasted.lines) == 1 else self._paired(pasted.lines)
+        sides = {place for place, line in enumerate(self._lines) if reader.heading(line.text)}
+        self._halves = [
+            (line.text, "") if place in sides else reader.halves(BULLET.sub("", line.text))
+            for place, line in enumerate(self._lines)
+        ]
+        self._is_role_first = self._do_roles_come_first(has_headings=bool(sides))
+        self._outline = Outline(
+            self._lines,
+            sides=sides,
+            with_roles={place for place, (_, role) in enumerate(self._halves) if role},
+        )
+        self._side = self._role = ""
+        seated_before: list[int] = []
+        for place in range(len(self._lines)):
+            seated_before.append(len(self.entries))
+            self._read(place)
+        self._check_the_headcounts([*seated_before, len(self.entries)])
 
-    def is_convincing(self, cast: CastList) -> bool:
-        roles = [entry.role for entry in cast.entries if entry.role]
-        known = [role for role in roles if self.likeness(role) or not self.book.meaning(role).unknown]
-        is_usual = len(roles) * 2 > len(cast.entries) and len(known) * 3 >= len(roles)
-        return len(known) > 1 and (is_usual or sum(self.likeness(role) == 3 for role in roles) > 1)
+    def _do_roles_come_first(self, *, has_headings: bool) -> bool:
+        """By the half of each line that is more often a role. A name such as Mafia Mike only looks like one."""
+        reader, pairs = self.reader, [(one, two) for one, two in self._halves if two]
+        surely = sum(reader.is_all_known(one) - reader.is_all_known(two) for one, two in pairs)
+        perhaps = sum(reader.likeness(one) - reader.likeness(two) for one, two in pairs)
+        return surely > 0 or (surely == 0 and perhaps > 0 and not has_headings)
 
-    def singular(self, text: str) -> str:
-        one = text.removesuffix("s")
-        return one if len(self.book.meaning(one).unknown) < len(self.book.meaning(text).unknown) else text
+    def _check_the_headcounts(self, seated_before: list[int]) -> None:
+        """A heading such as "Mafia (3)" says how many players stand under it."""
+        starts = sorted(self._outline.headings | {n for n, line in enumerate(self._lines) if line.text in self.titles})
+        for start, end in zip(starts, [*starts[1:], len(self._lines)], strict=False):
+            text, found = self._lines[start].text, seated_before[end] - seated_before[start]
+            number = re.search(r"[(\[](\d{1,3})[)\]]:?$", text)
+            if number and self.reader.heading(text) and int(number[1]) != found:
+                self.reader.doubts.append(f'"{text}" has {found} under it. Correct the number, or the lines below.')
 
-    def heading(self, line: str) -> str:
-        """The side, if that is all that the line names."""
-        words = self.singular(_HEADCOUNT.sub("", line))
-        role = read_role(words)
-        return words if role.side and role.is_vanilla and not plain.BULLET.match(line) else ""
+    def _read(self, place: int) -> None:
+        reader, text = self.reader, self._lines[place].text
+        first, second = self._halves[place]
+        if heading := reader.heading(text):
+            self._side, self._role = heading, ""
+            if not self._outline.is_surely_a_heading(place):
+                cure = "End a heading with a colon, and put a player's name in quotes."
+                reader.doubts.append(f'"{text}" may be a heading or a player. {cure}')
+        elif text.endswith(":") and reader.is_all_known(label := HEADCOUNT.sub("", text)):
+            self._side = "" if reader.likeness(label) == SURELY_A_ROLE else self._side
+            self._role = label
+        elif self._is_title(place):
+            self._side = self._role = ""
+            self.titles.append(text)
+        elif second and self._is_role_first:
+            self._check_the_order(text, role=first, name=second)
+            self._seat(*reader.holders(*self._role_and_names(first, second), self._side))
+        elif second:
+            self._check_the_order(text, role=second, name=first)
+            self._seat(reader.with_role_after(BULLET.sub("", text), self._side))
+        else:
+            self._read_a_bare_name(place)
 
-    def sided(self, role: str, side: str) -> str:
-        """With the side from a heading or a column. Two that disagree are both kept, which is refused as no side."""
-        named = read_role(side).side
-        if not side or (role and named and self.book.meaning(role).side == named):
-            return role
-        if not role:
-            return _plain_member(named) if named else side
-        return f"{named.title()} {role}" if named else f"{role} (side: {side})"
+    def _is_title(self, place: int) -> bool:
+        text, (_, role) = self._lines[place].text, self._halves[place]
+        if TITLE.fullmatch(text) or text.endswith(":"):
+            return True
+        if SIDE_LIKE.fullmatch(text):
+            return place + 1 in self._outline.with_roles
+        is_above_the_numbers = self._outline.is_numbered and not self.entries and not BULLET.match(text)
+        stands_apart = (text == self._title or is_above_the_numbers) and not (self._side or self._role)
+        return stands_apart and self.reader.likeness(role) < SURELY_A_ROLE
 
-    def entry(self, name: str, role: str, side: str = "") -> CastEntry:
-        named, note = name_in(name), _NOTE.search(role)
-        words = role[: note.start()] if note else role
-        cells = [cell.strip('"') for cell in plain.split_outside_brackets(words, "|".join(_SEPARATORS[:2])) if cell]
-        if cells[1:] and (own_side := next((cell for cell in cells if self.heading(cell) == cell), None)):
-            rest = ", ".join(cell for cell in cells if cell is not own_side)
-            cells = [self.sided(rest, own_side)] if self.book.meaning(rest).side is None else cells
-        notes = filter(None, (named.note, note[0].strip(" \t,;|-–—") if note else ""))
-        return CastEntry(named.name, self.sided(self.singular(", ".join(cells).rstrip(".")), side), "; ".join(notes))
+    def _seat(self, *entries: CastEntry) -> None:
+        for entry in entries:
+            self.reader.check_note(entry, entry.note.split("; "))
+            self.entries.append(entry)
 
-    def halves(self, line: str) -> tuple[str, str]:
-        """A line in two, where a name most likely meets a role. The second is empty if it holds only one thing."""
-        for separator in (*_SEPARATORS, _VERB):
-            first, *rest = plain.split_outside_brackets(line, separator, limit=1)
-            if rest and not _NOTE.fullmatch(f", {rest[0]}"):
-                return first, rest[0]
-            line = first
-        words, found = line.split(), _BRACKETED.fullmatch(line)
-        cuts = [(" ".join(words[:n]), " ".join(words[n:])) for n in range(1, min(len(words), 6))]
-        cuts = [cut for cut in cuts if not cut[1].startswith(("(", "[")) and not re.search(r"[(\[]", cut[0])]
-        if cut := next((cut for cut in cuts if self.likeness(cut[1]) == 3 and self.likeness(line) < 3), None):
-            return cut
-        is_role = found and not _NOTE.fullmatch(f"({found['inside']}")
-        return (found["before"], found["inside"]) if found and is_role else (line, "")
-
-    def cast(self, lines: list[str], title: str) -> CastList:
-        lines = self._in_one_line(lines[0]) if len(lines) == 1 else self._paired(lines)
-        split = [self.halves(plain.BULLET.sub("", line)) for line in lines]
-        role_first = sum(self.likeness(first) - self.likeness(second) for first, second in split if second) > 0
-        is_numbered = plain.is_numbered([line for line in lines if not self.heading(line)])
-        cast, side = CastList([], [], []), ""
-        for line, (first, second) in zip(lines, split, strict=True):
-            is_apart = line == title or (is_numbered and not cast.entries and not plain.BULLET.match(line))
-            if heading := self.heading(line):
-                side = heading
-            elif plain.TITLE.fullmatch(line) or line.endswith(":") or (is_apart and self.likeness(second) < 3):
-                side = ""
-                cast.passed_over.append(line)
-            elif role_first and second:
-                cast.entries.extend(self._holders(*self._role_first(first, second), side))
+    def _read_a_bare_name(self, place: int) -> None:
+        reader, text = self.reader, BULLET.sub("", self._lines[place].text)
+        is_placed = bool(self._side or self._role)
+        is_a_role = reader.heading(text) or reader.holds_a_role(text)
+        if is_a_role or not self._outline.is_surely_a_player(place, is_under_a_heading=is_placed):
+            cure = f'If it is a heading, remove it and name a side in each role. If not, write "{text} - " and a role.'
+            reader.doubts.append(f'"{text}" may be a heading or a player. {cure}')
+            self._side = self._role = ""
+        for name in split_outside_brackets(text, r"\s*[,;]\s*"):
+            if self._role:
+                self._seat(reader.entry(name, self._role, self._side))
             else:
-                rest = plain.BULLET.sub("", line).removeprefix(first).strip()
-                entry = self.entry(first, second, side)
-                left = _NOTE.search(f" {rest}") if not entry.note else None
-                cast.entries.append(entry._replace(note=left[0].strip(" \t,;|-–—")) if left else entry)
-        return cast
+                self._seat(reader.with_role_after(name, self._side))
 
-    def _in_one_line(self, line: str) -> list[str]:
+    def _check_the_order(self, line: str, *, role: str, name: str) -> None:
+        likeness = self.reader.likeness
+        is_the_likelier_role = likeness(role) < SURELY_A_ROLE or len(name.split()) > len(role.split())
+        if likeness(name) == SURELY_A_ROLE and is_the_likelier_role:
+            cure = "Write the name and the role in the same order as on the other lines."
+            self.reader.doubts.append(f'"{line}" seems to be the other way round. {cure}')
+
+    def _in_one_line(self, line: Line) -> list[Line]:
         """`Ann, Town Cop` is one player, and `Ann, Bob` two."""
-        pieces = plain.one_a_line(line)
-        is_one = len(pieces) == 2 and self.likeness(pieces[1]) == 3
-        return [line] if is_one else pieces
+        pieces = one_a_line(line.text)
+        is_one = len(pieces) == 2 and self.reader.likeness(pieces[1]) == SURELY_A_ROLE
+        return [line] if is_one else [Line(piece, piece) for piece in pieces if piece]
 
-    def _paired(self, lines: list[str]) -> list[str]:
+    def _paired(self, lines: list[Line]) -> list[Line]:
         """Where each name has its role on the next line, the two as one."""
-        body = lines[len(lines) % 2 :]
+        reader = self.reader
+        titles, body = lines[: len(lines) % 2], [line.text for line in lines[len(lines) % 2 :]]
         names, roles = body[::2], [re.sub(r"(?i)^role:\s*", "", line) for line in body[1::2]]
-        is_role = [self.likeness(role) > 0 and not self.halves(role)[1] for role in roles]
-        if (
-            not roles
-            or sum(is_role) * 4 < len(roles) * 3
-            or sum(self.likeness(name) == 3 for name in names) * 4 > len(names)
-        ):
+        like_roles = [role for role in roles if reader.likeness(role) > 0 and not reader.halves(role)[1]]
+        names_like_roles = [name for name in names if reader.likeness(name) == SURELY_A_ROLE]
+        is_paired = roles and len(like_roles) * 4 >= len(roles) * 3 and len(names_like_roles) * 4 <= len(names)
+        if not is_paired or any(role.endswith(":") for role in roles):
             return lines
-        titles = [f"{line.rstrip(':')}:" for line in lines[: len(lines) % 2]]
-        return titles + [f"{name.rstrip(':')}\t{role}" for name, role in zip(names, roles, strict=True)]
+        self.titles += [line.text for line in titles]
+        pairs = (f"{name.rstrip(':')}\t{role}" for name, role in zip(names, roles, strict=True))
+        return [Line(pair, pair) for pair in pairs]
 
-    def _role_first(self, role: str, names: str) -> tuple[str, str]:
+    def _role_and_names(self, role: str, names: str) -> tuple[str, str]:
         """`Town - Cop - Ann` has a role in two pieces."""
-        more, *rest = plain.split_outside_brackets(names, _SEPARATORS[0], limit=1)
-        is_more = rest and self.likeness(f"{role} {more}") == 3
+        more, *rest = split_outside_brackets(names, SEPARATORS[0], limit=1)
+        is_more = rest and self.reader.likeness(f"{role} {more}") == SURELY_A_ROLE
         return (f"{role}, {more}", rest[0]) if is_more else (role, names)
-
-    def _holders(self, role: str, names: str, side: str) -> Iterator[CastEntry]:
-        """`Vanilla Townies: Ann, Bob` or `Mafia: Ann (Godfather), Bob`."""
-        role = _HEADCOUNT.sub("", role)
-        own_side = self.heading(role)
-        for each in plain.split_outside_brackets(names, r"\s*[,;]\s*(?:and\s)?|\s(?:and|&)\s"):
-            name, own_role = self.halves(each) if own_side else (each, "")
-            yield self.entry(name, own_role, own_side) if own_role or own_side else self.entry(name, role, side)
-
-
-def _plain_member(side: Side) -> str:
-    return "Vanilla Townie" if side == TOWN else side.title() if side == SERIAL_KILLER else f"{side.title()} Goon"

@@ -1,11 +1,11 @@
 """A pasted list as plain lines: without its markup, its title and its numbering."""
 
-import csv
 import re
 from typing import NamedTuple
 
 from assistant.model.errors import InputError
 from assistant.model.plumbing.patterns import regex
+from assistant.reading.roles.reader import read_role
 
 MAX_LIST = 100_000
 MAX_LINES = 1_000
@@ -17,86 +17,106 @@ BULLET = regex(
 )
 _TAGS = "b|i|u|colou?r|size|font|url|user|mention|center|left|right|area|spoiler|quote|code|indent|o?list|ul|ol|table"
 _STRUCK = regex(r"\[(s|strike)\][^\n]{0,200}?\[/\1\][ \t>→-]*|~~[^\n~]{1,200}~~[ \t>→-]*", re.IGNORECASE)
-_TAG = regex(rf"\[/?(?:{_TAGS})(?:[= ][^\]\n]{{0,300}})?\]|\[/(?:\*|li|tr)\]|^```\w*$|\x00|\*\*", re.I | re.M)
+_TAG = regex(rf"\[/?(?:{_TAGS})(?:[= ][^\]\n]{{0,300}})?\]|\[/(?:\*|li|tr)\]|^```\w*$|\*\*", re.I | re.M)
 _NEW_LINE = regex(r"\n?\[(?:\*|li|tr)\]", re.IGNORECASE)
 _NEXT_CELL = regex(r"\[/t[dh]\]\s*\[t[dh]\]", re.IGNORECASE)
 _CELL_TAG = regex(r"\[/?t[dh]\]", re.IGNORECASE)
 _LINK = regex(r"\[([^\]\n]{1,100})\]\(https?://[^)\s]{1,300}\)")
 _QUOTED_CELL = regex(r'(?<![^\n,;\t])"(?!\s)(?:[^"]|"")++"(?![^\n,;\t])')
 """As a spreadsheet writes one that has several lines."""
+_STYLED = regex(r"(?i)\s*(?:\[(?:b|u|size|colou?r|center)\b|\*\*|#{1,4} \D)")
+_INVISIBLE = regex("[\x00\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_CHAT_LINE = regex(
+    r"(?i).{1,60}\s[—–-]\s(?:today|yesterday|\d{1,4}[/.-]\d\d?[/.-]\d{1,4},?)?\s?(?:at )?\d\d?:\d\d(?:\s?[ap]m)?"
+)
+"""Who wrote a message and when, as Discord copies it along with the message."""
+_CREDIT = regex(r"(?i)(?:(?:co-?|backup )?(?:mod(?:erator)?|host|gm)s?|reviewers?|deadline|title|setup) ?[:–-] .+")
 _RULE = regex(r"[-=_|:+~*\s]{3,}|sep=.")
-_UNDER_A_TITLE = regex(r"\A(?P<title>[^\n,]+)\n\n+(?=(?:.+\n){2}.)")
-_PLAYERS = (
+PLAYERS = (
     r"(the )?((living|alive|current|remaining|final) )?"
     r"(players?|names?|usernames?|roster|sign[- ]?ups?|playerlist|participants|entrants|contestants|cast)"
     r"( ?(list|names?|alive|remaining))?"
 )
-_COLUMNS = {
-    "name": regex(rf"(?i){_PLAYERS}( ?\(.*\))?:?"),
-    "role": regex(r"(?i)(roles?( ?name)?|flip):?"),
-    "side": regex(r"(?i)(side|alignment|faction|team):?"),
-}
-TITLE = regex(rf"(?i)({_PLAYERS}( (and|&) roles)?|roles?( list)?|(the )?setup|alive|living|dead)( ?\(.*\))?:?")
-PLAYERS_TITLE = regex(rf"(?i)({_PLAYERS}|signed up|(still )?alive|(the )?living|in(?=:))( ?[(\[]?[\d/]+[)\]]?)?:?")
+TITLE = regex(rf"(?i)({PLAYERS}( (and|&) roles)?|roles?( list)?|(the )?setup|alive|living|dead)( ?\(.*\))?:?")
+PLAYERS_TITLE = regex(rf"(?i)({PLAYERS}|signed up|(still )?alive|(the )?living|in(?=:))( ?[(\[]?[\d/]+[)\]]?)?:?")
 ONLOOKERS = regex(r"(?i)(spectators?|specs|observers?|coach(es)?|(co-?)?hosts)( ?\(.*\))?:?")
 RESERVES = regex(r"(?i)(replacements?|reserves?|backups?|subs|substitutes?)( ?\(.*\))?(?::(?P<names>.*))?")
 
 
+class Line(NamedTuple):
+    text: str
+    cells: str
+    """The text with any empty cells at its ends, which `text` has lost."""
+    is_styled: bool = False
+    """It was in bold, in colour or a heading."""
+    follows_a_gap: bool = False
+
+
 class PastedList(NamedTuple):
-    lines: list[str]
-    reserves: list[str]
+    lines: list[Line]
+    reserves: list[Line]
     """The lines under a heading such as "Replacements"."""
-    title: str
-    """A first line that stood apart. It is in `lines` too."""
+    left_out: list[str]
+    """The lines that name onlookers or moderators, and those that a chat program added."""
+
+    @property
+    def title(self) -> str:
+        """A first line that stands apart from at least three others. It is in `lines` too."""
+        first, *rest = self.lines or [Line("", "")]
+        stands_apart = len(rest) > 2 and rest[0].follows_a_gap and not (rest[1].follows_a_gap or rest[2].follows_a_gap)
+        return first.text if stands_apart and "," not in first.text and not BULLET.match(first.text) else ""
 
 
 def pasted_lines(text: str) -> PastedList:
     if len(text) > MAX_LIST:
         raise InputError(f"That list has more than {MAX_LIST:,} characters. Paste only the players and their roles.")
-    text = _LINK.sub(r"\1", _TAG.sub("", _STRUCK.sub("", text.replace("\r\n", "\n").replace("\u00a0", " "))))
-    text = _CELL_TAG.sub("", _NEW_LINE.sub("\n", _NEXT_CELL.sub("\t", text)))
-    text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
-    text = re.sub(r"[^\S\n]{12,}", "\t", text)  # Long gaps make patterns slow.
-    trimmed = (raw.strip(" \t\ufeff\u200b,;|") for raw in text.splitlines())
-    kept = [re.sub(r"^#{1,4} (?=\D)", "", line) for line in trimmed if not _RULE.fullmatch(line)]
-    apart = _UNDER_A_TITLE.match("\n".join(kept).strip())
-    lines = _without_onlookers(list(filter(None, kept)))
-    entries = one_a_line(lines[0]) if len(lines) == 1 else lines
+    lines = _lines_in(text)
+    entries = one_a_line(lines[0].text) if len(lines) == 1 else [line.text for line in lines]
     if len(entries) > MAX_LINES or any(len(entry) > LONGEST_ROW for entry in entries):
         size = f"more than {MAX_LINES:,} lines, or an entry of more than {LONGEST_ROW:,} characters"
         raise InputError(f"That list has {size}. Paste only the players and their roles.")
-    title = apart["title"] if apart and not BULLET.match(apart["title"]) else ""
-    for index, line in enumerate(lines):
-        if heading := RESERVES.fullmatch(line):
-            return PastedList(lines[:index], list(filter(None, [heading["names"], *lines[index + 1 :]])), title)
-    return PastedList(lines, [], title)
+    return _in_sections(lines)
 
 
-def _without_onlookers(lines: list[str]) -> list[str]:
-    """Their part of the list runs to the next heading."""
-    kept, is_theirs = lines[:1], False
-    for line in lines[1:]:
-        is_theirs = bool(ONLOOKERS.fullmatch(line)) or (
-            is_theirs and not (TITLE.fullmatch(line) or RESERVES.fullmatch(line))
-        )
-        kept += [] if is_theirs else [line]
-    return kept
+def _lines_in(text: str) -> list[Line]:
+    text = _STRUCK.sub("", _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\u00a0", " "))
+    text = _CELL_TAG.sub("", _NEW_LINE.sub("\n", _NEXT_CELL.sub("\t", text)))
+    text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
+    lines: list[Line] = []
+    follows_a_gap = False
+    for raw in re.split(r"[\r\n\u2028\u2029]", text):
+        cells = re.sub(r" {12,}", "\t", _LINK.sub(r"\1", _TAG.sub("", raw)))  # Long gaps make patterns slow.
+        words = re.sub(r"^#{1,4} (?=\D)", "", re.sub(r"\s{12,}", "\t", cells).strip(" \t,;|"))
+        if words and not _RULE.fullmatch(words):
+            lines.append(Line(words, cells.strip(" "), bool(_STYLED.match(raw)), follows_a_gap))
+        follows_a_gap = not words
+    return lines
 
 
-def table_in(lines: list[str]) -> list[dict[str, str]] | None:
-    """Under a row of headings, each row's `name`, and any `role` and `side`. Other columns are passed over."""
-    for index, line in enumerate(lines[:HEADER_LINES]):
-        delimiter = max(",;\t|", key=line.count)
-        head, *rows = (cells_of(each, delimiter) for each in lines[index:])
-        columns = {key: n for n, cell in enumerate(head) for key, words in _COLUMNS.items() if words.fullmatch(cell)}
-        if "name" in columns and len(head if rows else columns) > 1:
-            filled = (row + [""] * len(head) for row in rows if row != head)
-            return [{key: row[n] for key, n in columns.items()} for row in filled if row[columns["name"]]]
-    return None
+def _in_sections(lines: list[Line]) -> PastedList:
+    """The part of a list that names replacements or onlookers runs to the next heading."""
+    pasted = PastedList([], [], [])
+    onlookers: list[Line] = []
+    section = pasted.lines
+    for line in lines:
+        if _CHAT_LINE.fullmatch(line.text) or (len(lines) > 1 and _CREDIT.fullmatch(line.text)):
+            pasted.left_out.append(line.text)
+        elif heading := RESERVES.fullmatch(line.text):
+            section = pasted.reserves
+            section += [Line(heading["names"], heading["names"])] if heading["names"] else []
+        else:
+            if line is not lines[0] and ONLOOKERS.fullmatch(line.text):
+                section = onlookers
+            elif section is not pasted.lines and _is_heading(line.text):
+                section = pasted.lines
+            section.append(line)
+    pasted.left_out.extend(line.text for line in onlookers)
+    return pasted
 
 
-def cells_of(line: str, delimiter: str) -> list[str]:
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+def _is_heading(text: str) -> bool:
+    role = read_role(text.rstrip(":"))
+    return bool(TITLE.fullmatch(text)) or text.endswith(":") or (role.side is not None and role.is_vanilla)
 
 
 def split_outside_brackets(text: str, separator: str, limit: int = 0) -> list[str]:

@@ -1,9 +1,11 @@
 """The names in a pasted list, without the notes beside them."""
 
+import unicodedata
 from typing import NamedTuple
 
 from assistant.model.plumbing.patterns import regex
-from assistant.reading.lists.lines import BULLET, HEADER_LINES, TITLE, is_numbered, one_a_line, pasted_lines, table_in
+from assistant.reading.lists.lines import BULLET, HEADER_LINES, TITLE, Line, is_numbered, one_a_line, pasted_lines
+from assistant.reading.lists.tables import table_in
 
 _PRONOUNS = r"(?i:(?:he|she|they|it|any|xe|ze)/\w{2,5}|any pronouns)\b"
 _ZONE = r"(?:GMT|UTC|[ECMP][SD]T|[CEW]ES?T|A[ECW][SD]T|NZ[SD]T|[BIJK]ST)\b"
@@ -40,18 +42,35 @@ def is_open_place(name: str) -> bool:
 def read_list(text: str) -> Signups:
     """Names as people paste them: one a line or with commas, numbered or bulleted, perhaps under a title."""
     pasted = pasted_lines(text)
-    players = names_in(pasted.lines[bool(pasted.title) :])
-    return Signups([each.name for each in players], [each.name for each in names_in(pasted.reserves)])
+    players, _ = names_in(pasted.lines[1:] if pasted.title else pasted.lines)
+    reserves, _ = names_in(pasted.reserves)
+    return Signups([each.name for each in players], [each.name for each in reserves])
 
 
-def names_in(lines: list[str]) -> list[Named]:
-    if (table := table_in(lines)) is not None:
-        return [name_in(row["name"]) for row in table]
-    for index, line in enumerate(lines[:-1][:HEADER_LINES]):
-        if TITLE.fullmatch(line) or line.endswith(":"):
-            lines = lines[index + 1 :]
-            break
-    if is_numbered(lines):  # What stands above the list is its title.
-        lines = lines[next(index for index, line in enumerate(lines) if BULLET.match(line)) :]
-    entries = [(entry, name_in(entry)) for entry in (one_a_line(lines[0]) if len(lines) == 1 else lines)]
-    return [each for entry, each in entries if each.name and (_QUOTED.search(entry) or not is_open_place(each.name))]
+def names_in(lines: list[Line]) -> tuple[list[Named], list[str]]:
+    """The names, and the lines that were taken for titles and headings."""
+    if table := table_in(lines):
+        return [name_in(row.cells["name"]) for row in table.rows if row.cells["name"]], table.above
+    texts = [line.text for line in lines]
+    first = _first_entry(texts)
+    listed = [text for text in texts[first:] if not text.endswith(":")]
+    entries = [(entry, name_in(entry)) for entry in (one_a_line(listed[0]) if len(listed) == 1 else listed)]
+    names = [each for entry, each in entries if each.name and (_QUOTED.search(entry) or not is_open_place(each.name))]
+    return names, [*texts[:first], *(text for text in texts[first:] if text.endswith(":"))]
+
+
+def _first_entry(texts: list[str]) -> int:
+    """What stands above a heading such as "Players:", or above a numbered list, is its title."""
+    headings = (place for place, text in enumerate(texts[:-1][:HEADER_LINES]) if TITLE.fullmatch(text))
+    first = next(headings, -1) + 1
+    if is_numbered(texts[first:]):
+        return next(place for place in range(first, len(texts)) if BULLET.match(texts[place]))
+    return first
+
+
+def fault_in_name(name: str) -> str:
+    """Why no forum account can have this name, if none can."""
+    if not any(unicodedata.category(letter) in ("Cc", "Cs") or letter in "\ufffd\u202d\u202e" for letter in name):
+        return ""
+    shown = "".join(letter if letter.isprintable() else "?" for letter in name)
+    return f'The name "{shown}" has a control character, or one that was lost in copying. Type the name anew.'

@@ -4,8 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from assistant.model.parts import HOME_MADE, PARTS, SHORTHANDS, SIDE_KILL
+from assistant.model.plumbing.patterns import regex
 from assistant.model.roles import UNLIMITED, Ability, Effect, Limits, Modifier, Part
-from assistant.reading.roles.terms import Sort, Term, key, proper_name
+from assistant.model.text import NUMBER_WORDS
+from assistant.reading.roles.terms import SANITIES, Sort, Term, key, proper_name
 
 _ANY_INVESTIGATION = ("investigate", "check")
 _BY_VERB = {
@@ -15,6 +17,12 @@ _BY_VERB = {
 _CONTRARIES = ({Modifier.ODD_NIGHT, Modifier.EVEN_NIGHT}, {Modifier.LOYAL, Modifier.DISLOYAL})
 _SAYS_NOTHING = (Sort.SIDE, Sort.PADDING, Sort.OPEN, Sort.CLOSE, Sort.COMMA)
 _TELLS_SECRETS = Effect.TOPIC | Effect.CONFIRMED
+_LIMITING = regex(
+    rf"(?i)\d|\b(?:{'|'.join((*NUMBER_WORDS, *SANITIES))}|once|twice|thrice|first|last|per|only|each|every|other|except"
+    r"|unless|until|if|when|after|before|nights|days|cycles?|phases?|shots?|uses?|charges?|bullets?|limited|temporary"
+    r"|partial|half|alternat\w+|cooldown|consecutive)\b"
+)
+"""Unknown words that say when or how well some other power works."""
 
 
 @dataclass
@@ -29,6 +37,9 @@ class _Piece:
     which: str = ""
     of_joat: bool = False
     lacks_list: bool = False
+    is_quoted: bool = False
+    is_remark: bool = False
+    """Its words are unknown, and seem to say more of another part."""
     start: int = 0
 
     def can_take(self, modifier: Term) -> bool:
@@ -62,14 +73,40 @@ class _Piece:
 def abilities_in(terms: list[Term], *, own_kill: bool) -> tuple[tuple[Ability, ...], Limits]:
     """The abilities, and the limits of a Serial Killer's own kill."""
     kill = _Piece(SIDE_KILL, []) if own_kill else None
-    pieces = _TermReader(terms, kill).read()
+    combining = [term for term in terms if Modifier.COMBINED in term.limits]
+    pieces = _TermReader([term for term in terms if term not in combining], kill).read()
+    if combining:
+        _combine(pieces, combining[0])
     times = Counter(piece.ability() for piece in pieces)
     return tuple(_repeated(ability, times[ability]) for ability in times), kill.limits if kill else UNLIMITED
+
+
+def _combine(pieces: list[_Piece], word: Term) -> None:
+    """Make one action of all the parts that act, under the first one's limits. If that cannot be, all are by hand."""
+    acting = [piece for piece in pieces if piece.part.verbs]
+    if not acting:
+        pieces.append(_Piece(HOME_MADE, [word.text], unknown=[word.text]))
+        return
+    share_a_target = all(piece.part.targets == 1 and not piece.unknown for piece in acting)
+    share_limits = all(piece.limits == UNLIMITED for piece in acting[1:])
+    if len(acting) > 1 and share_a_target and share_limits and Modifier.DAY not in acting[0].limits:
+        acting[0].take(word)
+        for piece in acting:
+            piece.limits = acting[0].limits
+        return
+    for piece in acting:
+        piece.words.insert(0, word.text)
+        piece.unknown.insert(0, word.text)
 
 
 def _repeated(ability: Ability, times: int) -> Ability:
     shots = ability.limits.shots
     return replace(ability, limits=replace(ability.limits, shots=shots and shots * times))
+
+
+def _may_own_limits(piece: _Piece, before: _Piece) -> bool:
+    """In "1-Shot Shiny Bulletproof" the shot may be the Bulletproof's, which must not then run without it."""
+    return bool(before.limits.modifiers & piece.part.takes)
 
 
 def _typed(modifier: Term) -> str:
@@ -99,11 +136,27 @@ class _TermReader:
             self._give(self.kill)
         self._give_back(self.clause or self.pieces)
         self._give_up()
+        self._attach_remarks()
         if self.bare_joat:  # In "Cop/Doctor JOAT" the other parts may be its list, with one shot each.
             for piece in self.pieces:
                 if piece.part.verbs and not piece.unknown and piece.limits.shots is None:
                     piece.doubt([self.bare_joat])
         return self.pieces
+
+    def _attach_remarks(self) -> None:
+        """Words such as "once per game" are no power. They limit a known part, which therefore cannot be run."""
+        known = [piece for piece in self.pieces if piece.part is not HOME_MADE]
+        if not known or self.in_list:
+            return
+        is_capitalised = all(piece.words[-1][:1].isupper() for piece in known)
+        for piece in list(self.pieces):
+            if piece.part is not HOME_MADE or piece.is_quoted or piece.lacks_list or piece.of_joat:
+                continue
+            words = " ".join(piece.unknown)
+            if piece.is_remark or _LIMITING.search(words) or (is_capitalised and words.islower()):
+                self.pieces.remove(piece)
+                for limited in known:
+                    limited.doubt(piece.words)
 
     def _read(self, term: Term) -> None:
         match term.sort:
@@ -111,6 +164,8 @@ class _TermReader:
                 self.touching.take(term)
             case Sort.MODIFIER:
                 self.pending.append(term)
+                if self.touching and self.terms and self.terms[-1].part and term.text.lower().endswith("only"):
+                    self._doubt_the_last_part()
             case Sort.PART if term.part and term.part.effect is Effect.ENABLE:
                 self._enabler(term, term.part)
             case Sort.PART if term.part:
@@ -123,6 +178,9 @@ class _TermReader:
                 pass  # "Cop check", "Vig shot"
             case Sort.UNKNOWN:
                 self._unknown(term.text)
+            case Sort.QUOTED:
+                self._add(_Piece(HOME_MADE, [term.text[1:-1]], unknown=[term.text[1:-1]], is_quoted=True))
+                self.touching = None
             case Sort.JOAT:
                 self._joat(term)
             case Sort.OPEN | Sort.CLOSE | Sort.COMMA:
@@ -155,6 +213,9 @@ class _TermReader:
             if len(takers) == 1 and takers[0].can_take(modifier):
                 takers[0].take(modifier)
                 self.pending.remove(modifier)
+                if takers[0].part is HOME_MADE and Modifier.X_SHOT not in modifier.limits:  # "Cop, starts Night 2"
+                    takers[0].is_remark = True
+                    takers[0].words += [_typed(modifier)] if len(self.pieces) > 1 else []
             elif len(takers) > 1 and takers[0].limits == UNLIMITED and takers[1].limits != UNLIMITED:
                 takers[0].doubt([_typed(modifier)])  # In "Cop 1-Shot Doctor 2-Shot" each may follow its part.
 
@@ -167,7 +228,7 @@ class _TermReader:
 
     def _part(self, term: Term, part: Part) -> None:
         piece, before = _Piece(part, [term.text], which=term.which, start=term.start), self.touching
-        if before and before.part is HOME_MADE and piece.is_spoilt_by_unknown_words:
+        if before and before.part is HOME_MADE and (piece.is_spoilt_by_unknown_words or _may_own_limits(piece, before)):
             before.part = part
             before.words.append(term.text)
             self._give(before)
@@ -196,6 +257,8 @@ class _TermReader:
     def _punctuation(self, term: Term) -> None:
         if self.clause and self.pending and not self.kill:
             self._give_back(self.clause)
+        if not self.clause and self.pending and self.pieces and not (self.kill or self.in_list):
+            self._place_lone_modifiers(term)
         if self.clause and self.in_list:
             self._give_up()
         if term.sort is Sort.OPEN and self.pieces and (bracketed := self._modifiers_in_brackets()):
@@ -208,6 +271,21 @@ class _TermReader:
         self.clause = []
         if term.sort is not Sort.OPEN:  # Brackets say more of what is before them: "Cop (Insane)".
             self.touching = None
+
+    def _place_lone_modifiers(self, punctuation: Term) -> None:
+        """Modifiers between two marks. A card puts them after their part: "Cop | N2 Only | Ninja".
+
+        With any other mark they may belong to the part before or to the one after, so neither is run.
+        """
+        if punctuation.text == "|":
+            self._give_back(self.pieces)
+        if any(term.part for term in self.terms):
+            self._doubt_the_last_part()
+
+    def _doubt_the_last_part(self) -> None:
+        """The waiting modifiers may be its own. They still go to the next part."""
+        last = self.pieces[-1]
+        last.doubt([_typed(modifier) for modifier in self.pending if modifier.limits.modifiers <= last.part.takes])
 
     def _remark_on(self, piece: _Piece) -> None:
         """Brackets that only say more of a part give no parts: "Inventor (Cop, Doctor)", "Informed (Cop)"."""

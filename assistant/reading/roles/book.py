@@ -3,29 +3,60 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from assistant.model.roles import Role
+from assistant.model.roles import Effect, Role, Side
 from assistant.model.schema.fields import loose
+from assistant.model.schema.gamefile import GameFile, Player
+from assistant.model.schema.house_rules import Flips
 from assistant.model.schema.setups import Deal, OwnRole
+from assistant.reading.roles import disclosure
+from assistant.reading.roles.partners import PartnerFinder
 from assistant.reading.roles.reader import read_role
 
 
+class Flip(NamedTuple):
+    """What a death shows."""
+
+    role: str | None = None
+    side: Side | None = None
+
+
 class RoleBook:
-    def __init__(self, own_roles: Iterable[OwnRole] = ()) -> None:
+    def __init__(self, own_roles: Iterable[OwnRole] = (), players: Iterable[str] = ()) -> None:
+        """`players` are the names that a role may mention."""
         self._own = {loose(name): own for own in own_roles for name in (*own.also, own.name)}
         self._essences: dict[tuple[str, str | None], object] = {}
+        self.partners = PartnerFinder(players)
+
+    @classmethod
+    def of(cls, file: GameFile) -> "RoleBook":
+        return cls(file.roles, (name for player in file.players for name in (player.name, *player.aliases)))
 
     def own(self, text: str) -> OwnRole | None:
         return self._own.get(loose(text))
 
+    def usual_words(self, text: str) -> str:
+        """What is read of a role. The partners of a Mason or a Lover are left out, since they are no powers."""
+        if own := self.own(text):
+            return own.means
+        if not read_role(text).unknown:
+            return text
+        alone = self.partners.split(text).role
+        has_partners = any(each.by_hand or Effect.TOPIC in each.effect for each in read_role(alone).abilities)
+        return alone if has_partners else text
+
     def meaning(self, text: str, side: str | None = None) -> Role:
         """The role in the usual words."""
         own = self.own(text)
-        return read_role(own.means, side or own.side) if own else read_role(text, side)
+        return read_role(self.usual_words(text), side or (own.side if own else None))
 
     def role(self, text: str, side: str | None = None) -> Role:
-        """The role under its own name, which its only part then has too."""
+        """The role under its own name, which its only part then has too. Its name holds no player's."""
         own, role = self.own(text), self.meaning(text, side)
+        if own is None and role.unknown and self.partners.is_named_in(role.text):
+            name = disclosure.without_names(role.text, self.partners)
+            return replace(role, text=name, title=read_role(name, role.side).title)
         if own is None:
             return role
         title = read_role(own.name, role.side).title or own.name
@@ -33,6 +64,36 @@ class RoleBook:
         if len(abilities) == 1 and not abilities[0].called and not abilities[0].limits.modifiers:
             abilities = (replace(abilities[0], called=title),)
         return replace(role, text=own.name, title=title, abilities=abilities, flavour=own.flavour)
+
+    def as_told(self, player: Player) -> Role:
+        """The role as its holder knows it. A `told` that names no side leaves them their true one."""
+        true = self.role(player.role or "", player.side)
+        if player.told:
+            told = self.role(player.told, None if self.meaning(player.told).side else true.side)
+            return disclosure.as_told(told, self.usual_words(player.told), player.told, is_renamed=True)
+        own = self.own(player.role or "")
+        text = own.name if own else player.role or ""
+        name = disclosure.name_as_told(text, self.partners)
+        return disclosure.as_told(true, self.usual_words(text), name, is_renamed=own is not None)
+
+    def in_an_open_setup(self, text: str, side: str | None = None) -> Role:
+        """The role as an opening post lists it. What a setup hides by renaming it stays hidden."""
+        role = self.role(text, side)
+        if self.own(text):
+            return disclosure.as_told(role, self.usual_words(text), role.text, is_renamed=True)
+        return role if role.unknown or not role.is_vanilla else self.as_told(Player(name="?", role=text, side=side))
+
+    def flip(self, player: Player, flips: Flips = "role") -> Flip:
+        """A `flip` shows no side but the one that it names."""
+        if player.flip:
+            return Flip(player.flip, self.meaning(player.flip).side)
+        true = self.role(player.role or "", player.side)
+        if flips == "none" or not player.role:
+            return Flip()
+        if flips == "side":
+            return Flip(true.side and true.side.title(), true.side)
+        text = true.text if self.own(player.role) else player.role
+        return Flip(disclosure.name_as_flipped(text, self.partners), true.side)
 
     def essence(self, text: str, side: str | None = None) -> object:
         """Equal for two spellings of one role."""

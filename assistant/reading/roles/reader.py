@@ -10,20 +10,23 @@ from functools import lru_cache
 
 from assistant.model.parts import SIDE_KILL
 from assistant.model.plumbing.patterns import regex
-from assistant.model.roles import SERIAL_KILLER, TOWN, Ability, Part, Role, Side
+from assistant.model.roles import SERIAL_KILLER, TOWN, Ability, Limits, Modifier, Part, Role, Side
 from assistant.reading.roles.abilities import abilities_in
-from assistant.reading.roles.terms import Sort, Term, key, near_spelling, terms_in
+from assistant.reading.roles.terms import UNAWARE, Sort, Term, key, near_spelling, terms_in
 
 _NO_PART = (Sort.SIDE, Sort.GOON, Sort.PADDING)
 _INITIALS = regex(r"\b[a-z](?:\.[a-z])+\b\.?", re.IGNORECASE)
-_PUNCTUATION = (Sort.OPEN, Sort.CLOSE, Sort.COMMA)
+PUNCTUATION = (Sort.OPEN, Sort.CLOSE, Sort.COMMA)
 
 
 @lru_cache(maxsize=1024)
 def read_role(text: str, side: str | None = None) -> Role:
     """`side` is the player's own `side` key, which wins over the role's words."""
-    plain = _plain(text)
+    plain = plain_text(text)
     terms = list(terms_in(plain))
+    terms = _as_a_card_means_them(terms) if is_card(plain) else terms
+    markers = {marker for marker, _ in unaware_of(terms)}
+    terms = [replace(term, sort=Sort.PADDING) if term in markers else term for term in terms]
     own = side_called(side) if side else _only_side(terms)
     terms = [_in_view_of(own, term) for term in terms]
     traitor = any(term.sort is Sort.TRAITOR for term in terms)
@@ -33,6 +36,29 @@ def read_role(text: str, side: str | None = None) -> Role:
     return Role(text, own, abilities, kill, traitor, _title(plain, terms))
 
 
+def is_card(text: str) -> bool:
+    """Whether the role is written as Mafia Universe's bot writes one: "Village Doctor | Non-consecutive"."""
+    return "|" in text
+
+
+def _as_a_card_means_them(terms: list[Term]) -> list[Term]:
+    """On a card, Non-Consecutive forbids the same target twice running, and not a use on two nights running."""
+    indecisive = Limits(frozenset({Modifier.INDECISIVE}))
+    return [replace(term, limits=indecisive) if Modifier.NON_CONSECUTIVE in term.limits else term for term in terms]
+
+
+def unaware_of(terms: list[Term]) -> list[tuple[Term, Term]]:
+    """Each word such as "Unaware" that stands beside a passive part, with that part."""
+    words = [term for term in terms if term.sort not in (*PUNCTUATION, Sort.SIDE, Sort.MODIFIER)]
+    pairs = []
+    for place, marker in enumerate(words):
+        if marker.sort is Sort.UNKNOWN and key(marker.text) in UNAWARE:
+            neighbour = words[place + 1] if place + 1 < len(words) else words[place - 1]
+            if neighbour.part and not neighbour.part.targets and not neighbour.part.verbs:
+                pairs.append((marker, neighbour))
+    return pairs
+
+
 def side_in(role: str) -> Side | None:
     """The side that a role names. None if it names none, or more than one."""
     return read_role(role).side
@@ -40,28 +66,30 @@ def side_in(role: str) -> Side | None:
 
 def side_called(typed: str) -> Side:
     """A `side` key: a usual side under its proper name, or the game's own, such as "cult"."""
-    terms = [term for term in terms_in(_plain(typed)) if term.sort not in (Sort.PADDING, *_PUNCTUATION)]
+    terms = [term for term in terms_in(plain_text(typed)) if term.sort not in (Sort.PADDING, *PUNCTUATION)]
     return Side(" ".join(term.side or term.text.casefold() for term in terms) or typed.casefold())
 
 
 def part_called(typed: str) -> Part | None:
     """The one part that these words name."""
-    parts = [term.part for term in terms_in(_plain(typed)) if term.sort is not Sort.MODIFIER]
+    parts = [term.part for term in terms_in(plain_text(typed)) if term.sort is not Sort.MODIFIER]
     return parts[0] if len(parts) == 1 else None
 
 
 def respelt(text: str) -> str | None:
     """The role with each unknown word changed to a known one that is near it, if any is. For a "Did you mean"."""
-    mended = plain = _plain(text)
+    mended = plain = plain_text(text)
     for term in reversed(list(terms_in(plain))):
         if term.sort is Sort.UNKNOWN and (near := near_spelling(term.text)):
             mended = mended[: term.start] + near + mended[term.start + len(term.text) :]
     return mended if mended != plain else None
 
 
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
+    """The text in which a role's terms are found: no invisible letters, dots of initials, or quotes around it all."""
     visible = "".join(char for char in unicodedata.normalize("NFKC", text) if unicodedata.category(char) != "Cf")
-    return " ".join(_INITIALS.sub(lambda found: found[0].replace(".", ""), visible).split())
+    plain = " ".join(_INITIALS.sub(lambda found: found[0].replace(".", ""), visible).split())
+    return re.sub(r'^["“]([^"“”]*)["”]$', r"\1", plain)
 
 
 def _only_side(terms: list[Term]) -> Side | None:
@@ -87,5 +115,5 @@ def _title(plain: str, terms: list[Term]) -> str:
     for term in reversed(terms):
         if term.sort in _NO_PART:
             plain = plain[: term.start] + plain[term.start + len(term.text) :]
-    plain = re.sub(r"[(\[][\W_]*[)\]]|(?<!\S)[-–—]+(?!\S)", "", plain).strip(" ,:;/-–—#")
+    plain = re.sub(r"[(\[][\W_]*[)\]]|(?<!\S)[-–—]+(?!\S)|[\"“”]", "", plain).strip(" ,:;/-–—#")
     return " ".join(re.sub(r"^\(([^()]*)\)$", r"\1", plain).split())

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from enum import Enum, auto
+
+from rapidfuzz.distance import OSA
 
 from assistant.model.parts import MODIFIERS, PARTS, SHORTHANDS
 from assistant.model.plumbing.patterns import regex
@@ -24,6 +25,8 @@ class Sort(Enum):
     CLOSE = auto()
     COMMA = auto()
     UNKNOWN = auto()
+    QUOTED = auto()
+    """A name of the moderator's own, whose words are not read."""
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,9 @@ class Term:
 
 _OTHER_WORDS = {
     Term(Sort.SIDE, side=TOWN): "Town, Townie, Townies, Towne, Towny, Townsperson, Pro-Town, Citizen, "
-    "Civilian, Villager, Village, VT",
-    Term(Sort.SIDE, side=MAFIA): "Mafia, Mafioso, Scum",
-    Term(Sort.SIDE, side=WEREWOLF): "Werewolf, Werewolves, Wolf",
+    "Civilian, Villager, Village, VT, Citizens, Civilians, Villagers, Townspeople, Townsfolk",
+    Term(Sort.SIDE, side=MAFIA): "Mafia, Mafioso, Mafiosi, Scum, Scumteam",
+    Term(Sort.SIDE, side=WEREWOLF): "Werewolf, Werewolves, Wolf, Wolves",
     Term(Sort.SIDE, side=SERIAL_KILLER): "Serial Killer, SK",
     Term(Sort.TRAITOR): "Traitor",
     Term(Sort.JOAT): "Jack of All Trades, Jack of All Trade, JOAT",
@@ -54,6 +57,12 @@ _OTHER_WORDS = {
     Term(Sort.COMMA): "And, With",
 }
 _NUMBERS = {word: value for value, word in enumerate(NUMBER_WORDS)} | {"single": 1, "double": 2, "triple": 3}
+SANITIES = frozenset(["sane", "insane", "naive", "naïve", "paranoid", "random", "quack", "confused", "inverted"])
+"""What a power can be without its holder's knowing."""
+UNAWARE = frozenset(["unaware", "unknowing", "unwitting", "oblivious", "hidden", "secret", "secretly"])
+"""Beside a passive part, these say that its holder is not told of it."""
+_OTHER_ROLES = frozenset(["lover", "lady", "farmer", "witcher", "hiker"])
+"""Words in their own right that are one letter away from a word of ours."""
 _LONGEST = 5
 """The most words in a known term."""
 
@@ -78,7 +87,7 @@ _WHICH = regex(
 )
 _COLOUR = regex(rf"(red|blue|green|yellow|purple|orange|black|white){_GAP}(?=mafia|werewol)", re.IGNORECASE)
 _DENIAL = regex(rf"(?:anti|non|not|no|un|de|ex|former|fake|false|reverse){_END}{_GAP}", re.IGNORECASE)
-_PIECE = regex(r"[^\W_]+|[(\[{:]|[)\]}]|[,;/+&|]|(?<=\s)[-–—](?=\s)")
+_PIECE = regex(r"[\"“][^\"“”]*[^\W_][^\"“”]*[\"”]|[^\W_]+|[(\[{:]|[)\]}]|[,;/+&|]|(?<=\s)[-–—](?=\s)")
 _NEXT_WORD = regex(rf"{_GAP}([^\W_]+)")
 
 
@@ -172,10 +181,10 @@ def _told_apart(text: str, reading: _Reading, colour: str) -> _Reading:
     """With the letter, digit or colour that tells two groups or two neighborhoods apart; or a modifier's "only"."""
     (*before, term), end = reading
     which = _WHICH.match(text, end)
-    letter, after = (which["which"].lower(), which.end()) if which else ("", end)
+    letter, after = (which["which"].lower(), which.end()) if which and not which["serial"] else ("", end)
     if term.side and term.side.is_group:
         return (replace(term, side=Side(f"{colour} {term.side} {letter}".strip())),), after
-    if term.part and Effect.TOPIC in term.part.effect and not (which and which["serial"]):
+    if term.part and Effect.TOPIC in term.part.effect:
         return (*before, replace(term, which=letter)), after
     if term.sort is Sort.MODIFIER and (only := _ONLY.match(text, end)):
         return reading[0], only.end()
@@ -184,6 +193,8 @@ def _told_apart(text: str, reading: _Reading, colour: str) -> _Reading:
 
 def _read_other(text: str, piece: re.Match[str]) -> _Reading:
     word = piece[0]
+    if word[0] in '"“':
+        return (Term(Sort.QUOTED),), piece.end()
     if not word.isalnum():
         sort = Sort.OPEN if word in "([{:-–—" else Sort.CLOSE if word in ")]}" else Sort.COMMA
         return (Term(sort),), piece.end()
@@ -206,8 +217,15 @@ def other_names_of_side(name: str) -> list[str]:
 
 
 def near_spelling(word: str) -> str | None:
-    """A known word that this one may be a slip for. It is to be offered, and never assumed."""
-    if re.sub(r"^(in|un|non|anti)", "", key(word)) in _PROPER:  # An opposite, such as Insane.
+    """A known word that this one may be a slip for. It is to be offered, and never assumed.
+
+    A slip leaves the first letter alone and changes one other, or two in a long word. Anything further away is more
+    likely a role that we do not know, as a Janitor is no Jailor.
+    """
+    typed = key(word)
+    if typed in _OTHER_ROLES or typed in _PROPER or len(typed) < 4:
         return None
-    close = get_close_matches(key(word), _PROPER, n=1, cutoff=0.75)
-    return _PROPER[close[0]] if close and close[0] != key(word) else None
+    most_changes = 2 if len(typed) > 9 else 1
+    changes = {known: OSA.distance(typed, known) for known in _PROPER if known[0] == typed[0]}
+    nearest = min(changes, key=changes.__getitem__, default=None)
+    return _PROPER[nearest] if nearest and changes[nearest] <= most_changes else None

@@ -13,7 +13,7 @@ SAME_PROD = timedelta(hours=12)
 def still_playing(state: State) -> list[Seat]:
     """One who died in a night that is not over yet still counts as living."""
     gone = gone_after(news for news in state.news if news.day <= state.day)
-    return [seat for seat in state.seats if seat not in gone]
+    return state.roster.in_public_order(seat for seat in state.seats if seat not in gone)
 
 
 def note_absence(state: State, seat: Seat, new: Absence | None) -> None:

@@ -77,7 +77,7 @@ class Investigations:
                 return replace(blank, answer=bool(kit.topics))
             case Effect.SEE_TRAFFIC:
                 others = (seat for topic in kit.topics for seat in self.done.members[topic] if seat is not target)
-                return replace(blank, answer=any(seat not in self.dead for seat in others))
+                return replace(blank, answer=_can_send(kit) or any(seat not in self.dead for seat in others))
         return None
 
     def _of_side(self, action: Attempt, target: Seat) -> Result:
@@ -148,6 +148,11 @@ class Investigations:
 def _blank(action: Attempt) -> Result:
     target = action.targets[0] if action.targets else None
     return Result(action.actor, action.ability, target, target.name if target else "")
+
+
+def _can_send(kit: Kit) -> bool:
+    """Whether the player is a Messenger with a message left."""
+    return any(Effect.SEND_MESSAGE in ability.effect and kit.shots_left(ability) != 0 for ability in kit.abilities)
 
 
 def _has_gun(kit: Kit) -> bool:

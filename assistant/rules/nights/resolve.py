@@ -1,7 +1,9 @@
 """One night, as a pure function. The order of entry plays no part. What is done by day is a night of one action."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
+from assistant.model.roles import Modifier
 from assistant.model.seat import Seat
 from assistant.rules.nights.actions import Attempt, Verdict
 from assistant.rules.nights.blocks import settle
@@ -15,7 +17,7 @@ from assistant.rules.nights.scene import Scene
 
 def resolve(lineup: Lineup, actions: Iterable[Attempt], verdicts: Iterable[Verdict] = ()) -> Resolution:
     """The actions must be legal: see `Sheet`."""
-    actions, verdicts = list(actions), list(verdicts)
+    actions, verdicts = _with_combined_parts(lineup, actions), list(verdicts)
     thwarted = _thwarted(lineup, actions, verdicts)
     scene = Scene(lineup, actions, (verdict for verdict in verdicts if verdict.by not in thwarted))
 
@@ -37,6 +39,16 @@ def resolve(lineup: Lineup, actions: Iterable[Attempt], verdicts: Iterable[Verdi
     night.disguises = list(disguises(scene, fates))
     night.questions = loops + _by_hand(fates, scene.verdicts)
     return night
+
+
+def _with_combined_parts(lineup: Lineup, actions: Iterable[Attempt]) -> list[Attempt]:
+    """Whichever part of a Combined role was entered, its target gets them all."""
+    whole = list(actions)
+    for action in [action for action in whole if action.is_(Modifier.COMBINED)]:
+        entered = [each.ability for each in whole if each.actor is action.actor]
+        others = [each for each in lineup[action.actor].abilities if Modifier.COMBINED in each.limits]
+        whole += [replace(action, ability=ability) for ability in others if ability not in entered]
+    return whole
 
 
 def _thwarted(lineup: Lineup, actions: list[Attempt], verdicts: list[Verdict]) -> set[Seat]:

@@ -65,6 +65,8 @@ def ability_called(lineup: Lineup, seat: Seat, typed: str, *, targeted: bool | N
     else:
         fitting = [ability for ability in own if loose(ability.name) == loose(typed)]
         fitting = fitting or [ability for ability in own if ability.part is part_called(typed)]
+    if all(Modifier.COMBINED in ability.limits for ability in fitting):
+        fitting = fitting[:1]
     if len({ability.name for ability in fitting}) != 1:
         names = listed(dict.fromkeys(ability.name for ability in own), "or")
         wrong = "has several parts" if fitting else f'has no part "{typed}" to use'

@@ -21,8 +21,8 @@ from assistant.game.manage.putting_away import is_archived
 from assistant.game.manage.restoring import describe as describe_loss
 from assistant.game.references import find_post, reference
 from assistant.game.reports.activity import activity, prod
+from assistant.game.reports.cast import cast_of
 from assistant.game.reports.explanation import explain
-from assistant.game.reports.roles import understood_in
 from assistant.game.rulings.flags import choices
 from assistant.game.rulings.given import rulings_given, rulings_on
 from assistant.gamefile.load import load
@@ -30,7 +30,6 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.errors import MafiamodError
 from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
-from assistant.model.roles import USUAL_SIDES
 from assistant.model.schema.gamefile import MAX_OWN_TEXT
 from assistant.reading.html.markup import text_lines
 from assistant.render.entries import describe
@@ -260,9 +259,9 @@ def _private(game: Game, shown: bool) -> dict[str, Any]:
     return {
         "messages": messages,
         "reminders": awaited,
-        "understood": understood_in(game.file) if shown and is_composed(game.file) else [],
+        "cast": cast_of(game.file) if shown else [],
+        "runs_roles": is_composed(game.file),
         "asked": _asked_for([*(message.draft for message in messages), *awaited]),
         "log": game.state.log[::-1][:LOG_LINES] if shown else [],
         "known_roles": list(dict.fromkeys(role for deal in game.file.deals for role in deal.roles)),
-        "usual_sides": USUAL_SIDES,
     }

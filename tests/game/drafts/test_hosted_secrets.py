@@ -79,7 +79,8 @@ def play_night(table, seed):
 
 
 def world(seed, roles):
-    table = Table("custom", roles, dialect="phpbb", mafia_thread="https://forum.example/den").post(MOD, "Soon.")
+    seats = {name: {"role": role, "does": "You know little."} for name, role in roles.items()}
+    table = Table("custom", seats, dialect="phpbb", mafia_thread="https://forum.example/den").post(MOD, "Soon.")
     stages = [seen(table)]
     table.dawn().vote(LEAVER, SECRET, "Pike").vote(SECRET, "Marigold", "Cinnabar")
     stages.append(seen(table))

@@ -4,7 +4,7 @@ import pytest
 
 from assistant.game.drafts.agenda import due
 from assistant.game.loading.source import open_game
-from assistant.game.manage.settings import set_roles
+from assistant.game.manage.recasting import change_seats
 from assistant.game.reports.export import for_players
 from assistant.gamefile.write import dumps
 from assistant.model.errors import InputError
@@ -47,7 +47,7 @@ def sent(table, name):
 
 def test_each_is_told_of_their_own_group_alone():
     roles = ["Roleblocker", "Mafia Goon", "Mafia Godfather", "Mafia Traitor", "Werewolf", "Seer", "Mafia B Goon"]
-    sides = {"Marigold": "Town", "Juniper77": "werewolves"}
+    sides = {"Marigold": "Town", "Juniper77": "werewolves", "Thistledown": "Mafia B"}
     table = standard(*roles, "Serial Killer", "Serial Killer", sides=sides, mafia_thread="https://forum.example/den")
     assert {name: others for name, others in told_of(table).items() if others} == {
         "Quillfeather": ["Foxglove"],
@@ -119,9 +119,9 @@ def test_a_side_is_public_with_the_flip_and_not_before(role, side, shown, colour
 def test_the_desk_takes_sides_and_drops_one_that_a_new_role_outdates(tmp_path):
     desk = Desk(tmp_path, standard("Roleblocker", *USUAL[1:]).dawn())
     assert "No side given" in desk.text(f"private{SHOWN}")
-    desk.press(f"private{SHOWN}", "Save the roles", {"side of Marigold": "mafia"})
+    desk.press(f"private{SHOWN}", "Save the roles", {"side 0": "mafia"})
     assert desk.game.state.seats[0].side == "mafia"
-    desk.press(f"private{SHOWN}", "Save the roles", {"role of Marigold": "Town Cop"})
+    desk.press(f"private{SHOWN}", "Save the roles", {"role 0": "Town Cop"})
     assert desk.game.state.seats[0].side == "town"
 
 
@@ -201,7 +201,7 @@ def test_a_tick_that_records_no_facts_stands_until_the_desk_changes_the_role(tmp
     for name in FIVE:
         table.event("sent", message=f"role of {name}")
     assert not due(table.game).unsent
-    set_roles(path := table.save(tmp_path), ["Mafia Cop", *USUAL[1:]], [""] * 5)
+    change_seats(path := table.save(tmp_path), {0: {"role": "Mafia Cop"}})
     assert [draft.to for draft in due(open_game(path)).unsent] == ["Marigold", "Pike", "Cinnabar"]
 
 
@@ -209,7 +209,7 @@ def test_a_tick_that_records_no_facts_stands_until_the_desk_changes_the_role(tmp
 @pytest.mark.parametrize("word", ["partners", "strangers"])
 def test_the_refusal_names_the_setting_that_drafts_a_cults_messages(setup, word, tmp_path):
     table = standard("Leader", "Cultist", "VT", "Mafia Goon", sides={"Marigold": "cult", "Quillfeather": "cult"})
-    table.text = table.text.replace('"standard"', f'"{setup}"')
+    table.text = table.text.replace('"standard"', f'"{setup}"').replace('"cult"', '"cult"\ndoes = "You recruit."')
     desk = Desk(tmp_path, table.post(MOD, "Welcome."))
     assert f"own_sides {word}" in mafiamod("messages", desk.path, "Marigold").err
     (link,) = desk.page(f"private{SHOWN}").xpath("(//a[.='Role message'])[1]/@href")

@@ -43,7 +43,7 @@ def test_a_list_with_roles_makes_a_custom_game_and_says_what_was_understood(tmp_
     file = load(tmp_path / "game.toml")
     assert (file.setup, roles(tmp_path / "game.toml"), file.players[4].side) == ("custom", ROLES, "cult")
     assert "Town 2-Shot Vig = town: 2-Shot Vigilante" in ran.out and 'Did you mean "Town Doctor"' in ran.out
-    assert 'left out: "Mini 7"' in ran.out
+    assert 'Left out, as no player: "Mini 7"' in ran.out
 
 
 def test_roles_are_dealt_without_showing_who_has_which(tmp_path):
@@ -67,7 +67,7 @@ def test_a_deal_made_by_the_moderator_must_fit_the_setup(tmp_path):
         (("--players", "A, B, C", "--roles", "VT, Mafia Goon"), "2 roles to deal for 3 players"),
         (("--players", "A: VT, B: Mafia Goon", "--roles", "VT, Mafia Goon"), "Keep one of the two"),
         (("--players", "A: VT, B: Mafia Goon", "--roll", "2"), "nothing to roll"),
-        (("--players", f"A: VT\nB: Mafia Goon\nC: Town {'x' * 300}"), "more than 300"),
+        (("--players", f"A: VT\nB: Mafia Goon\nC: Town {'x' * 300}"), "1 to 300"),
         (("--setup", "c9", "--players", ", ".join(NINE)), 'Put the last 2 under a line "Replacements:"'),
     ],
 )
@@ -96,7 +96,7 @@ def test_the_desk_makes_nothing_until_the_list_as_it_stands_has_been_checked(tmp
 def test_the_desk_shows_the_notes_that_it_leaves_out(tmp_path):
     desk, pasted = Desk(tmp_path), "1. [b]Ann[/b] (she/her)\n2. <i>Bob - confirmed"
     page = submit(desk, desk.page("/new"), setup="standard", title="Mini", moderators=MOD, players=pasted)
-    assert "Ann left out: (she/her) <i>Bob left out: confirmed" in text_of(page)
+    assert "Left out: (she/her) Name Left out: confirmed" in text_of(page)
     assert "The 2 players: Ann and <i>Bob." in text_of(submit(desk, page, "Yes, make it"))
 
 
@@ -104,7 +104,8 @@ def test_the_desk_shows_the_notes_that_it_leaves_out(tmp_path):
 def test_the_desk_shows_names_that_it_has_cleaned_before_it_makes_the_game(tmp_path, pasted):
     desk = Desk(tmp_path)
     page = submit(desk, desk.page("/new"), setup="standard", title="Mini", moderators=MOD, players=pasted)
-    assert page.xpath("//*[@id='check']//bdi/text()") == ["Ann", "Bob"] and not list(tmp_path.glob("*.toml"))
+    assert page.xpath("//*[@id='check']//th//input[not(@type)]/@value") == ["Ann", "Bob"]
+    assert not list(tmp_path.glob("*.toml"))
     assert "The game is made" in text_of(submit(desk, page, "Yes, make it"))
 
 
@@ -161,7 +162,8 @@ def test_the_desk_takes_that_step_and_keeps_a_refused_list(tmp_path):
     assert "never guessed" in refused and "Quillfeather: Mafia Goon" in refused
     done = desk.press(page, "Run the roles for me", list=HOSTED.replace("Pike: VT", "Pike: Leader (side: cult)"))
     assert desk.game.file.setup == "custom" and "Read as town: Cop" in done
-    assert "The roles are saved" in desk.press(page, "Save the roles") and desk.game.file.players[3].side == "cult"
+    assert "The cast is saved" in desk.press(page, "Save the roles", {"flip 3": "Cultist"})
+    assert desk.game.file.players[3].side == "cult"
     assert "Town Cop" not in desk.text("private")
 
 

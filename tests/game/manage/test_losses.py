@@ -8,8 +8,9 @@ import pytest
 from assistant.game.loading.source import open_game
 from assistant.game.manage.alerts import add_destination
 from assistant.game.manage.losses import losses
+from assistant.game.manage.recasting import change_seats
 from assistant.game.manage.restoring import put_back
-from assistant.game.manage.settings import change_settings, set_roles
+from assistant.game.manage.settings import change_settings
 from assistant.game.rulings.amending import rule, undo
 from assistant.gamefile.load import load
 from assistant.model.schema.events import Note
@@ -99,7 +100,7 @@ def test_settings_and_roles_are_put_back_unless_typed_anew(path):
     in_editor = path.read_text()
     for setting in (("day_length", "3 days"), ("day_length", "4 days"), ("title", "Ours"), ("replacements", "A, B")):
         run("set", path, *setting)
-    set_roles(path, ["Cop", "", "", "", ""], ["town", "", "", "", ""])
+    change_seats(path, {0: {"role": "Cop", "side": "town"}})
     written = load(path)
     path.write_text(in_editor.replace("A test", "Theirs"))
     run("restore", path)

@@ -2,9 +2,10 @@ import pytest
 
 from assistant.model.errors import InputError
 from assistant.model.schema.setups import OwnRole
-from assistant.reading.lists.casts import read_cast, read_roles
+from assistant.reading.lists.casts import read_cast
 from assistant.reading.lists.lines import MAX_LIST
 from assistant.reading.lists.names import read_list
+from assistant.reading.lists.pools import read_roles
 from assistant.reading.roles.book import RoleBook
 
 BOOK = RoleBook()
@@ -87,7 +88,7 @@ def test_a_list_of_players_and_roles_in_any_layout(text):
 
 
 def brief(text, book=BOOK):
-    return [tuple(entry) for entry in read_cast(text, book).entries]
+    return [entry[:3] for entry in read_cast(text, book).entries]
 
 
 @pytest.mark.parametrize("gap", ",;\t")
@@ -101,7 +102,7 @@ def test_one_role_can_have_several_holders():
     assert brief("Vanilla Townies (2): Ann, Bob\nMafia Goon: Cy\nTown Masons: Di & Ed") == [
         *((name, "Vanilla Townie", "") for name in ("Ann", "Bob")),
         ("Cy", "Mafia Goon", ""),
-        *((name, "Town Masons", "") for name in ("Di", "Ed")),
+        *((name, "Town Mason", "") for name in ("Di", "Ed")),
     ]
 
 
@@ -183,3 +184,74 @@ def test_a_list_in_one_long_line_is_read_to_its_end():
 @pytest.mark.parametrize("text", ["Player,Role", "Name\tSide\tRole\r\n", "Our game\nPlayer;Role"])
 def test_a_table_with_only_its_headings_holds_no_players(text):
     assert (read_cast(text, BOOK).entries, read_list(text).players) == ([], [])
+
+
+@pytest.mark.parametrize("text", LAYOUTS, ids=lambda text: text[:45])
+def test_a_clean_layout_asks_nothing(text):
+    assert read_cast(text, BOOK).doubts == []
+
+
+TOWN_AND_MAFIA = "Town\nAnn - Cop\nCy - VT\nMafia\nBob - Goon\nEve - Roleblocker\n"
+
+
+@pytest.mark.parametrize("heading", ["Third Party", "Neutrals:", "The Syndicate", "Cult (1)", "[b]Lone Ones[/b]"])
+def test_nobody_under_a_heading_that_we_do_not_know_joins_the_side_above(heading):
+    cast = read_cast(f"{TOWN_AND_MAFIA}{heading}\nFinn - Survivor", BOOK)
+    assert cast.entries[-1][:2] == ("Finn", "Survivor")
+    assert len(cast.entries) == 5 or cast.doubts
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Player\tRole\tAmmo\nAnn\tTown Vig\t2\nBob\tMafia Goon", 'column "Ammo"'),
+        ("Player,Role,Notes\nAnn,Town Vig,1-shot\nBob,Mafia Goon,", 'note "1-shot"'),
+        ("Player,Role,Shots\nAnn,Town Cop Doctor,1\nBob,Mafia Goon,", 'what "1-Shot" limits'),
+        ("Player,Role\nAnn,Town JOAT (Cop, Doctor)\nBob,Mafia Goon", "more cells"),
+        ("Player,Role\n,Town Cop\nBob,Mafia Goon", "Town Cop"),
+        ("Ann (insane) - Town Cop\nBob - Mafia Goon", "(insane)"),
+        ("Ann - Town Cop\nBob - Mafia Goon\nBackups\nCy - Town Doctor", "do not play"),
+        ("Ann\nBob\nPlayers:\nCy\nDi", '"Ann" may be a title'),
+        ("Wolf\nAnn\nBob\nCy", '"Wolf" may be a heading'),
+        ("Town (3)\nAnn - Cop\nCy - VT\nMafia (1)\nBob - Goon", "has 2 under it"),
+        ("Ann\x07 - Town Cop\nBob - Mafia Goon", "control character"),
+        ("Ann\nB\x1b[31mob", "control character"),
+    ],
+)
+def test_what_has_no_one_place_is_asked_about(text, words):
+    assert any(words in doubt for doubt in read_cast(text, BOOK).doubts)
+
+
+def test_a_sheets_columns_each_get_their_place():
+    sheet = (
+        "\tPlayer\tName\tRole\tShots\tNights\tTold\tFlip\tRules\n"
+        "\tAnn\tLuke\tTown Cop\t2\t1, 3\t\tTown Cop\t\n"
+        "\tBob\tVader\tMafia Oracle\t-\tany\tMafia Goon\t\tYou see."
+    )
+    cast = read_cast(sheet, BOOK)
+    assert cast.doubts == []
+    assert list(map(tuple, cast.entries)) == [
+        ("Ann", "Town 2-Shot Night 1, 3 Cop", "Luke", "", "Town Cop", ""),
+        ("Bob", "Mafia Oracle", "Vader", "Mafia Goon", "", "You see."),
+    ]
+
+
+def test_players_go_on_after_the_replacements_and_the_onlookers():
+    cast = read_cast("Town:\nAnn - Cop\nSpectators:\nZed\nReplacements:\nYu\nMafia:\nBob - Goon", BOOK)
+    assert (brief_of(cast), cast.replacements) == ([("Ann", "Town Cop"), ("Bob", "Mafia Goon")], ["Yu"])
+    assert (cast.passed_over, cast.doubts) == (["Spectators:", "Zed"], [])
+
+
+def brief_of(cast):
+    return [entry[:2] for entry in cast.entries]
+
+
+def test_a_heading_may_be_a_whole_role_and_a_note_is_none():
+    cast = read_cast("Town Masons:\nAnn\nBob\nMafia:\nTwo Heads (Hydra)\nCy (Godfather)", BOOK)
+    wanted = [("Ann", "Town Mason"), ("Bob", "Town Mason"), ("Two Heads", "Mafia Goon"), ("Cy", "Mafia Godfather")]
+    assert (brief_of(cast), cast.doubts) == (wanted, [])
+
+
+def test_a_count_may_stand_before_or_after_its_role():
+    roles = read_roles("x2 Mafia Goon\nx1 Town Vigilante\n2xVT\nTown Masons (2)", BOOK)
+    assert roles == [*["Mafia Goon"] * 2, "Town Vigilante", *["VT"] * 2, *["Town Mason"] * 2]

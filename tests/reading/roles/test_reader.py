@@ -69,7 +69,26 @@ def brief(ability):
         ("Town Nightvig", "Vigilante"),
         ("Mafia Goon #2", ""),
         ("Town Mason #2", "Mason"),
+        ("Town Alignment Cop | n2 Only | 1x Ninja", "Cop[N2], Ninja[1]"),
+        ("Town Doctor | 1x | Cop", "Doctor[1], Cop"),
+        ("Town | Odd-Night | Cop", "Cop[Odd-Night]"),
+        ("Village Doctor | Non-consecutive", "Doctor[Indecisive]"),
+        ("Town Combined Tracker Doctor", "Tracker[Combined], Doctor[Combined]"),
+        ("Town 2-Shot Combined Cop/Doctor", "Cop[2 Combined], Doctor[2 Combined]"),
+        ("Town Unaware Miller", "Miller"),
+        ('"Town Cop"', "Cop"),
         # By hand
+        ('Town 1-Shot "Full Cop", Miller', "[1]?Full Cop, Miller"),
+        ("Town Combined Cop Commuter", "Cop?Combined, Commuter?Combined"),
+        ("Town Combined Cop", "Cop?Combined"),
+        ("Town 1-Shot Shiny Bulletproof", "Bulletproof[1]?Shiny"),
+        ("Town Bulletproof (first night)", "Bulletproof?first"),
+        ("Town Cop, once per game", "Cop?once?per?game"),
+        ("Town Vigilante - 2 bullets", "Vigilante?2?bullets"),
+        ("Town Cop | Cycle 2+", "Cop?Cycle?2"),
+        ("Town Cop, Starts Night 2", "Cop?Starts?Night 2"),
+        ("Town Doctor, insane", "Doctor?insane"),
+        ("Town Cop, Odd-Night, Doctor", "Cop?Odd-Night, Doctor[Odd-Night]"),
         ("Town Cop 1-Shot Doctor 2-Shot", "Cop?2-Shot, Doctor[1]?2-Shot"),
         ("Town Cop Odd-Night Doctor Even-Night", "Cop?Even-Night, Doctor[Odd-Night]?Even-Night"),
         ("Town Deputy Doctor", "Doctor?Deputy"),
@@ -119,6 +138,8 @@ def test_a_modifier_with_no_part_belongs_to_a_serial_killers_kill():
             "mafia",
             "Ascetic Mafia Encryptor; Mafia 2-Shot Roleblocker; Mafia 2 Shot Cop; Mafia X-Shot Cop; Mafia\tAlien",
         ),
+        ("mafia", "Mafia #1; Mafia #2 Goon; Scum #3"),
+        ("werewolf", "Wolves"),
         ("mafia a", "Mafia A Goon; Roleblocker, mafia-a"),
         ("mafia 2", "Mafia 2 Goon"),
         ("red mafia", "Red Mafia Goon"),
@@ -160,6 +181,11 @@ def test_a_title_keeps_nothing_of_the_side(text, title):
 
 def test_a_near_spelling_is_offered():
     assert [respelt(text) for text in ("Twon Docter", "Town Doctor", "Town Oracle")] == ["Town Doctor", None, None]
+
+
+@pytest.mark.parametrize("word", ["Lover", "Janitor", "Killer", "Healer", "Visionary", "Farmer", "Tailor", "Mayor"])
+def test_a_role_that_we_do_not_know_is_offered_no_other(word):
+    assert respelt(f"Town {word}") is None
 
 
 def test_every_name_in_the_table_reads_as_its_own_row():

@@ -6,7 +6,7 @@ import pytest
 
 from assistant.game.drafts.agenda import due
 from assistant.model.results import Decision
-from tests.games import Table
+from tests.games import FIVE, Table
 from tests.rules.nights.random_nights import random_lineup
 
 
@@ -160,3 +160,25 @@ def test_no_events_stop_a_replay_or_kill_a_player_twice():
         assert all(draft.write() for draft in due(game).drafts)
         used += len(game.state.day_uses)
     assert used > 40
+
+
+def night_of(roles, *actions):
+    table = Table("custom", dict(zip(FIVE, roles, strict=True))).dawn().now("night")
+    for player, action, target in actions:
+        table.act(player, target, action)
+    return table.dawn(2)
+
+
+@pytest.mark.parametrize("named", ["role", "Doctor", "Tracker"])
+def test_a_combined_roles_target_gets_every_part(named):
+    roles = ["Town Combined Tracker Doctor", "Mafia Goon", "Town Visitor", "VT", "VT"]
+    actions = ("Marigold", named, "Foxglove"), ("Quillfeather", "kill", "Foxglove"), ("Foxglove", "role", "Pike")
+    table = night_of(roles, *actions)
+    assert (table.brief("result", "names"), table.log("flip", "refused")) == ([(["Pike"],)], [])
+
+
+@pytest.mark.parametrize(("messenger", "answer"), [("Town Messenger", True), ("Town 1-Shot Messenger", False)])
+def test_a_traffic_analyst_finds_a_messenger_who_can_still_send(messenger, answer):
+    table = night_of(["Town Traffic Analyst", "Mafia Goon", messenger, "VT", "VT"], ("Marigold", "role", "Foxglove"))
+    table.event("action", night=1, player="Foxglove", action="role", target="Pike", message="Hello")
+    assert table.brief("result", "answer") == [(answer,)]

@@ -1,5 +1,6 @@
 """The form for a new game. Any list but one of bare names is shown as it was understood before anything is made."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,9 @@ from assistant.gamefile.setups import SETUPS, SHIPPED, Setup, loads_setup, shipp
 from assistant.model.errors import InputError
 from assistant.model.text import decode, listed
 from assistant.reading.lists.names import read_list
+from assistant.render.secret import is_composed_setup
 from assistant.web.desk.context import Feedback, Form, desk_context
+from assistant.web.desk.forms.cast import corrected
 
 OWN_FILE = "file"
 _UNDERSTOOD_FROM = ("setup", "players", "roles", "setup_text")
@@ -27,6 +30,8 @@ class NewGameForm:
             text = decode(upload.read()).replace("\r\n", "\n")
             self.typed |= {"setup": OWN_FILE, "setup_text": text, "setup_name": upload.filename}
         self.casting: Casting | None = None
+        self.doubts: list[str] = []
+        """All that the pasted list raises, also those that the moderator has settled."""
 
     @property
     def variables(self) -> dict[str, Any]:
@@ -34,6 +39,8 @@ class NewGameForm:
             "typed": self.typed,
             "ready_made": {name: shipped(name) for name in SHIPPED},
             "casting": self.casting,
+            "doubts": self.doubts,
+            "runs_roles": is_composed_setup(self.typed.get("setup", "")),
             "checked": self._digest,
         }
 
@@ -46,13 +53,21 @@ class NewGameForm:
         moderators, pasted, source = read_list(form["moderators"]).players, form["players"].strip(), self._source()
         if not moderators:
             raise InputError("Give your name on the forum, so that your posts are known as the moderator's.")
-        casting = Casting.read("" if is_url(pasted) else pasted, form.get("roles", ""), source)
+        casting = Casting.read("" if is_url(pasted) else form["players"], form.get("roles", ""), source)
         is_own = self.typed["setup"] == OWN_FILE
         is_as_typed = is_url(pasted) or casting.names == [line.strip() for line in pasted.splitlines() if line.strip()]
         if is_own or not (casting.is_plain and is_as_typed):
+            is_same_list = form.get("checked") == self._digest
+            self.doubts = casting.cast.doubts
+            if is_same_list:
+                casting = replace(casting, cast=corrected(casting.cast, form))
+            casting.players(runs_roles=False)  # It refuses what the page could not show, such as an endless role.
+            casting.pool(runs_roles=False)
             self.casting = casting
-            if form.get("checked") != self._digest:
+            if not is_same_list or "again" in form:
                 return None
+            if casting.cast.doubts:
+                raise InputError("Nothing is made yet. Put the table right, and tick off each question above it.")
         settings = {key: form.get(key, "").strip() for key in ("title", "thread", "dialect")}
         signups = Signups(casting.names, casting.cast.replacements)
         if is_url(pasted):
@@ -65,11 +80,11 @@ class NewGameForm:
             source if source and is_own else self.typed["setup"],
             moderators,
             signups.players,
-            roles=casting.roles,
+            seats=casting.seats,
             to_deal=casting.to_deal,
             settings={**settings, "replacements": signups.replacements},
         )
-        is_dealt = file.players[0].role and not any(casting.roles)
+        is_dealt = file.players[0].role and not casting.has_roles
         lines = [f"The {len(file.players)} players: {listed(player.name for player in file.players)}."]
         lines += [f"Waiting to replace in: {listed(file.replacements)}."] * bool(file.replacements)
         return path, Feedback(f"The game is made{', and the roles are dealt' if is_dealt else ''}.", lines=lines)

@@ -6,15 +6,14 @@ from zoneinfo import available_timezones
 
 from assistant.game.learning.offer import open_offer, take
 from assistant.game.manage import alerts, logins
-from assistant.game.manage.casting import give_roles
-from assistant.game.manage.settings import change_settings, set_roles, settings_for
+from assistant.game.manage.settings import change_settings, settings_for
 from assistant.gamefile.load import load
 from assistant.model.errors import InputError
 from assistant.model.schema.gamefile import SETTINGS, USUAL_TOPICS, GameFile
 from assistant.model.schema.setting import FOLDS, as_typed
 from assistant.watch.sending import try_destinations
 from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Form, Stale, desk_context, still_there
-from assistant.web.desk.forms import losses, publishing, putting_away, sections, taking_over, threads, topics
+from assistant.web.desk.forms import cast, losses, publishing, putting_away, sections, taking_over, threads, topics
 from assistant.web.served_games import ServedGame
 
 TOPICS = {
@@ -64,21 +63,6 @@ def _house_rules(served_game: ServedGame, form: Form) -> Feedback:
             raise Stale
         take(game, offer, "override" in form)
     return Feedback("The house rules are changed, and the votes are counted anew.")
-
-
-def _roles(served_game: ServedGame, form: Form) -> Feedback:
-    if "list" in form:
-        give_roles(served_game.path, form["list"], hosted="hosted" in form, override="override" in form)
-        hosted = " The nights are worked out from now on. Check how each role was read." * ("hosted" in form)
-        return Feedback(f"The roles are saved.{hosted}")
-    players = load(served_game.path).players
-    set_roles(
-        served_game.path,
-        [form[f"role of {player.name}"] for player in players],
-        [form.get(f"side of {player.name}", "") for player in players],
-        "override" in form,
-    )
-    return Feedback("The roles are saved.")
 
 
 def _read(served_game: ServedGame, form: Form) -> Feedback:
@@ -136,7 +120,7 @@ def _remove_alert(served_game: ServedGame, form: Form) -> Feedback:
 CHANGES: dict[str, Callable[[ServedGame, Form], Feedback]] = {
     "settings": _settings,
     "house-rules": _house_rules,
-    "roles": _roles,
+    "roles": cast.save,
     "section": sections.save,
     "read": _read,
     "add-thread": threads.add,

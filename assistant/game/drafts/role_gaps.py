@@ -1,0 +1,105 @@
+"""Why a role message is not drafted. It cannot be taken back, so it waits until it is sure and whole."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from assistant.game.drafts.draft import writer
+from assistant.game.game import Game
+from assistant.game.links import is_same_topic
+from assistant.model.advice import Advice, Cure
+from assistant.model.errors import InputError
+from assistant.model.plumbing.remembering import remembered
+from assistant.model.roles import Effect
+from assistant.model.seat import Seat
+from assistant.model.text import listed
+from assistant.reading.roles.cast_doubts import doubts_about_cast
+from assistant.reading.roles.disclosure import needs_own_rules
+from assistant.render.secret import SeatView, is_composed, knows_own_side
+from assistant.rules.private_topics import private_topics
+from assistant.rules.state import State
+
+
+def why_no_role_message(game: Game, seat: Seat, variables: Mapping[str, Any]) -> str:
+    """Empty if it can be drafted. `variables` are those of its template."""
+    state = game.state
+    return (
+        unknown_partners(state, seat)
+        or cast_in_doubt(state)
+        or _shared_link(state)
+        or lacks_own_rules(state, seat)
+        or _left_out_by_the_template(game, variables)
+    )
+
+
+def unknown_partners(state: State, seat: Seat) -> str:
+    """A group's message needs everybody's side, and a Mason's every role: anyone without may be a partner."""
+    seats = state.seats
+    in_topic = state.resolves_nights and Effect.TOPIC in state.lineup[seat].effects
+    needed = seats if in_topic or knows_own_side(state, seat) else [seat]
+    if roleless := [other.name for other in needed if not other.role and (in_topic or other.side in (None, seat.side))]:
+        return Advice(f"A role message waits for the role of {listed(roleless)}.", Cure.ROLES)
+    if sideless := [other.name for other in needed if not other.side]:
+        return Advice(f"A role message waits for the side of {listed(sideless)}, which is never guessed.", Cure.SIDES)
+    shares_own_side = seat.side and not seat.side.is_usual and sum(s.side == seat.side for s in seats) > 1
+    if shares_own_side and state.rules.own_sides == "not said":
+        fact = f'Role messages wait for your word: do the players of the side "{seat.side}" know each other?'
+        return Advice(fact, Cure.OWN_SIDES)
+    return ""
+
+
+@remembered
+def cast_in_doubt(state: State) -> str:
+    """One wrong side or topic shows in other players' messages, so all of them wait."""
+    doubts = doubts_about_cast(state.file.players, state.roster.book, runs_roles=is_composed(state.file))
+    names = dict.fromkeys(state.seats[doubt.place].name for doubt in doubts)
+    fact = f"No role message is drafted while the role of {listed(names)} can be read in two ways."
+    return Advice(fact, Cure.CAST) if names else ""
+
+
+@remembered
+def _shared_link(state: State) -> str:
+    """Where two groups have one link, one of them would be let into the other's topic."""
+    topics = [topic for topic in private_topics(state.file, state.roster) if topic.members]
+    for one, other in combinations(topics, 2):
+        if one.members != other.members and is_same_topic(one.url, other.url):
+            fact = f"No role message is drafted while “{one.name}” and “{other.name}” have the same link."
+            return Advice(f"{fact} Correct one of the two.", Cure.TOPICS)
+    return ""
+
+
+def lacks_own_rules(state: State, seat: Seat) -> str:
+    told = state.roster.as_told(seat)
+    powers = needs_own_rules(told) if is_composed(state.file) else []
+    if not powers or told.flavour.strip() or state.roster.players[seat].does.strip():
+        return ""
+    named = listed(f'"{power}"' for power in powers)
+    fact = f"The role message of {seat.name} waits for your own rules for {named}."
+    return Advice(fact, Cure.OWN_RULES, player=seat.name)
+
+
+def _left_out_by_the_template(game: Game, variables: Mapping[str, Any]) -> str:
+    """A game's own template states a power if its text is another without that power."""
+    if not game.templates:
+        return ""
+
+    def text_for(you: SeatView) -> str:
+        return writer(game, "private/role", None, {**variables, "you": you})("", None)
+
+    with suppress(InputError):  # Drafting it reports a broken template.
+        whole = text_for(variables["you"])
+        if missing := [what for what, you in _with_one_thing_less(variables["you"]) if text_for(you) == whole]:
+            fact = f"A role message is not drafted, since your own private/role.j2 leaves out {listed(missing)}."
+            return f"{fact} Make it show `you.card` and `you.does` as ours does, or remove it."
+    return ""
+
+
+def _with_one_thing_less(you: SeatView) -> Iterator[tuple[str, SeatView]]:
+    if you.does:
+        yield "your own rules for the role", replace(you, does="")
+    if card := you.card:
+        for ability in card.abilities:
+            others = [each for each in card.abilities if each is not ability]
+            yield f'the power "{ability.name}"', replace(you, card=replace(card, abilities=others))
