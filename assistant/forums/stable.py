@@ -21,3 +21,12 @@ def stable_text(html: str) -> str:
     html = _CHANGING.sub(lambda found: found[1] or found[2] or found[3] or "", without_sessions(html))
     html = _TAG.sub(lambda tag: f"<{tag[1]}{''.join(_MEANT.findall(tag[2]))}>", html)
     return " ".join(html.split())
+
+
+def same_text(one: str, other: str) -> bool:
+    return one == other or stable_text(one) == stable_text(other)
+
+
+def same_words(one: str, other: str) -> bool:
+    """As `same_text`, for saved pages. A browser rewrites links as it saves, so they make no difference."""
+    return one == other or same_text(one.replace(' href="', ' link="'), other.replace(' href="', ' link="'))

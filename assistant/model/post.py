@@ -1,9 +1,9 @@
 """A forum post and a thread, the same for every engine."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from assistant.model.forums import FORUMS
 
@@ -17,6 +17,26 @@ STAFF_ONLY = "<!-- Only staff see this post. -->"
 """The body of a whisper or a deleted post. It holds its place in the forum's list, and its text is never kept."""
 NOTE = '<!-- The forum\'s own note. --><div class="forum-note">'
 """Opens the body of a note such as "closed automatically", which is not the talk of the member whom it names."""
+
+_NUMBERED_BY_POSITION = ("phpbb", "mafiascum")
+"""These engines count the posts that only staff see, so staff get other numbers than members do."""
+
+GapKind = Literal["earlier", "before", "later", "unread", "somewhere", "order"]
+
+
+class Gap(NamedTuple):
+    """Something that a reading knows it lacks, noted on the nearest post that it has.
+
+    `earlier`, `later`: the pages before this post, or after it, were not saved.
+    `before`: some posts between this one and the one before it were left out.
+    `unread`: this post's thread failed after it, while the game's other threads were read.
+    `somewhere`: posts were left out, and the forum does not say where.
+    `order`: it is not known whether this post came before or after one in another thread.
+    """
+
+    kind: GapKind
+    posts: int = 0
+    """How many are missing, or 0 where that is not known."""
 
 
 class Post(NamedTuple):
@@ -39,6 +59,14 @@ class Post(NamedTuple):
     deleted: bool = False
     between: tuple[datetime, datetime] | None = None
     """Where the forum gives no `time`, but only "3 days ago": the earliest and the latest moment that this may mean."""
+    edited: bool = False
+    """The forum already marked it as edited when `html` was read, so it had an earlier text that we never saw."""
+    hidden: bool = False
+    """The forum now keeps its text from members, though the post is still there."""
+    gaps: tuple[Gap, ...] = ()
+
+    def with_gap(self, kind: GapKind, posts: int = 0) -> "Post":
+        return self._replace(gaps=(*self.gaps, Gap(kind, posts)))
 
     @property
     def versions(self) -> tuple[str, ...]:
@@ -87,8 +115,14 @@ def _is_serial(key: str) -> bool:
 def as_members_see(posts: list[Post]) -> list[Post]:
     """Without what was only ever for staff. A post that has become so is a deleted one."""
     seen = []
+    uncounted = 0
     for post in posts:
-        if post.last_html != STAFF_ONLY:
+        is_for_staff = post.last_html == STAFF_ONLY
+        if is_for_staff and not post.deleted and post.engine in _NUMBERED_BY_POSITION:
+            uncounted += 1
+        if uncounted:
+            post = post._replace(number=max(post.number - uncounted, 0))
+        if not is_for_staff:
             seen.append(post)
         elif post.edits:
             seen.append(post._replace(edits=post.edits[:-1], deleted=True))
@@ -108,6 +142,8 @@ class Thread:
     """When the forum last answered. None for saved pages and posts files."""
     warnings: tuple[str, ...] = ()
     """What the user should know about this reading, such as that the saved pages stop before the thread does."""
+    saved_at: datetime | None = field(default=None, compare=False)
+    """When the last of its saved pages was saved. None for any other source."""
 
     @property
     def dialect(self) -> str | None:

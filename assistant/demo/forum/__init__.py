@@ -111,11 +111,13 @@ class FakeForum:
             self._board.posts.append(post)
             return post.id
 
-    def edit(self, post_id: str, bbcode: str) -> None:
-        """Leaves no mark, as many real edits do."""
+    def edit(self, post_id: str, bbcode: str, *, notice: bool = False) -> None:
+        """Many real edits leave no mark. With `notice`, the forum says that the post was edited."""
         with self._lock:
             post = self._find(post_id)
             post.typed, post.html = bbcode, None
+            if notice:
+                post.edited = self._board.clock.now()
 
     def delete(self, post_id: str) -> None:
         with self._lock:
@@ -156,14 +158,16 @@ class FakeForum:
         path.write_text(f"# Netscape HTTP Cookie File\n{line}\n", encoding="utf-8")
         return path
 
-    def save(self, folder: Path) -> list[Path]:
-        """Write every page into a folder, as a browser would."""
+    def save(self, folder: Path, reader: Session | None = None) -> list[Path]:
+        """Write every page into a folder, as a browser would: a guest's, or this reader's."""
         folder.mkdir(parents=True, exist_ok=True)
         size, suffix, paths = self._board.page_size, ".json" if self._site.thread_data else ".html", []
         with self._lock:
-            for number, start in enumerate(range(0, len(self._board.posts), size), 1):
+            for number, start in enumerate(range(0, len(self._board.paged_for(reader).posts), size), 1):
                 paths.append(folder / f"page-{number}{suffix}")
-                paths[-1].write_bytes(thread_page(self._board, View(start, size), suffix).body)
+                paths[-1].write_bytes(
+                    thread_page(self._board.paged_for(reader), View(start, size, reader=reader), suffix).body
+                )
         return paths
 
     def _find(self, post_id: str) -> FakePost:
@@ -212,7 +216,8 @@ class FakeForum:
 
     def _page_for(self, request: Request, key: str, known: bool) -> Reply:
         board, site, session = self._board, self._site, self._board.sessions[key]
-        member, view = session.member, site.view(board, request.path)
+        paged = board.paged_for(session)
+        member, view = session.member, site.view(paged, request.path)
         if site.login and request.path.startswith(site.login):
             return answer_login(board, request, key)
         if request.path.endswith("/index.php"):
@@ -222,7 +227,7 @@ class FakeForum:
             return notice_page(board, "missing" if is_dead else "members", sid=key)
         if not (view and board.posts):
             return notice_page(board, "missing", member=member)
-        return thread_page(board, view._replace(reader=session), request.path, member=member, sid="" if known else key)
+        return thread_page(paged, view._replace(reader=session), request.path, member=member, sid="" if known else key)
 
 
 def _with_cookie(reply: Reply, name: str, value: str) -> Reply:

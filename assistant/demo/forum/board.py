@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import Any, Literal, NamedTuple
 
@@ -47,6 +47,8 @@ class FakePost:
     html: str | None = None
     """Made when first shown."""
     standing: Standing = "shown"
+    edited: datetime | None = None
+    """When it was last edited, if the forum says so."""
 
 
 @dataclass
@@ -92,6 +94,8 @@ class StandIn(NamedTuple):
     thread_data: Callable[["Board", View, str, Callable[[FakePost], str]], Reply | None] | None = None
     notice_data: Callable[[str, int], Reply] | None = None
     """For an engine that answers in JSON."""
+    counts_extras: bool = False
+    """Posts that only some readers see take a place in those readers' pages, and a number."""
 
 
 @dataclass
@@ -127,6 +131,13 @@ class Board:
             return []
         own = ("unapproved", reader.member)
         return [post for post in self.for_staff if reader.staff or (post.standing, post.author) == own]
+
+    def paged_for(self, reader: Session | None) -> "Board":
+        """The thread as it is cut into pages for this reader."""
+        extras = self.extras(reader) if self.site.counts_extras else []
+        if not extras:
+            return self
+        return replace(self, posts=sorted(self.posts + extras, key=lambda post: post.serial), for_staff=[])
 
     def link(self, post: FakePost) -> str:
         return self.origin + self.site.post.format(id=post.id, serial=post.serial)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import UTC
+from datetime import UTC, timedelta
 from itertools import chain
 from typing import Any
 
@@ -13,11 +13,12 @@ from assistant.forums.parse.page import Batches, Document, Engine, Page, Paging
 from assistant.model.errors import ThreadError
 from assistant.model.plumbing.patterns import regex
 from assistant.model.post import NOTE, STAFF_ONLY, WITHHELD, Post
-from assistant.model.text import counted
 
 _TOPIC = regex(r"([^?#]*?/t/)(?:(?![0-9]+(?:[/?#.]|$))[^/?#]+/)?([0-9]{1,12})(?:[/?#.]|$)")
 _PAST_THE_END = 99_999_999
 _SMALL_ACTION, _WHISPER = 3, 4
+_TIME_TO_SAVE = timedelta(seconds=3)
+"""A new post may be updated this much later than it was created, with no edit."""
 
 
 def locate(url: str) -> str | None:
@@ -75,14 +76,9 @@ def _page(doc: Document, topic: dict[str, Any]) -> Page | None:
     listed = _as_ids(stream.get("stream") or ())
     if not listed and page.counted == len(posts):
         listed = [post.id for post in posts]
-    whole = _with_gaps_filled(listed, stream.get("gaps") or {})
-    page.order = whole if doc.live else listed
+    page.order = _with_gaps_filled(listed, stream.get("gaps") or {})
+    page.left_out = frozenset(page.order).difference(listed)
     page.total = len(page.order) or None
-    if left_out := len(whole) - len(page.order):
-        page.warnings.append(
-            f"The saved topic leaves out {counted(left_out, 'post')}, deleted or by members whom you ignore, so votes "
-            "may be missing. Stop ignoring them and save it again, or give the topic's address."
-        )
     return page
 
 
@@ -111,7 +107,15 @@ def _post(row: dict[str, Any], url: str | None) -> Post:
         None if member is None else str(int(member)),
         url and f"{url}/{number}",
         "discourse",
+        edited=_is_edited(row),
+        hidden=bool(row.get("hidden") or row.get("cooked_hidden")),
     )
+
+
+def _is_edited(row: dict[str, Any]) -> bool:
+    """An edit in a post's first minutes makes no new version, and shows only in the time of the last update."""
+    created, updated = read_stamp(row.get("created_at")), read_stamp(row.get("updated_at"))
+    return int(row.get("version") or 1) > 1 or bool(created and updated and updated - created > _TIME_TO_SAVE)
 
 
 def _body(row: dict[str, Any]) -> str:

@@ -12,7 +12,7 @@ from assistant.forums.parse.dates import read_stamp, read_times
 from assistant.forums.parse.markup import Element, Piece, finder, first, text_of
 from assistant.forums.parse.page import Document, Engine, LoginForm, Page, Paging, href_of
 from assistant.model.plumbing.patterns import regex
-from assistant.model.post import Post
+from assistant.model.post import STAFF_ONLY, Post
 
 LARGEST_PAGE = 200
 """What MafiaScum allows. Stock boards ignore the request."""
@@ -22,8 +22,17 @@ SMALLEST_STEP = 25
 _MARK = markup.id_mark("p")
 _OTHER_MARKS = (markup.id_mark("p", "name"), markup.id_mark("post_content"))
 _BODY = (finder("//div[@class][has(content)][1]"), finder("//*[has(content)][1]"), finder("//*[has(postbody)][1]"))
-_AFTER_BODY = finder(".//div[@class='signature' and starts-with(@id, 'sig') or @class='back2top']")
 _NAMED = "*[has(username) or has(username-coloured) or has(postauthor)][normalize-space()]"
+_AFTER_BODY = finder(
+    f".//div[@class='signature' and starts-with(@id, 'sig') or @class='back2top' or @class='notice' and {_NAMED}]"
+)
+# The notice of a bumped topic has the same class, and starts with a line break. Table styles give the notice no class.
+_EDIT_NOTICE = finder(
+    "//*[has(notice) and not(has(post_deleted_msg) or node()[1][self::br])"
+    " or has(gensmall) and starts-with(normalize-space(), 'Last edited by')]"
+    "[normalize-space()][not(ancestor::*[has(signature)])][1]"
+)
+_UNAPPROVED = finder("//p[has(post-notice) and has(unapproved)][1]")
 _PROFILE = "a[contains(@href, 'viewprofile')][normalize-space()]"
 _BYLINE = (finder("//p[has(author)]"), finder("//*[has(author)]"), finder("//td[has(gensmall)]"))
 _IN_BYLINE = (
@@ -92,6 +101,7 @@ def read(doc: Document) -> Page | None:
     newest_first = _require_all_posts(doc, one_player=bool(_SECOND_NUMBER(pieces[0].tree)))
     scripted = scripted_authors(doc.text)
     rows = [_row(doc, piece, body, engine, script, scripted) for piece, body in zip(pieces, bodies, strict=True)]
+    rows = _with_notices(doc, rows, pieces)
     url = f"{script}?t={topic}" if script and topic else None
     title = unescape(heading[2]).strip() if heading else markup.page_title(top)
     page = Page(engine, _dated(rows, doc), 0, topic, url, title)
@@ -100,10 +110,6 @@ def read(doc: Document) -> Page | None:
     _place(page, start, newest_first)
     if not page.total and markup.has_next_link(top) and not _reaches_the_end(page):
         page.last = max(page.last, page.end)
-    if any("deleted" in piece.element.get("class", "").split() for piece in pieces):
-        page.warnings.append(
-            "This account sees deleted posts, which are read and numbered like the rest. Use one that does not."
-        )
     return page
 
 
@@ -160,6 +166,21 @@ def _row(
     url = f"{script}?p={piece.id}#p{piece.id}" if script else None
     post = Post(-1 if number is None else number, piece.id, author, time, html, number_in(link, "u"), url, engine)
     return _Row(post, "" if time else " ".join(map(text_of, bylines)).replace(author, " ", 1).rpartition("»")[2])
+
+
+def _with_notices(doc: Document, rows: list[_Row], pieces: list[Piece]) -> list[_Row]:
+    """Add what the forum says about each post. Staff are also shown deleted posts, and those that await approval."""
+    has_notices = "notice" in doc.text or "gensmall" in doc.text
+    noted = []
+    for (post, byline), piece in zip(rows, pieces, strict=True):
+        if has_notices and _EDIT_NOTICE(piece.tree):
+            post = post._replace(edited=True)
+        if "deleted" in piece.element.get("class", "").split():
+            post = post._replace(edits=(STAFF_ONLY,))
+        elif has_notices and _UNAPPROVED(piece.tree):
+            post = post._replace(html=STAFF_ONLY)
+        noted.append(_Row(post, byline))
+    return noted
 
 
 def _bare_name(tree: Element) -> str:

@@ -30,6 +30,7 @@ _HEADING = (
     finder("//*[starts-with(@id, 'subject_')][last()]/.."),
     finder("//*[has(smalltext)][contains(., ':')][not(starts-with(@id, 'modified'))][not(self::ul)][last()]"),
 )
+_EDIT_NOTICES = finder("//*[starts-with(@id, 'modified_')][normalize-space()]")
 
 _TOPIC = regex(r"([^?#]*?/(?:index\.php)?)(?:\?(?:[^#]*?[;&])?topic=|/topic,)([0-9]{1,12})")
 _OWN_OFFSET = regex(r"topic[=,]([0-9]{1,12})\.([0-9]{1,9})")
@@ -68,7 +69,9 @@ def read(doc: Document) -> Page | None:
         key = piece.id
         link = f"{url.removesuffix('.0')}.msg{key}#msg{key}" if url else None
         author, author_id = _author(doc, key, before)
-        posts.append(Post(-1, key, author, None, markup.take_body(piece.element, _AFTER_BODY), author_id, link, "smf"))
+        html = markup.take_body(piece.element, _AFTER_BODY)
+        edited = _is_edited(key, before) or _is_edited(key, piece.tree)
+        posts.append(Post(-1, key, author, None, html, author_id, link, "smf", edited=edited))
         headings.append(_heading(before))
         before = piece.tree
     page = Page("smf", posts, 0, topic, url, markup.page_title(top, _SUBJECT))
@@ -93,6 +96,11 @@ def _author(doc: Document, key: str, before: Element) -> tuple[str, str | None]:
     if not author:
         raise markup.unreadable(doc, key, "author")
     return author, None if link is None else number_in(link.get("href", ""), "u")
+
+
+def _is_edited(key: str, tree: Element) -> bool:
+    """Every post has an element for the notice, which 2.1 puts before the body and 2.0 after it. Most are empty."""
+    return any(notice.get("id") == f"modified_{key}" for notice in _EDIT_NOTICES(tree))
 
 
 def _heading(before: Element) -> str:

@@ -17,6 +17,8 @@ LARGEST_PAGE = 200
 _MARK = markup.id_mark("post_message_")
 _BODY = (finder("body/*[1]//blockquote[has(postcontent)][1]"), finder("body/*[1]"))
 _AFTER_BODY = finder(".//*[has(signature) or has(lastedited) or has(postfoot) or has(postcontainer)]")
+# vBulletin 3 gives the notice no class. It is the italic line under a rule.
+_EDIT_NOTICE = finder("//*[has(lastedited) or has(smallfont) and hr and em][normalize-space()][1]")
 _FRAME = tuple(
     finder(f"//{tag}[starts-with(@id, '{start}')][substring-after(@id, '{start}') > 0][last()]")
     for tag, start in (("li", "post_"), ("table", "post"), ("*", "post_"))
@@ -76,7 +78,9 @@ def read(doc: Document) -> Page | None:
         name = first(head, *_NAME)
         author_id = None if name is None else number_in(name.get("href", ""), "u")
         link = script and f"{script}?p={key}#post{key}"
-        post = Post(_number(head), key, text_of(name), None, html, author_id, link, "vbulletin")
+        post = Post(
+            _number(head), key, text_of(name), None, html, author_id, link, "vbulletin", edited=bool(_EDIT_NOTICE(tree))
+        )
         # An advert dressed as a post may reuse a real post's id, but has no number of its own.
         if key not in posts or (post.number and not posts[key][0].number):
             posts[key] = post, text_of(first(head, *_DATE))

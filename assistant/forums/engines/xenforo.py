@@ -14,7 +14,9 @@ _BODY = (
     finder("//*[has(message-body)][1]"),
     finder("//*[has(bbWrapper)][not(ancestor::*[has(message-signature)])][1]"),
 )
-_AFTER_BODY = finder(".//aside[has(message-signature)]")
+_AFTER_BODY = finder(".//*[self::aside and has(message-signature) or self::div and has(message-lastEdit)]")
+# One family of themes has no such element, and adds a word in brackets to the post's date.
+_EDIT_NOTICE = finder("//*[has(message-lastEdit) or has(MessageCard__date-created) and text()[contains(., '(')]][1]")
 _DELETED_REPLY = finder("//div[has(nested-message-deleted)][1]")
 _UNAPPROVED = finder("//*[has(messageNotice--moderated)][not(ancestor::*[has(bbWrapper)])][1]")
 _MEMBER = finder("//a[@data-user-id][1]")
@@ -80,7 +82,8 @@ def _post(doc: Document, piece: Piece, url: str | None) -> Post:
     number = None if shown is None else markup.shown_number(shown)
     time = None if clock is None else read_stamp(clock.get("datetime"))
     author_id = None if member is None else member.get("data-user-id")
-    return Post(number or 0, key, author, time, html, author_id, url and f"{url}post-{key}", "xenforo")
+    link = url and f"{url}post-{key}"
+    return Post(number or 0, key, author, time, html, author_id, link, "xenforo", edited=bool(_EDIT_NOTICE(tree)))
 
 
 def _place(page: Page, doc: Document, top: str) -> None:

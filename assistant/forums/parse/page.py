@@ -99,6 +99,8 @@ class Page:
     """Replies stand under the posts that they answer, and some may be folded away."""
     order: list[str] | None = None
     """The ids of all the thread's posts, on a forum whose numbers have gaps. Empty where this page lacks the list."""
+    left_out: frozenset[str] = frozenset()
+    """Those of the ids that no page gives to this account, though the posts can be asked for by their ids."""
     counted: int = 0
     last_id: str | None = None
     """For want of that list: the forum's own count of the thread's posts, and the newest of them."""

@@ -16,6 +16,8 @@ WORTH_A_LARGE_PAGE = 100
 class ByIds:
     def __init__(self, batches: Batches, paging: Paging, client: Client, progress: Progress) -> None:
         self.paging = paging
+        self.withheld = 0
+        """How many posts the forum counts, and keeps from this account."""
         self._batches = batches
         self._client = client
         self._progress = progress
@@ -38,14 +40,17 @@ class ByIds:
     def _unlisted(self, page: Page, start: int) -> tuple[int, list[str]]:
         """Ids from some position to the end, for a thread so long that its pages come without the list."""
         base = _position_by_landmark(page, self.paging.landmark)
-        if base is not None and base <= start:
+        # Where posts are kept from the account, only the list shows that it has stopped ignoring their authors.
+        is_short = base is not None and self.paging.member and page.counted > base + len(page.posts)
+        if base is not None and base <= start and not is_short:
             order = [post.id for post in page.posts]
         else:
             base, order = 0, self._all_ids(page, start)
         total = base + len(order)
         if self.paging.member and page.counted > total:
+            self.withheld = page.counted - total
             page.warnings.append(
-                f"The forum keeps {page.counted - total} of this topic's posts from your account, so votes may be "
+                f"The forum keeps {self.withheld} of this topic's posts from your account, so votes may be "
                 "missing. In a topic this long it leaves out the members whom you ignore: stop ignoring them."
             )
         self.paging = self.paging._replace(landmark=Landmark(order[-1], total - 1, page.counted))

@@ -37,10 +37,15 @@ class Reading:
     engine: str
     read_at: datetime
     warnings: tuple[str, ...]
+    withheld: int = 0
+    """How many posts the forum counts, and keeps from this account."""
 
     @property
     def thread(self) -> Thread:
-        return Thread(as_members_see(self.posts), self.title, self.engine, self.url, self.read_at, self.warnings)
+        posts = as_members_see(self.posts)
+        if self.withheld and posts:
+            posts[0] = posts[0].with_gap("somewhere", self.withheld)
+        return Thread(posts, self.title, self.engine, self.url, self.read_at, self.warnings)
 
 
 def read_live(
@@ -76,6 +81,7 @@ def read_live(
             engine=last.engine,
             read_at=client.clock.now(),
             warnings=(*walk.warnings, *client.warnings),
+            withheld=walk.withheld,
         )
     raise TemporaryError(f"{paging.url}: posts kept moving between the pages while they were read. Try again.")
 

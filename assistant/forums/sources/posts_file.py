@@ -5,17 +5,21 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from itertools import islice
 from operator import itemgetter
-from typing import Any
+from typing import Any, get_args
 
 from assistant.forums.limits import MAX_POSTS
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import ThreadError
 from assistant.model.plumbing.patterns import regex
-from assistant.model.post import Post, Thread, read_interval
+from assistant.model.post import Gap, GapKind, Post, Thread, read_interval
 from assistant.model.text import decode
 
 _EXAMPLE = '{"number": 0, "id": "17", "author": "Marigold", "time": null, "html": "Hello"}'
 _NUMBER, _ID = itemgetter(0), itemgetter(1)
+_RARE_KEYS = frozenset(["edits", "deleted", "between", "edited", "hidden", "gaps"])
+_RARE_FIELDS = ((), False, None, False, False, ())
+"""The rest of a `Post` whose row has none of those keys."""
+_TEXT_OR_NONE = frozenset([str, type(None)])
 _BETWEEN = regex(r"[\s,\ufeff\x1a]+")
 
 
@@ -24,7 +28,7 @@ def dump_post(post: Post) -> str:
     time = post.time.isoformat().replace("+00:00", "Z") if post.time else None
     row = {"number": post.number, "id": post.id, "author": post.author, "time": time, "html": post.html}
     more = {key: getattr(post, key) for key in ("author_id", "url", "engine", "edits", "deleted")}
-    more["between"] = post.interval
+    more |= {"between": post.interval, "edited": post.edited, "hidden": post.hidden, "gaps": dict(post.gaps)}
     return json.dumps(row | {key: value for key, value in more.items() if value})
 
 
@@ -59,18 +63,13 @@ def _read_clean(batches: Iterable[bytes]) -> list[Post]:
                 raise TypeError
             time = None if time is None else parse_time(time)
             if len(row) == 5:
-                add(new(Post, (number, key, author, time, html, None, None, None, (), False, None)))
+                add(new(Post, (number, key, author, time, html, None, None, None, *_RARE_FIELDS)))
                 continue
             author_id, url, engine = row.get("author_id"), row.get("url"), row.get("engine")
-            if (
-                "edits" in row
-                or "deleted" in row
-                or "between" in row
-                or not (type(author_id or "") is type(url or "") is type(engine or "") is str)
-            ):
-                add(_post(row, number))
+            if _RARE_KEYS.isdisjoint(row) and {type(author_id), type(url), type(engine)} <= _TEXT_OR_NONE:
+                add(new(Post, (number, key, author, time, html, author_id, url, engine, *_RARE_FIELDS)))
             else:
-                add(new(Post, (number, key, author, time, html, author_id, url, engine, (), False, None)))
+                add(_post(row, number))
     return posts
 
 
@@ -122,7 +121,16 @@ def _post(row: object, next_number: int) -> Post:
     bodies = tuple(_text(edit, "edits") for edit in edits)
     time = _time(fields.get("time"))
     deleted, between = fields.get("deleted") is True, _between(fields.get("between"))
-    return Post(int(number), key, author, time, html, author_id, url, engine, bodies, deleted, between)
+    post = Post(int(number), key, author, time, html, author_id, url, engine, bodies, deleted, between)
+    edited, hidden = fields.get("edited") is True, fields.get("hidden") is True
+    return post._replace(edited=edited, hidden=hidden, gaps=_gaps(fields.get("gaps") or {}))
+
+
+def _gaps(value: object) -> tuple[Gap, ...]:
+    """A kind that this release does not know is skipped, like an unknown key."""
+    if not isinstance(value, dict) or not all(type(posts) is int and posts >= 0 for posts in value.values()):
+        raise ValueError('"gaps" must be like {"before": 2}')
+    return tuple(Gap(kind, posts) for kind, posts in value.items() if kind in get_args(GapKind))
 
 
 def _between(value: object) -> tuple[datetime, datetime] | None:

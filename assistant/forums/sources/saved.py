@@ -1,6 +1,8 @@
 """Pages that a browser saved: one file, or a folder of them."""
 
 import re
+from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from w3lib.encoding import html_body_declared_encoding, read_bom, resolve_encoding
@@ -20,7 +22,7 @@ _PAGE_NAME = regex(r"\.(x?html?|mht(ml)?)(\.gz|\.xz)?$", re.IGNORECASE)
 
 
 def read_file(path: Path) -> Thread:
-    return merge([(path.name, _page(path))], str(path))
+    return _merged([(path.name, _page(path))], path.parent, str(path))
 
 
 def read_folder(folder: Path, progress: Progress | None = None) -> Thread:
@@ -38,13 +40,23 @@ def read_folder(folder: Path, progress: Progress | None = None) -> Thread:
             seen.update(post.id for post in page.posts)
             progress(len(seen), page.total)
     if pages:
-        return merge(pages, str(folder))
+        return _merged(pages, folder, str(folder))
     if refusals:
         raise min(refusals, key=lambda refusal: isinstance(refusal, NotAThread))
     raise ThreadError(
         f"{folder}: the folder holds no saved pages. Save each page of the thread into it from your browser, "
         "or give the path of a posts file itself."
     )
+
+
+def _merged(pages: list[Named], folder: Path, source: str) -> Thread:
+    """With the time at which the thread's end was last saved."""
+    name, _ = max(reversed(pages), key=lambda named: named[1].posts[-1].number)
+    try:
+        saved_at = datetime.fromtimestamp((folder / name).stat().st_mtime, UTC)
+    except (OSError, ValueError, OverflowError):
+        saved_at = None
+    return replace(merge(pages, source), saved_at=saved_at)
 
 
 def _files(folder: Path) -> list[Path]:

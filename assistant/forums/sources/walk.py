@@ -25,6 +25,8 @@ class Walk:
     def __init__(self, engine: Engine, paging: Paging, client: Client, progress: Progress | None) -> None:
         self.paging = paging
         self.warnings: dict[str, None] = {}
+        self.withheld = 0
+        """How many posts the forum counts, and keeps from this account."""
         self._engine = engine
         self._client = client
         self._progress = progress or (lambda done, total: None)
@@ -38,7 +40,7 @@ class Walk:
         if self._engine.batches:
             by_ids = ByIds(self._engine.batches, self.paging, self._client, self._progress)
             first, posts = by_ids.read(page, start, stop)
-            self.paging = by_ids.paging
+            self.paging, self.withheld = by_ids.paging, by_ids.withheld
             self.warnings |= dict.fromkeys(page.warnings)
             return first, posts, page
         opening = self._seek(start, page)

@@ -78,7 +78,8 @@ def test_a_hidden_post_has_its_text_only_for_staff_or_from_an_earlier_saving(ope
     assert read_live(forum.url, Client(clock)).posts[1].html == WITHHELD
     assert read_live(forum.url, member(forum, staff=True)).posts[1].html == before.posts[1].html
     forum.save(earlier.parent)
-    assert read_source(str(earlier.parent)) == before
+    first, second, third = before.posts
+    assert read_source(str(earlier.parent)).posts == [first, second._replace(hidden=True), third]
 
 
 @pytest.mark.parametrize("form", ["lines", "json"])

@@ -163,3 +163,28 @@ def test_real_login_forms_and_answers(shared, clock, board, answer, error):
     assert len(sent) == 1
     fields = ["username=Wren", "password=sesame", "form_token=", "login="] if phpbb else ["user=Wren", "passwrd=sesame"]
     assert all(field in sent[0] for field in fields)
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_the_posts_with_an_edit_notice_are_those_of_the_database(shared, board):
+    folder = shared / "forums" / board / "markup"
+    noticed = [str(row["post_id"]) for row in truth(folder) if row.get("edit_notice_shown", row["edited"])]
+    assert noticed
+    assert [post.id for post in read_source(str(folder)).posts if post.edited] == noticed
+
+
+@pytest.mark.parametrize(
+    ("page", "sign"),
+    [
+        ("phpbb/virtualbox.html", "Last edited by"),
+        ("phpbb/raspberrypi.html", "Last edited by"),
+        ("smf/geekhack.html", "Last Edit:"),
+        ("smf/simplemachines.html", "Last Edit:"),
+        *((f"xenforo/{site}.html", "Last edited") for site in ("cameraderie", "freebsd", "resetera", "xenforo-com")),
+        ("xenforo/avsforum.html", "(Edited)"),
+        *((f"vbulletin/{site}.html", "Last edited") for site in ("doom9", "pocketpc-p34", "webhostingtalk")),
+    ],
+)
+def test_a_live_site_has_as_many_edited_posts_as_notices(shared, page, sign):
+    path = shared / "forums" / "live-sites" / page
+    assert sum(post.edited for post in read_source(str(path)).posts) == path.read_bytes().count(sign.encode())

@@ -77,7 +77,8 @@ def test_a_page_in_its_declared_charset(open_forum, tmp_path):
 def test_missing_pages(open_forum, tmp_path, engine):
     pages = open_forum(engine, 30, page_size=10).save(tmp_path)
     whole, middle = read_source(str(tmp_path)), read_source(str(pages[1]))
-    assert middle.posts == whole.posts[10:20]
+    first, *others, last = whole.posts[10:20]
+    assert middle.posts == [first.with_gap("earlier"), *others, last.with_gap("later")]
     assert ["earlier pages" in middle.warnings[0], "later pages" in middle.warnings[1]] == [True, True]
     pages[1].unlink()
     with pytest.raises(ThreadError, match=f"posts {whole.posts[10].number} to {whole.posts[19].number}. Save"):
@@ -116,8 +117,8 @@ def test_pages_saved_at_different_times(open_forum, tmp_path):
     forum.post("Quill", "new")
     forum.save(tmp_path)
     thread = read_source(str(tmp_path))
-    assert (len(thread.posts), thread.posts[11].html) == (14, "changed")
-    assert "Post 11 differs" in thread.warnings[0]
+    assert (len(thread.posts), thread.posts[11].edits, thread.warnings) == (14, ("changed",), ())
+    assert "Vote" in thread.posts[11].html
     forum.delete(forum.posts[2].id)
     forum.save(tmp_path)
     with pytest.raises(ThreadError, match="a post was deleted"):

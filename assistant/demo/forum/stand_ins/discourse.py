@@ -122,6 +122,8 @@ def _post_json(post: FakePost, html: str, reader: Session) -> dict[str, object]:
         "username": post.author,
         "user_id": post.author_id,
         "created_at": time,
+        "updated_at": f"{post.edited.astimezone(UTC):%Y-%m-%dT%H:%M:%S}.000Z" if post.edited else time,
+        "version": 2 if post.edited else 1,
         "cooked": html,
         "post_number": post.serial,
         "post_type": {"note": 3, "whisper": 4}.get(post.standing, 1),

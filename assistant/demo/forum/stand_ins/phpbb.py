@@ -79,6 +79,7 @@ _STOCK = StandIn(
     tags=_PHPBB,
     statuses={"missing": 404},
     login="/forum/ucp.php?mode=login",
+    counts_extras=True,
 )
 _SCUM = _STOCK._replace(page_size=25, tags=_MAFIASCUM | {"countdown": _countdown, "post": _post_link})
 STAND_INS = {"mafiascum": _SCUM, "phpbb": _STOCK}
