@@ -16,6 +16,7 @@ from assistant.model.schema.fields import Table
 from assistant.model.schema.gamefile import Alert, GameFile
 from assistant.store.database import Store, digest
 from assistant.store.identity import WRITTEN
+from assistant.store.revisions import note_revision
 
 LINKS = {"threads": "thread", "private_topics": "private topic"}
 """The tables that each name a topic on the forum, with what one is called."""
@@ -71,6 +72,7 @@ def keep(path: Path, journal: list[Written]) -> None:
 
 def start_afresh(path: Path) -> None:
     """For a new game file, which may have the name of an old one whose store is still there."""
+    note_revision(Store(path), None)
     with suppress(StorageError):
         if read(path):
             keep(path, [])
@@ -108,7 +110,7 @@ def contents(file: GameFile) -> dict[Key, Any]:
     for name, value in plain.items():
         if isinstance(value, dict):
             found |= {(name, key): each for key, each in value.items()}
-        elif name not in ("store", "store_id"):
+        elif name not in ("store", "store_id", "store_revision"):
             found["", name] = value
     found |= Counter(("events", name_of(event)) for event in file.events if not event.automatic)
     return found | Counter((table, name_of(each)) for table in ("alerts", *LINKS) for each in getattr(file, table))

@@ -12,7 +12,7 @@ from typing import Any
 from assistant.model.errors import StorageError
 from assistant.model.plumbing.atomic_write import keep_private
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION = 0x4D414649
 BUSY_SECONDS = 20
 
@@ -36,7 +36,13 @@ _SCHEMA = (
         key INTEGER PRIMARY KEY AUTOINCREMENT, destination TEXT NOT NULL, title TEXT NOT NULL, body TEXT NOT NULL,
         attempts INTEGER NOT NULL DEFAULT 0)""",
     f"PRAGMA application_id = {APPLICATION}",
-    f"PRAGMA user_version = {FORMAT}",
+)
+_TABLES_SINCE_FORMAT_1 = (
+    # Only posts of which the forum says something have a row: see `Post.edited` and `Post.hidden`.
+    """notices (
+        thread INTEGER NOT NULL, id TEXT NOT NULL, edited INTEGER NOT NULL, hidden INTEGER NOT NULL,
+        PRIMARY KEY (thread, id))""",
+    "revisions (key INTEGER PRIMARY KEY, revision TEXT NOT NULL UNIQUE, is_edit INTEGER NOT NULL)",
 )
 _CACHE_KB = 256
 """Posts are gone through once and in order, so a larger cache saves little, and each open store has its own."""
@@ -71,7 +77,9 @@ class Store:
         with self._explained():
             if self.path.exists():
                 with self._transaction("BEGIN") as db:
-                    if self._is_laid_out(db):
+                    if found := self._format_of(db):
+                        if found < FORMAT:
+                            _stand_in_for_new_tables(db)
                         yield db
                         return
             with closing(_connect(":memory:")) as db:
@@ -86,8 +94,11 @@ class Store:
                 os.close(os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
                 keep_private(self.path)
             with self._transaction("BEGIN IMMEDIATE") as db:
-                if not self._is_laid_out(db):
+                found = self._format_of(db)
+                if not found:
                     _lay_out(db)
+                elif found < FORMAT:
+                    _upgrade(db)
                 yield db
 
     def mark(self, name: str) -> Any:
@@ -110,15 +121,16 @@ class Store:
             db.execute(begin)
             yield db
 
-    def _is_laid_out(self, db: sqlite3.Connection) -> bool:
+    def _format_of(self, db: sqlite3.Connection) -> int:
+        """0 for a file that is still empty."""
         application, version = (db.execute(f"PRAGMA {key}").fetchone()[0] for key in ("application_id", "user_version"))
         if application != APPLICATION:
             if db.execute("SELECT 1 FROM sqlite_master").fetchone():
                 raise StorageError(f"{self.path}: This is another program's file. Move it, or rename the game.")
-            return False
+            return 0
         if version > FORMAT:
             raise StorageError(f"{self.path}: This store was written by a newer mafiamod. Upgrade mafiamod to open it.")
-        return True
+        return int(version)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -157,3 +169,16 @@ def _connect(path: Path | str) -> sqlite3.Connection:
 def _lay_out(db: sqlite3.Connection) -> None:
     for statement in _SCHEMA:
         db.execute(statement)
+    _upgrade(db)
+
+
+def _upgrade(db: sqlite3.Connection) -> None:
+    for table in _TABLES_SINCE_FORMAT_1:
+        db.execute(f"CREATE TABLE {table}")
+    db.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _stand_in_for_new_tables(db: sqlite3.Connection) -> None:
+    """Empty ones that last as long as the connection, so that an old store is read without being written to."""
+    for table in _TABLES_SINCE_FORMAT_1:
+        db.execute(f"CREATE TEMP TABLE {table}")

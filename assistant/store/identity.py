@@ -9,6 +9,7 @@ from pathlib import Path
 from assistant.model.errors import StorageError
 from assistant.model.plumbing.atomic_write import patiently, replace_file
 from assistant.store.database import Store, set_mark
+from assistant.store.revisions import note_revision, noted_revision
 
 IDS = "ids"
 """The mark with a store's own id, followed by those of the stores whose place it has taken."""
@@ -63,6 +64,8 @@ def fetch(own: Store, found: Store) -> None:
     if own.path.exists():
         patiently(lambda: own.path.rename(own.path.with_suffix(f".{_new_id()}.sqlite")))
     replace_file(own.path, data, private=True)
+    note_revision(own, noted_revision(found))
     if not shared:
+        note_revision(found, None)
         with suppress(OSError):
             found.path.unlink()

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
@@ -12,6 +12,11 @@ from typing import NamedTuple
 
 from assistant.model.post import Post, Thread, as_members_see, read_interval
 from assistant.store.database import Store, digest
+
+WITHHELD_MARK = "withheld"
+"""With a thread's key, the mark of how many of its posts the forum keeps from us."""
+UNREAD_MARK = "unread"
+"""With a thread's key, the mark that it has failed while the game's other threads were read."""
 
 _HEADS = """SELECT key, url, address, title, engine, read_at, revision, warnings,
     (SELECT max(position) + 1 FROM posts WHERE thread = key) FROM threads"""
@@ -69,19 +74,36 @@ def last_post_seen(store: Store, head: Head) -> datetime | None:
     return datetime.fromisoformat(at) if at else None
 
 
-def load_thread(store: Store, head: Head) -> Thread:
+def positions_of(store: Store, head: Head, ids: Iterable[str]) -> list[int]:
+    """In order, of those of the posts that this thread shows."""
+    with store.reading() as db:
+        query = "SELECT position FROM posts WHERE thread = ? AND id = ? AND position IS NOT NULL"
+        return sorted(position for key in ids for (position,) in db.execute(query, (head.key, key)))
+
+
+def load_posts(store: Store, head: Head) -> list[Post]:
     with store.reading() as db:
         posts = list(posts_between(db, head.key, 0, None))
         if sum(not post.deleted for post in posts) != _heads(db, "WHERE key = ?", head.key)[0].shown:
             raise sqlite3.DatabaseError("posts are missing")
-    return Thread(as_members_see(posts), head.title, head.engine, head.url, head.read_at, head.warnings)
+    return as_members_see(posts)
+
+
+def load_thread(store: Store, head: Head) -> Thread:
+    """With what its last reading knew that it lacked."""
+    posts = load_posts(store, head)
+    if posts and (withheld := store.mark(f"{WITHHELD_MARK} {head.key}")):
+        posts[0] = posts[0].with_gap("somewhere", withheld)
+    if posts and store.mark(f"{UNREAD_MARK} {head.key}"):
+        posts[-1] = posts[-1].with_gap("unread")
+    return Thread(posts, head.title, head.engine, head.url, head.read_at, head.warnings)
 
 
 def posts_between(db: sqlite3.Connection, thread: int, first: int, last: int | None) -> Iterator[Post]:
     """The posts from one place to another, deleted ones included."""
     rows = db.execute(
-        """SELECT id, number, author, time, author_id, url, engine, position, html, checksum
-        FROM posts JOIN versions USING (thread, id)
+        """SELECT id, number, author, time, author_id, url, engine, position, html, checksum, edited, hidden
+        FROM posts JOIN versions USING (thread, id) LEFT JOIN notices USING (thread, id)
         WHERE thread = ? AND place BETWEEN ? AND ? ORDER BY place, version""",
         (thread, first, 2**62 if last is None else last),
     )
@@ -89,12 +111,13 @@ def posts_between(db: sqlite3.Connection, thread: int, first: int, last: int | N
         versions = list(group)
         if any(not isinstance(row[8], str) or checksum(row[8]) != row[9] for row in versions):
             raise sqlite3.DatabaseError("a post's text has changed on the disk")
-        key, number, author, time, author_id, url, engine, position, html, _ = versions[0]
+        key, number, author, time, author_id, url, engine, position, html, _, edited, hidden = versions[0]
         author, engine = intern(author), engine and intern(engine)
         edits = tuple(row[8] for row in versions[1:])
         between = read_interval(time) if time and "/" in time else None
         time = datetime.fromisoformat(time) if time and not between else None
-        yield Post(number, key, author, time, html, author_id, url, engine, edits, position is None, between)
+        standing = (position is None, between, bool(edited), bool(hidden))
+        yield Post(number, key, author, time, html, author_id, url, engine, edits, *standing)
 
 
 def checksum(html: str) -> int:

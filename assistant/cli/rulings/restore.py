@@ -17,7 +17,7 @@ from assistant.model.errors import InputError
 @click.argument("numbers", metavar="[N]...", type=int, nargs=-1)
 @click.option("--list", "only_list", is_flag=True, help="Only list what is gone, with numbers. It may hold secrets.")
 @click.option("--forget", is_flag=True, help="It was removed on purpose.")
-@click.option("--new-store", is_flag=True, help="Go on without the game's store of posts, which is lost.")
+@click.option("--new-store", is_flag=True, help="Go on although the store of posts is lost, or an older copy.")
 @override_option
 def restore(
     game: Path, numbers: tuple[int, ...], only_list: bool, forget: bool, new_store: bool, override: bool
@@ -36,7 +36,7 @@ def restore(
         if not found.store:
             raise InputError("The game's store is not lost, and stays as it is.")
         lost_store.give_up_store(game, file)
-        show("The game goes on with a new store. Compare the count with your last one.")
+        show("The game goes on with the store that is there. Compare the count with your last one.")
         return
     chosen = _numbered(found.changes, numbers)
     if only_list or not chosen:
@@ -48,7 +48,9 @@ def restore(
         back = put_back(game, chosen, override)
         lines = [f"{'Put back' if change in back else 'Not put back'}. {describe(change)}" for change in chosen]
     if found.store:
-        lines.append(f"The store was not found. Put it back as {found.store}, or give --new-store.")
+        lines.append(
+            f"The store was not found, or is an older copy. Put the newest back as {found.store}, or give --new-store."
+        )
     show("\n".join(lines) or "Nothing is gone.")
 
 

@@ -1,4 +1,4 @@
-"""Noticing what has gone from the game file, or that its whole store has."""
+"""Noticing what has gone from the game file, or that its store is missing or an older copy."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,8 +17,8 @@ from assistant.model.text import counted
 from assistant.store.database import Store
 
 STORE_LOST = (
-    "The store of this game's posts is missing, so votes that were edited or deleted count as the forum shows them "
-    "now, and the count may have changed."
+    "The store of this game's posts is missing or out of date, so votes that were edited or deleted count as the "
+    "forum shows them now, and the count may have changed."
 )
 
 
@@ -50,16 +50,20 @@ class Losses(NamedTuple):
         ]
         store = [
             STORE_LOST,
-            f"    If you have it, put it back as {self.store}",
+            f"    If you have the newest copy, put it back as {self.store}",
             f"    If not: {restore('--new-store')}",
         ]
         return ["\n".join(lines) for lines, applies in ((store, self.store), (changes, self.changes)) if applies]
 
 
+def _keeps_posts(file: GameFile) -> bool:
+    return is_live(file) or bool(file.thread and file.keep_record)
+
+
 def losses(path: Path, file: GameFile) -> Losses:
     try:
         changes = journal.lost(journal.read(path), file)
-        store_lost = is_live(file) and lost_store.is_store_lost(path, file)
+        store_lost = _keeps_posts(file) and lost_store.is_store_lost(path, file)
     except StorageError:  # Whatever needs the store reports that.
         return Losses([])
     if changes:  # The file and the store may have been read on either side of a ruling.

@@ -12,7 +12,7 @@ from assistant.model.schema.fields import Name, Names, PostNumber, Table, loose,
 from assistant.model.schema.house_rules import RULES
 from assistant.model.schema.house_rules import Rules as Rules
 from assistant.model.schema.sections import MAX_OWN_TEXT as MAX_OWN_TEXT
-from assistant.model.schema.sections import MAX_OWN_TEXT, Sections
+from assistant.model.schema.sections import Sections
 from assistant.model.schema.setting import MAIN, MORE, setting, settings_of
 from assistant.model.schema.setups import MAX_DEALS, MAX_OWN_ROLES, Deal, OwnRole, RoleText
 
@@ -117,8 +117,12 @@ class GameFile(Table):
     cookies: str | None = setting(None, "A cookie file, for a members-only board", fold=MORE, holds="file")
     templates: str | None = setting(None, "A folder of your own templates", fold=MORE, holds="folder")
     store: str | None = None
-    """Where the store of a live thread last was, so that it can be found if the game file is moved without it."""
+    """Where the store last was, so that it can be found if the game file is moved without it."""
     store_id: str | None = None
+    store_revision: str | None = None
+    """The last change to the store that recorded an edit or a deletion. An older copy of the store lacks it."""
+    keep_record: bool = True
+    """False: saved pages and posts files are read as they are, and no record is kept of what they showed before."""
     mafia_thread: str | None = setting(
         None, "The link to the mafia’s own thread", fold=MAIN, holds="link", secret=True, wide=True
     )

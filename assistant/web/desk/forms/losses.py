@@ -35,4 +35,4 @@ def let_go(served_game: ServedGame, form: Form) -> Feedback:
 
 def give_up_store(served_game: ServedGame, form: Form) -> Feedback:
     lost_store.give_up_store(served_game.path, load(served_game.path))
-    return Feedback("The game goes on with a new store. Compare the count with your last one.")
+    return Feedback("The game goes on with the posts that it has. Compare the count with your last one.")
