@@ -16,11 +16,13 @@ from assistant.rules import rulings
 from assistant.rules.day import phases
 from assistant.rules.day.moderators import read_moderator
 from assistant.rules.day.players import read_player
+from assistant.rules.gaps import flag_gaps
 from assistant.rules.mode import Mode
 from assistant.rules.modes import mode_of
 from assistant.rules.records import Place
 from assistant.rules.state import State
 from assistant.rules.timeline import Placed, place_events
+from assistant.rules.unseen_edits import UnseenEdits
 
 
 def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> State:
@@ -43,6 +45,8 @@ def replay(file: GameFile, posts: Sequence[Post], at: int | None = None) -> Stat
         post = posts[index]
         reader.read(post, reader.apply(ahead[index], post) if index in ahead else 0)
     reader.apply(ahead[end], None)
+    reader.unseen_edits.flag_them()
+    flag_gaps(state, posts, start)
     mode.finish(state)
     return state
 
@@ -51,6 +55,7 @@ class _PostReader:
     def __init__(self, state: State, mode: Mode, planted: Planted) -> None:
         self.state, self.mode, self.planted = state, mode, planted
         self.authors: dict[str, tuple[bool, Seat | None]] = {}
+        self.unseen_edits = UnseenEdits(state)
 
     def apply(self, due: list[Placed], post: Post | None) -> int | None:
         """Apply the events before a post. Returns the version of the post to read, or None if it is not read."""
@@ -92,6 +97,9 @@ class _PostReader:
         except IllegalRuling as refusal:
             self.state.refuse(placed.position, Advice.of(refusal))
             return False
+        self.unseen_edits.follow()
+        if isinstance(placed.event, events.Reset):
+            self.unseen_edits.reset()
         return True
 
     def read(self, post: Post, version: int | None) -> None:
@@ -110,4 +118,14 @@ class _PostReader:
         if state.deadline.default_pending and (moderator or state.is_day):
             phases.start_default_deadline(state, post)
         if not moderator and version is not None and not state.over:
-            read_player(state, self.mode, post, seat, version)
+            self._read_player(post, seat, version)
+        if self.unseen_edits.standing:
+            self.unseen_edits.follow()
+
+    def _read_player(self, post: Post, seat: Seat | None, version: int) -> None:
+        """A moderator who has taken a later version of the post has ruled on its edits."""
+        if post.edited and seat is not None and not version:
+            with self.unseen_edits.reading(post, seat):
+                read_player(self.state, self.mode, post, seat, version)
+        else:
+            read_player(self.state, self.mode, post, seat, version)

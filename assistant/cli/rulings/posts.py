@@ -6,7 +6,7 @@ from assistant.cli.giving import ruling_command
 from assistant.game.game import Game
 from assistant.game.references import find_post
 from assistant.game.rulings import build
-from assistant.game.rulings.flags import open_flags
+from assistant.game.rulings.flags import choices, open_flags
 from assistant.model.errors import InputError
 from assistant.model.post import Post
 from assistant.model.schema.events import Ruling
@@ -15,16 +15,23 @@ from assistant.model.schema.events import Ruling
 @ruling_command
 @click.argument("posts", metavar="POST...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help="Every post that `status` lists.")
-def accept(game: Game, posts: tuple[str, ...], everything: bool) -> Ruling:
+@click.option("--missing", is_flag=True, help="Let the day go on without the posts that could not be read.")
+def accept(game: Game, posts: tuple[str, ...], everything: bool, missing: bool) -> Ruling:
     """Let a flagged or guessed reading stand.
 
     $ mafiamod accept game.toml 57 61
     """
-    flagged = [flag.place.post for flag in open_flags(game) if flag.place.post] if everything else []
+    gaps = [flag for flag in open_flags(game) if flag.kind == "gap"]
+    if missing and not gaps:
+        raise InputError("No post of the open day is known to be missing.")
+    waivers = [event for flag in gaps for event in choices(game, flag)[0].events] if missing else []
+    flags = [flag for flag in open_flags(game) if flag not in gaps] if everything else []
+    flagged = [flag.place.post for flag in flags if flag.place.post]
     chosen = list(dict.fromkeys([*(find_post(game, post) for post in posts), *flagged]))
-    if not chosen:
-        raise InputError("No post is flagged." if everything else "Give the number of a post, or --all.")
-    return [event for post in chosen for event in build.accept(game, post)]
+    if not (chosen or waivers):
+        hint = " To go on without the posts that could not be read, give --missing." if gaps else ""
+        raise InputError(("No post is flagged." if everything else "Give the number of a post, or --all.") + hint)
+    return waivers + [event for post in chosen for event in build.accept(game, post)]
 
 
 @ruling_command

@@ -10,6 +10,7 @@ from assistant.model.post import Post
 from assistant.model.schema import events
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.rules.fortress import Fortress, open_locations
+from assistant.rules.gaps import GapFlag
 from assistant.rules.records import Flag
 
 
@@ -22,9 +23,16 @@ class Choice(NamedTuple):
     """False for the many that are possible only because nothing points to one."""
 
 
-@remembered
 def open_flags(game: Game) -> list[Flag]:
     """Flags and guessed votes that still matter: those of a day whose end has been posted no longer do."""
+    state, flags = game.state, _open_at_any_time(game)
+    if state.flags_at_deadline and not state.won and state.deadline.at and game.clock.now() >= state.deadline.at:
+        return sorted(flags + state.flags_at_deadline, key=lambda flag: flag.place.number)
+    return flags
+
+
+@remembered
+def _open_at_any_time(game: Game) -> list[Flag]:
     state = game.state
     if state.over:
         return []
@@ -35,7 +43,7 @@ def open_flags(game: Game) -> list[Flag]:
         for flag in state.flags
         if (not flag.after_win or flag.kind == "moderator")
         and (flag.kind in ("edit", "moderator") or flag.day not in ended)
-        and not (flag.seat in decided and flag.kind in ("vote", "late"))
+        and not (flag.seat in decided and flag.kind in ("vote", "late", "unseen"))
     ]
     for ballot in state.ballots:
         outcome = state.outcome_of(ballot.day, ballot.location)
@@ -48,9 +56,12 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
     post = flag.place.post
     if post is None:
         return []
+    if isinstance(flag, GapFlag):
+        waiver = events.Waive(**at(game, post), day=flag.day, gap=flag.key)
+        return [Choice("Go on without them", [waiver], ("accept", "--missing"))]
     ref = reference(post)
     label = {"guess": "Yes, that is right", "edit": "Keep the earlier text"}.get(flag.kind, "Let it stand")
-    if not flag.counted and flag.kind not in ("edit", "conduct", "moderator", "dawn"):
+    if not flag.counted and flag.kind not in ("edit", "conduct", "moderator", "dawn", "unseen"):
         label += ", not counted"
     found = [Choice(label, build.accept(game, post), ("accept", ref))]
     if flag.kind == "edit":
@@ -69,7 +80,7 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
         found += _day_ends(game, flag.day, post)
     elif flag.kind == "early":
         found += _day_starts(game, flag, post)
-    elif flag.seat and flag.kind in ("vote", "late", "guess", "signup"):
+    elif flag.seat and flag.kind in ("vote", "late", "guess", "signup", "unseen"):
         found += _readings(game, flag, flag.seat, post)
     return found
 

@@ -38,6 +38,15 @@ def read_player(state: State, mode: Mode, post: Post, seat: Seat | None, version
         _out_of_turn(state, post, seat, commands)
 
 
+def could_act(state: State, post: Post, seat: Seat) -> bool:
+    """Whether a command in this post could count. Call it before the post is read."""
+    if not state.is_day or state.twilight or _is_outside_the_voting_thread(state, post):
+        return False
+    if state.fortress and state.takes_signups:
+        return seat not in state.fortress.signups
+    return state.ballot_of(seat) is not None
+
+
 def _is_outside_the_voting_thread(state: State, post: Post) -> bool:
     if not state.file.threads:
         return False
