@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,12 +11,16 @@ from assistant.cli.printing import command_line
 from assistant.cli.terminal import progress, say
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
-from assistant.game.loading.source import open_game
+from assistant.game.loading.source import open_rereading
 from assistant.game.manage.losses import losses
 from assistant.game.references import find_post
 from assistant.gamefile.checks import cautions
 from assistant.model.errors import InputError
+from assistant.model.plumbing.clock import Clock
 from assistant.model.post import Post
+
+if TYPE_CHECKING:
+    from assistant.game.loading.live import Reread
 
 Handler = Callable[..., None]
 
@@ -28,9 +32,9 @@ flavour_option = click.option("--flavour", default="", metavar="TEXT", help="Sto
 GAME = click.Path(path_type=Path, readable=False)
 
 
-def opened(path: Path, offline: bool = False) -> Game:
+def opened(path: Path, offline: bool = False, reread: "Reread" = "usual") -> Game:
     with progress() as update:
-        game = open_game(path, offline=offline, progress=update)
+        game = open_rereading(path, reread, offline=offline, clock=Clock(), progress=update)
     for warning in (*game.thread.warnings, *(f"{path}: {words}" for words in cautions(game.file))):
         say(warning)
     for warning in losses(path, game.file).warnings(functools.partial(command_line, game, "restore")):
@@ -38,14 +42,19 @@ def opened(path: Path, offline: bool = False) -> Game:
     return game
 
 
-def game_command(handler: Handler) -> click.Command:
+def game_command(handler: Handler, reread: "Reread" = "usual") -> click.Command:
     """A command with the GAME argument and `--offline`, which is called with the opened game."""
 
     @functools.wraps(handler)
     def with_game(game: Path, offline: bool, **arguments: Any) -> None:
-        handler(opened(game, offline), **arguments)
+        handler(opened(game, offline, reread), **arguments)
 
     return click.command()(click.argument("game", type=GAME)(offline_option(with_game)))
+
+
+def publishing_command(handler: Handler) -> click.Command:
+    """A `game_command` that first rereads the posts whose words the tally quotes."""
+    return game_command(handler, "quoted")
 
 
 def pick(drafts: list[Draft], number: int) -> Draft:

@@ -23,7 +23,7 @@ SETTLED_SECONDS = 2.5
 
 
 def is_live(file: GameFile) -> bool:
-    """Whether the game's thread is on the web, and so has a store."""
+    """Whether the game's thread is on the web."""
     return bool(file.thread and is_url(file.thread))
 
 
@@ -56,7 +56,18 @@ def posts_fingerprint(path: Path, file: GameFile) -> Hashable:
         return None
     if is_live(file):
         return tuple(head.revision for head in _heads_of(path, file))
-    return tuple(_files_fingerprint(find_path(source, path.parent)) for source in file.sources)
+    files = tuple(_files_fingerprint(find_path(source, path.parent)) for source in file.sources)
+    return files, _stored_edits(path, file)
+
+
+def _stored_edits(path: Path, file: GameFile) -> Hashable:
+    """Changes when the store of saved pages is lost or put back. The file names one only once it holds an edit."""
+    if not file.store_id:
+        return None
+    from assistant.store.database import Store
+    from assistant.store.revisions import last_edit_revision
+
+    return last_edit_revision(Store(path))
 
 
 def _files_fingerprint(source: Path) -> Hashable:

@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from assistant.game.game import Game
 from assistant.game.loading import rereading
+from assistant.game.loading.quoted import note_quoted
 from assistant.game.loading.stored import NothingStored, pinned, stored_game, warned
 from assistant.model.advice import Advice
 from assistant.model.errors import ThreadError
@@ -20,22 +21,30 @@ if TYPE_CHECKING:
     from assistant.forums.http.client import Client
 
 NOT_REREAD = "The day has not been reread for edits since it was decided. Read the thread again before you post a flip."
+NOT_WHOLE = "Nothing is written until the whole thread has been read again, since words may have been removed from it."
+
+Reread = Literal["usual", "quoted", "all"]
+"""What is read again besides the newest posts: what any command needs, also the posts that the tally quotes, or all."""
 
 
-def from_forum(path: Path, file: GameFile, client: "Client", progress: Progress | None) -> Game:
+def from_forum(path: Path, file: GameFile, client: "Client", progress: Progress | None, reread: Reread) -> Game:
     try:
-        return pinned(_refreshed(Store(path), path, file, client, progress))
+        return pinned(_refreshed(Store(path), path, file, client, progress, reread))
     except (ThreadError, Unwritable) as trouble:
+        if reread == "all":
+            raise ThreadError(Advice.of(trouble).reworded(f"{NOT_WHOLE} {{}}")) from trouble
         with suppress(NothingStored):
             return from_store(path, file, client.clock, Advice.of(trouble))
         raise
 
 
-def _refreshed(store: Store, path: Path, file: GameFile, client: "Client", progress: Progress | None) -> Game:
+def _refreshed(
+    store: Store, path: Path, file: GameFile, client: "Client", progress: Progress | None, reread: Reread
+) -> Game:
     from assistant.game.loading.recorder import Recorders
 
     recorder, clock = Recorders(store, file, client, progress), client.clock
-    read_from = recorder.refresh()
+    read_from = recorder.refresh([0] * len(file.sources) if reread == "all" else None)
     recorder.sweep()
     game = stored_game(store, path, file, clock)
     wanted = rereading.reread_wanted(game)
@@ -44,6 +53,10 @@ def _refreshed(store: Store, path: Path, file: GameFile, client: "Client", progr
             recorder.refresh(wanted.starts)
             game = stored_game(store, path, file, clock)
         rereading.note_reread(store, rereading.reread_wanted(game) or wanted, clock.now())
+    if reread == "quoted":
+        note_quoted(game)
+        recorder.reread_quoted()
+        game = stored_game(store, path, file, clock)
     return game
 
 

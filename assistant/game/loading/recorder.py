@@ -12,7 +12,9 @@ from assistant.forums.errors import BoardClosed, TemporaryError
 from assistant.forums.http.client import Client
 from assistant.forums.http.hosts import MAX_RETRY_AFTER, MAX_WAIT
 from assistant.forums.sources.live import Reading, read_live, reread_page
+from assistant.forums.stable import same_text
 from assistant.game.loading.expected_edits import expected_at
+from assistant.game.loading.quoted import quoted_ids
 from assistant.game.loading.stored import links_of, stored_head
 from assistant.model.errors import StorageError, ThreadError
 from assistant.model.plumbing.clock import Clock
@@ -20,15 +22,16 @@ from assistant.model.post import Progress
 from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import in_words
 from assistant.store.database import Store
-from assistant.store.merging import same_text
-from assistant.store.threads import Head, all_heads, head_of, last_post_seen, load_thread, shown_ids
-from assistant.store.writing import Overtaken, keep, keep_first
+from assistant.store.threads import Head, all_heads, head_of, last_post_seen, load_posts, positions_of, shown_ids
+from assistant.store.writing import Overtaken, keep, keep_first, note_unread
 
 ATTEMPTS = 4
 """Readings that other processes or deletions may spoil before a refresh gives up."""
 SWEEP_EVERY = timedelta(minutes=5)
 RECENT = 100
 """Posts. Two sweeps in three go round these, and the third round the whole thread."""
+QUOTED_PAGES = 3
+"""How many pages with a post that the tally quotes are reread at each sweep, besides its own."""
 LEFT_AFTER = timedelta(hours=6)
 """A thread that has a successor, and no post for this long, has been left by the players."""
 LEFT_READ_EVERY = timedelta(minutes=10)
@@ -47,6 +50,8 @@ class Recorder:
         self._link = link
         self._client = client
         self._progress = progress
+        self._fresh_from = sys.maxsize
+        """The position from which this recorder has read the thread to its end."""
 
     def refresh(self, start: int | None = None) -> int:
         """Read from a position, or else the last page, to the end. Returns the position at which it did begin."""
@@ -54,8 +59,15 @@ class Recorder:
             for _ in range(ATTEMPTS):
                 with suppress(Overtaken):
                     head = head_of(self._store, self._link)
-                    return self._continue(head, start) if head else self._begin()
+                    first = self._continue(head, start) if head else self._begin()
+                    self._fresh_from = min(self._fresh_from, first)
+                    return first
         raise TemporaryError(f"{self._store.path}: The thread kept changing while it was read. Try again.")
+
+    def note_unread(self) -> None:
+        """It has failed, while other threads of the game were read."""
+        if head := head_of(self._store, self._link):
+            note_unread(self._store, head)
 
     def may_wait(self) -> bool:
         """Whether it has long been silent, and was read lately."""
@@ -66,7 +78,37 @@ class Recorder:
         return bool(seen and now - seen >= LEFT_AFTER) and expected_at(self._store, head, now) is None
 
     def sweep(self) -> None:
-        """Now and then reread one earlier page, since many edits leave no mark. It takes one request."""
+        """Now and then reread one earlier page, since many edits leave no mark, and a few that the tally quotes."""
+        self._sweep_thread()
+        self._sweep_quoted()
+
+    def reread_quoted(self, start: int = 0, most: int = sys.maxsize) -> int:
+        """Reread the pages with posts that the tally quotes, from a position on. Returns where to go on next time."""
+        done = start
+        for position in positions_of(self._store, stored_head(self._store, self._link), quoted_ids(self._store)):
+            head = stored_head(self._store, self._link)
+            if not done <= position < min(self._fresh_from, head.shown):
+                continue
+            if not most:
+                return position
+            with self._staying_away():
+                done = self._reread_page(head, position)
+            most -= 1
+        return 0
+
+    def _sweep_quoted(self) -> None:
+        if not quoted_ids(self._store):
+            return
+        name, now = f"quoted sweep {stored_head(self._store, self._link).key}", self._client.clock.now()
+        mark = self._store.mark(name)
+        if mark and abs(now - datetime.fromisoformat(mark["at"])) < SWEEP_EVERY:
+            return
+        position = mark["position"] if mark else 0
+        with suppress(ThreadError):  # The news is in, and a later sweep will do as well.
+            position = self.reread_quoted(position, QUOTED_PAGES)
+        self._store.set_mark(name, {"at": now.isoformat(), "position": position})
+
+    def _sweep_thread(self) -> None:
         head, now = stored_head(self._store, self._link), self._client.clock.now()
         if (expected := expected_at(self._store, head, now)) is not None:
             with suppress(ThreadError), self._staying_away():
@@ -107,7 +149,7 @@ class Recorder:
 
     def _is_same_thread(self, head: Head, reading: Reading) -> bool:
         """By its address, or by its posts where the forum has moved or the title in the address has changed."""
-        stored, shown = load_thread(self._store, head).posts, {post.id: post for post in reading.posts}
+        stored, shown = load_posts(self._store, head), {post.id: post for post in reading.posts}
         pairs = [(post, shown[post.id]) for post in stored if post.id in shown]
         if site(head.url) == site(reading.url) and pairs and (head.url == reading.url or pairs[0][0] is stored[0]):
             return True
@@ -177,34 +219,42 @@ class Recorders:
     def refresh(self, starts: Sequence[int] | None = None) -> tuple[int, ...]:
         """Returns the position from which each was read."""
         self._asked = self._each
-        return tuple(_refreshed(self._each, starts))
+        return tuple(self._refreshed(self._each, starts))
 
     def refresh_if(self, has_news: Callable[[], bool]) -> tuple[int, ...]:
         """The threads that the players have left wait, unless the game has news once the others are read."""
         left = [each for each in self._succeeded if each.may_wait()]
         self._asked = [each for each in self._each if each not in left]
-        firsts = dict(zip(self._asked, _refreshed(self._asked), strict=True))
+        firsts = dict(zip(self._asked, self._refreshed(self._asked), strict=True))
         if left and has_news():
             self._asked = self._each
-            firsts |= zip(left, _refreshed(left), strict=True)
+            firsts |= zip(left, self._refreshed(left), strict=True)
         return tuple(firsts.get(each, sys.maxsize) for each in self._each)
 
     def sweep(self) -> None:
         for recorder in self._asked:
             recorder.sweep()
 
+    def reread_quoted(self) -> None:
+        for recorder in self._each:
+            recorder.reread_quoted()
 
-def _refreshed(recorders: list[Recorder], starts: Sequence[int] | None = None) -> list[int]:
-    """A thread that fails keeps no other from being read. Its failure is raised at the end."""
-    firsts, troubles = [], []
-    for index, recorder in enumerate(recorders):
-        try:
-            firsts.append(recorder.refresh(starts[index] if starts else None))
-        except ThreadError as trouble:
-            troubles.append(trouble)
-    if troubles:
-        raise troubles[0]
-    return firsts
+    def _refreshed(self, recorders: list[Recorder], starts: Sequence[int] | None = None) -> list[int]:
+        """A thread that fails keeps no other from being read. Its failure is raised at the end."""
+        firsts = []
+        troubles: dict[Recorder, ThreadError] = {}
+        for index, recorder in enumerate(recorders):
+            try:
+                firsts.append(recorder.refresh(starts[index] if starts else None))
+            except ThreadError as trouble:
+                troubles[recorder] = trouble
+        # Where all of them fail, the stored posts are still those of one moment, and none is missing among them.
+        if firsts or len(recorders) < len(self._asked):
+            for recorder in troubles:
+                recorder.note_unread()
+        if troubles:
+            raise next(iter(troubles.values()))
+        return firsts
 
 
 def _ids(reading: Reading) -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from assistant.forums.addresses import on_host, openable, site, without_sessions
 from assistant.game.game import Game
 from assistant.game.loading.lost_store import name_store
+from assistant.game.loading.quoted import note_quoted
 from assistant.game.loading.weaving import woven
 from assistant.game.rulings.amending import pin
 from assistant.model.advice import Advice, Cure
@@ -46,7 +47,7 @@ def stored_head(store: Store, link: str) -> Head:
         from assistant.forums.engines import ENGINES
 
         first_pages = {engine.locate(link) for engine in ENGINES.values()}
-        if head := next((head for head in heads if head.url in first_pages), None):
+        if head := next((head for head in heads if head.address and head.url in first_pages), None):
             return head
     raise NothingStored(Advice(f"{link}: no posts of this thread are stored yet.", Cure.READ))
 
@@ -57,8 +58,9 @@ def stored_game(store: Store, path: Path, file: GameFile, clock: Clock) -> Game:
 
 
 def pinned(game: Game) -> Game:
-    """With its posted outcomes and its store written down. A file that cannot be written must not stop a count."""
+    """With its posted outcomes, its store and its quoted posts noted. A failure to write must not stop a count."""
     name_store(game.path, game.file)
+    note_quoted(game)
     try:
         return pin(game)
     except MafiamodError as error:

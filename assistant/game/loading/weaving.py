@@ -11,7 +11,7 @@ from assistant.model.schema.gamefile import GameFile
 
 NO_ORDER = (
     "Some posts have no time, or the same time as a post in another thread. Those of the earlier thread are read "
-    "first, so check any vote that depends on it."
+    "first, and no outcome of their day is drafted until you say so."
 )
 
 
@@ -26,21 +26,24 @@ def woven(file: GameFile, threads: Sequence[Thread]) -> Thread:
     """`threads` are the game's first and then those of `file.threads`."""
     if len(threads) == 1:
         return threads[0]
-    doubts: list[str] = []
+    unordered: set[str] = set()
 
     def compare(one: _Strand, other: _Strand) -> int:
         later = is_later(one.by, other.by)
         if later is None:
-            doubts[:] = [NO_ORDER]
+            unordered.update((one.post.id, other.post.id))
         return one.thread - other.thread if later is None else 1 if later else -1
 
     lists = _each_post_once([thread.posts for thread in threads], file.thread_numbers)
     strands = heapq.merge(*map(_strands, file.thread_numbers, lists), key=cmp_to_key(compare))
     posts = list(_numbered(strands, min((each[0].number for each in lists[:1] if each), default=0)))
+    doubts = [NO_ORDER] if unordered else []
+    posts = [post.with_gap("order") if post.id in unordered else post for post in posts]
     for_talk = [
         threads[0],
         *(thread for thread, table in zip(threads[1:], file.threads, strict=True) if not table.voting),
     ]
+    for_votes = [thread for thread, table in zip(threads[1:], file.threads, strict=True) if table.voting]
     return Thread(
         posts,
         threads[0].title,
@@ -48,6 +51,7 @@ def woven(file: GameFile, threads: Sequence[Thread]) -> Thread:
         for_talk[-1].url,
         min((thread.read_at for thread in threads if thread.read_at), default=None),
         tuple(dict.fromkeys([*(warning for thread in threads for warning in thread.warnings), *doubts])),
+        saved_at=(for_votes or for_talk)[-1].saved_at,
     )
 
 
@@ -73,8 +77,8 @@ def _moved(one: tuple[int, Post], other: tuple[int, Post]) -> tuple[int, Post]:
     if one[1].deleted == other[1].deleted:
         return one
     (_, old), (index, new) = (one, other) if one[1].deleted else (other, one)
-    later = (new.html, *new.edits)[new.html == old.last_html :]
-    return index, new._replace(html=old.html, edits=(*old.edits, *later))
+    later = new.edits if new.html == old.last_html else (new.html, *new.edits)
+    return index, new._replace(html=old.html, edits=(*old.edits, *later), edited=old.edited)
 
 
 def _strands(thread: int, posts: list[Post]) -> list[_Strand]:
@@ -96,5 +100,6 @@ def unwoven(posts: Sequence[Post], numbers: list[int]) -> list[list[Post]]:
     """Each thread's posts, with the forum's numbers."""
     lists: dict[int, list[Post]] = {number: [] for number in numbers}
     for post in posts:
-        lists[thread_of(post.number)].append(post._replace(number=as_shown(post.number)))
+        own_gaps = tuple(gap for gap in post.gaps if gap.kind != "order")
+        lists[thread_of(post.number)].append(post._replace(number=as_shown(post.number), gaps=own_gaps))
     return list(lists.values())
