@@ -181,5 +181,6 @@ def test_each_day_is_asked_about_and_the_moderators_own_outcome_is_not():
 def test_the_desk_offers_to_go_on(tmp_path):
     desk = Desk(tmp_path, Table().dawn().post("Pike", "Hm.", gaps=(Gap("before", 2),)).vote(*HAMMER))
     assert "leaves out 2 posts" in desk.text(SHOWN)
-    assert "leaves out 2 posts" not in desk.press(SHOWN, "Go on without them")
+    desk.press(SHOWN, "Go on without them")
+    assert "Go on without them" not in desk.text(SHOWN)
     assert due(open_game(desk.path)).holds == []
