@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from assistant.rules.nights.actions import Attempt
     from assistant.rules.nights.resolution import Resolution
 
-FlagKind = Literal["vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "dawn", "guess"]
+FlagKind = Literal[
+    "vote", "signup", "stranger", "early", "late", "conduct", "edit", "moderator", "dawn", "guess", "unseen", "gap"
+]
 NewsKind = Literal[
     "dawn", "elimination", "dusk", "locations", "minigame", "award", "death", "replacement", "return", "end"
 ]

@@ -72,6 +72,8 @@ class State:
         self.flags: list[Flag] = []
         self.accepted_flags: list[Flag] = []
         """No longer the moderator's business, but a player still wants to know why a vote does not count."""
+        self.flags_at_deadline: list[Flag] = []
+        """They bear only on who leads the open day, so they are raised only once its deadline has passed."""
         self.moves: list[Move] = []
         self.news: list[News] = []
         self.pasted: list[Pasted] = []
@@ -266,7 +268,8 @@ class State:
     def doubts_about(self, ballot: Ballot | None, choice: Seat | None = None) -> list[Flag]:
         """The open flags of this day that bear on a ballot, and the guesses among the votes for `choice` (or all)."""
         others = {seat for other in self.ballots if other is not ballot for seat in other.voters}
-        doubts = [flag for flag in self.flags if flag.day == self.day and flag.seat not in others]
+        flags = self.flags + self.flags_at_deadline
+        doubts = [flag for flag in flags if flag.day == self.day and flag.seat not in others]
         return doubts + (self.guesses(ballot, choice) if ballot else [])
 
     def guesses(self, ballot: Ballot, choice: Seat | None = None) -> list[Flag]:

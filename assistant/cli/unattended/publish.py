@@ -2,12 +2,12 @@ from pathlib import Path
 
 import click
 
-from assistant.cli.common import game_command
+from assistant.cli.common import publishing_command
 from assistant.cli.terminal import show
 from assistant.game.game import Game
 
 
-@game_command
+@publishing_command
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path, readable=False))
 def publish(game: Game, folder: Path) -> None:
     """Write the players' tally as a static site.

@@ -186,6 +186,9 @@ def _at_deadline(game: Game, agenda: Agenda) -> None:
         fact = f"{passed}, but the thread has not been read since. Nothing is drafted until it is."
         agenda.waiting.append(Advice(fact, Cure.READ_AGAIN))
         return
+    if game.thread.saved_at and state.deadline.at and game.thread.saved_at < state.deadline.at:
+        agenda.waiting.append(f"{passed} since the thread was saved. Nothing is drafted until its end is saved again.")
+        return
     if state.fortress:
         cure = "Place the players who are left" if state.day == 1 else "Rule on each open minigame"
         fact = f"{passed}. {cure}, or move the deadline."

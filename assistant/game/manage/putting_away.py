@@ -14,6 +14,7 @@ from assistant.model.advice import Advice
 from assistant.model.errors import MafiamodError, StorageError
 from assistant.model.plumbing.atomic_write import cure_for, patiently
 from assistant.store.database import Store, beside, mark_of
+from assistant.store.revisions import note_path
 
 REMOVED = "removed-games"
 """Beside the game. Each removed game has a folder in it, and so keeps its name."""
@@ -71,7 +72,7 @@ def delete(removed: Path) -> None:
 
 def _files_of(path: Path) -> list[Path]:
     """The game file comes first: moved alone by a process that was killed, it can still find its store."""
-    return [path, *(beside(path, ending) for ending in _ENDINGS)]
+    return [path, *(beside(path, ending) for ending in _ENDINGS), note_path(Store(path))]
 
 
 def _is_game_file(path: Path) -> bool:

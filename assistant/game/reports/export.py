@@ -67,6 +67,7 @@ def for_players(game: Game) -> Export:
         rules=game.file.rules if state.over else public_rules(game.file),
         roles=own_roles,
         thread=POSTS_FILE,
+        keep_record=False,
         threads=tuple(
             each.model_copy(update={"url": f"posts-{number}.jsonl"})
             for number, each in zip(game.file.thread_numbers[1:], game.file.threads, strict=True)

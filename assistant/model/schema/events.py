@@ -157,6 +157,14 @@ class Edit(PublicEvent):
     version: int = Field(ge=0)
 
 
+class Waive(PublicEvent):
+    words = "Day {day} goes on without the posts that could not be read"
+    may_follow_win = True
+    day: DayNumber
+    gap: str = ""
+    """Which posts those are, as the assistant names them."""
+
+
 class Deadline(PublicEvent):
     words = "The deadline of Day {day} is {at} | The deadline is {at} | The deadline is paused"
     at: AwareDatetime | None = None

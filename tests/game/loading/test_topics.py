@@ -120,7 +120,7 @@ def test_nothing_of_a_topic_reaches_a_tally_a_site_an_export_or_an_alert(tmp_pat
         game = live.game(offline=True).with_reading(START, ())  # Retries move the clock on.
         folder = tmp_path / name
         publish(game, folder / "site")
-        run("export", live.path, "--for-players", folder / "export", "--offline")
+        run("export", live.path, "--for-players", folder / "export")
         files = {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
         return files, run("count", live.path, "--offline").out, live.phone.take(), live.draft_names()
 
