@@ -21,6 +21,8 @@ _WEEKDAY = regex(r"\b(next |this )?(mon|tue|wed|thu|fri|sat|sun)(?:day|s|sday|ne
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _NEAR = regex(r"\b(today|tonight|tomorrow)\b")
 _DAY_OR_MONTH = regex(r"(?<![\d:./-])(0?[1-9]|1[0-2])[./-](0?[1-9]|1[0-2])(?!\d)")
+_FOUR_DIGITS = regex(r"(?<![^\s,])([01]\d|2[0-3])([0-5]\d)(?: ?(?:h|hrs?|hours))?(?![^\s,])")
+_TIME_OF_DAY = regex(r"\d:\d|\d ?[ap]\.?m\b")
 _CONTINENTS = ("Africa/", "America/", "Asia/", "Australia/", "Europe/", "Pacific/")
 _WORDS = {"noon": "12:00", "midday": "12:00", "midnight": "23:59"}
 _CLOCKS = {
@@ -122,7 +124,7 @@ def _local(text: str, now: datetime, default_time: time | None, typed: str) -> d
     weekday, near = _WEEKDAY.search(text), _NEAR.search(text)
     rest = re.sub("|".join(_WORDS), lambda word: _WORDS[word[0]], _NEAR.sub("", _WEEKDAY.sub("", text)))
     rest = re.sub(r"\b(?:on|at|the)\b", "", rest).strip(" ,")
-    given = _fields(rest, typed) if rest else {}
+    given = _fields(_with_colon(rest, now.year), typed) if rest else {}
     if "hour" not in given and default_time is None:
         raise InputError(f'"{typed}" has no time of day. {_FORMS}')
     clock = time(given["hour"], given.get("minute", 0)) if "hour" in given else default_time or time()
@@ -141,6 +143,18 @@ def _local(text: str, now: datetime, default_time: time | None, typed: str) -> d
     if weekday and _WEEKDAYS[moment.weekday()] != weekday[2]:
         raise InputError(f'"{typed}": {moment.day} {moment:%B %Y} is a {moment:%A}. Correct the date or the weekday.')
     return moment
+
+
+def _with_colon(text: str, this_year: int) -> str:
+    """Turn "1800" into "18:00", unless it may be the year of a date or the text has another time of day."""
+    numbers = list(_FOUR_DIGITS.finditer(text))
+    if not numbers or _TIME_OF_DAY.search(text):
+        return text
+    times = [each for each in numbers if each[0] == text or abs(int(each[1] + each[2]) - this_year) > 1]
+    if len(times) != 1:
+        return text
+    (found,) = times
+    return f"{text[: found.start()]}{found[1]}:{found[2]}{text[found.end() :]}"
 
 
 def _fields(text: str, typed: str) -> dict[str, int]:
