@@ -1,14 +1,14 @@
 """Guardians' own rulings: placing a player, the swap and the confirmed townie."""
 
-import random
-
 from assistant.game.game import Game
 from assistant.game.references import at, closing_at, find_location, find_player
 from assistant.game.rulings.build import guard_night
+from assistant.game.rulings.dice import Dice
 from assistant.model.errors import IllegalRuling
 from assistant.model.post import Post
 from assistant.model.schema import events
 from assistant.model.schema.events import Ruling
+from assistant.model.seat import Seat
 from assistant.rules.fortress import Fortress, confirmable, legal_swaps, swapped
 from assistant.rules.modes.guardians import fortress_of
 
@@ -48,9 +48,14 @@ def confirm(game: Game, player: str, override: bool = False) -> Ruling:
 
 def choose_at_random(game: Game) -> Ruling:
     """Whichever of the swap and the confirmation the mafia have not given."""
-    fortress, dice = night_one(game), random.SystemRandom()
+    fortress = night_one(game)
     if fortress.confirmed:
         raise IllegalRuling("The swap and the confirmed townie are both in. Name the players to change them.")
-    one, other = fortress.swap or dice.choice(legal_swaps(fortress.signups))
-    confirmed = events.Confirm(player=dice.choice(confirmable(swapped(fortress.signups, one, other))).name)
+    one, other = fortress.swap or Dice(game, "swap").shuffled(legal_swaps(fortress.signups), _name_of_pair)[0]
+    townies = confirmable(swapped(fortress.signups, one, other))
+    confirmed = events.Confirm(player=Dice(game, "confirmed townie").shuffled_seats(townies)[0].name)
     return [confirmed] if fortress.swap else [events.Swap(players=(one.name, other.name)), confirmed]
+
+
+def _name_of_pair(pair: tuple[Seat, Seat]) -> str:
+    return "\n".join(sorted(seat.first_holder for seat in pair))

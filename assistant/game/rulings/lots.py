@@ -1,10 +1,9 @@
 """A draw by lot. It is written into the game file as the day's outcome, so no replay draws again."""
 
-import secrets
-
 from assistant.game.drafts.agenda import deadline_passed
 from assistant.game.game import Game
 from assistant.game.references import now
+from assistant.game.rulings.dice import Dice
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling
 from assistant.model.schema import events
@@ -27,4 +26,5 @@ def draw_lot(game: Game) -> Ruling:
         raise IllegalRuling(Advice("The lot is drawn once the deadline has passed.", Cure.DEADLINE))
     if any(flag.holds for flag in state.doubts_about(ballot)):
         raise IllegalRuling(Advice("A flagged or guessed vote may break the tie. Rule on it first.", Cure.FLAG))
-    return [events.day_end(secrets.choice(tied), **now(game), day=state.day, by_lot=True)]
+    drawn = Dice(game, f"tie of Day {state.day}").shuffled_seats(tied)[0]
+    return [events.day_end(drawn, **now(game), day=state.day, by_lot=True)]

@@ -1,6 +1,5 @@
 """Nights, as the moderator enters them: actions, passes, and their own word on what happened."""
 
-import random
 import re
 from collections.abc import Collection
 from dataclasses import replace
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from assistant.game.game import Game
 from assistant.game.rulings.build import guard_night
+from assistant.game.rulings.dice import Dice
 from assistant.game.rulings.sentences import Sentence, action_in, actor_called, first_meaning
 from assistant.model.errors import IllegalRuling
 from assistant.model.parts import SIDE_KILL
@@ -22,7 +22,7 @@ from assistant.rules.nights import choices
 from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.played import PlayedNight
-from assistant.rules.nights.sheet import Sheet, Slot, ability_called
+from assistant.rules.nights.sheet import Option, Sheet, Slot, ability_called
 
 
 class Answer(NamedTuple):
@@ -78,14 +78,20 @@ def pass_the_rest(game: Game, number: int, but: Collection[Slot] = ()) -> Ruling
 
 def at_random(game: Game, number: int, slot: Slot, *, override: bool = False) -> Ruling:
     """A legal action by lot, as for a Compulsive player who has sent none."""
-    sheet, dice = _sheet(game, number), random.SystemRandom()
+    sheet = _sheet(game, number)
     options = [option for option in sheet.options(slot) if choices.has_targets(sheet.lineup, *option)]
     if not options:
         raise IllegalRuling(f"There is no legal choice for {slot} on Night {number}.")
-    actor, ability = dice.choice(options)
-    targets = dice.sample(choices.targets(sheet.lineup, actor, ability), ability.part.targets)
+    chosen = Dice(game, f"action of Night {number}").shuffled(options, _name_of_option)[0]
+    actor, ability = chosen
+    dice = Dice(game, f"targets of Night {number} for {_name_of_option(chosen)}")
+    targets = dice.shuffled_seats(choices.targets(sheet.lineup, actor, ability))[: ability.part.targets]
     message = "(no words)" if Effect.SEND_MESSAGE in ability.effect else ""
     return enter(game, number, slot, Attempt(actor, ability, tuple(targets), message), override=override)
+
+
+def _name_of_option(option: Option) -> str:
+    return f"{option.actor.first_holder}'s {option.ability.name}"
 
 
 def decide(
