@@ -14,12 +14,13 @@ from assistant.game.loading.changes import file_stamp
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError, MafiamodError, StorageError
 from assistant.model.plumbing.atomic_write import clear_leftovers, cure_for, replace_file
-from assistant.model.text import decode
+from assistant.model.text import decode, listed
 from assistant.store.database import Store, mark_of
 from assistant.watch.health import NotPublished
 from assistant.watch.locks import turn_at
 from assistant.watch.publishing import Polled, upload
 from assistant.web.site import FILES, JSON, Site
+from assistant.web.site_files import signed_files, users_own_files
 
 RESTAMP_AFTER = timedelta(minutes=30)
 """While nothing else changes, the time of the last reading is renewed only this often: each change is an upload."""
@@ -37,6 +38,7 @@ def publish(game: Game, folder: Path) -> bool:
 def _write(site: Site, game: Path, read_at: datetime | None, folder: Path) -> bool:
     try:
         _refuse_unfit(game, folder)
+        _refuse_overwriting(site, folder)
         stamped = _stamp(folder)
         if _is_recent(stamped, read_at) and not _changes(site, stamped, folder):
             return False
@@ -111,10 +113,9 @@ def keep_fresh_in(game: Path, folder: Path | None) -> None:
 
 
 def _changes(site: Site, read_at: datetime | None, folder: Path) -> dict[str, bytes]:
-    files = {name: site.file(name, read_at) for name in FILES}
     return {
         name: data
-        for name, data in files.items()
+        for name, data in signed_files(site, read_at).items()
         if not (folder / name).is_file() or (folder / name).read_bytes() != data
     }
 
@@ -138,8 +139,12 @@ def _refuse_unfit(game: Path, folder: Path) -> None:
     for path in paths:
         if secret := _secret_in(path):
             raise InputError(f"{folder} holds {secret}, {path}, which players must never get. {_CURE}")
-    if (folder / "index.html").exists() and not (folder / JSON).exists():
-        raise InputError(f"{folder} holds another site, whose index.html would be lost. {_CURE}")
+
+
+def _refuse_overwriting(site: Site, folder: Path) -> None:
+    if names := users_own_files(folder, has_own_templates=site.templates is not None):
+        fact = f"{folder} holds another site, or files that you have changed: {listed(names)} would be lost."
+        raise InputError(f"{fact} Nothing was written. Move them away, or give a new or empty folder.")
 
 
 def _secret_in(path: Path) -> str | None:

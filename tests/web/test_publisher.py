@@ -49,7 +49,6 @@ def test_a_quiet_poll_loads_no_post_and_still_renews_the_time(live, monkeypatch)
         lambda live: live.vote("Pike", "Foxglove"),
         lambda live: live.add("events", type="reset", post=3),
         lambda live: (live.path.parent / "own" / "tally.html").write_text("Ours: {{ game.title }}"),
-        lambda live: (live.site / "index.html").write_text("Spoilt"),
         lambda live: (live.site / "page.css").unlink(),
     ],
 )
@@ -73,3 +72,10 @@ def test_a_secret_that_is_put_in_the_folder_later_is_noticed(live):
     (live.site / "old" / "copy.txt").write_bytes(live.path.read_bytes())
     assert "a game's roles" in str(live.poll().error)
     assert "a game's roles" in str(live.poll().error)
+
+
+def test_a_page_that_the_user_puts_in_the_folder_later_is_kept_and_reported(live):
+    (live.site / "index.html").write_text("Mine")
+    live.vote("Pike", "Foxglove")
+    assert "index.html would be lost" in str(live.poll().error)
+    assert (live.site / "index.html").read_text() == "Mine"

@@ -12,14 +12,15 @@ from assistant.model.text import unwrapped
 from assistant.web.desk.context import Feedback, Form, desk_context
 from assistant.web.publish import keep_fresh_in, kept_fresh_in, publish
 from assistant.web.served_games import ServedGame
-from assistant.web.site import FILES, Site
+from assistant.web.site import Site
+from assistant.web.site_files import signed_files
 
 
 def zipped(game: Game) -> bytes:
-    site, data = Site(game), io.BytesIO()
+    data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in FILES:
-            archive.writestr(name, site.file(name, game.thread.read_at))
+        for name, content in signed_files(Site(game), game.thread.read_at).items():
+            archive.writestr(name, content)
     return data.getvalue()
 
 
