@@ -11,6 +11,7 @@ from assistant.reading.html.markup import TooLarge, styled_lines, text_of
 from assistant.reading.html.tags import BOLD, BROKEN, SILENT, SPOILER, VOTE_TAG
 from assistant.reading.seats.names import Names
 from assistant.reading.seats.words import COMMON
+from assistant.reading.second_thoughts import is_negated, is_qualified, is_reversed
 
 KILL, ANY = "kill", ""
 """`ANY` is the verb of an order that does not say which part it means: `Target: Pike`."""
@@ -36,7 +37,6 @@ _PADDING = _SELF | frozenset(
     "uses using perform performs performing do does doing make makes making carry carries out submit submitting send "
     "sending change changing changed edit sorry wait oh again on with go ahead".split()
 )
-_NEGATION = regex(r"n't\b|\b(?:not|never|dont|wont|cant|unless|without)\b", re.IGNORECASE)
 _CONDITION = regex(r"\b(?:if|unless|otherwise|else)\b", re.IGNORECASE)
 _NIGHT = regex(r"\b(?:n|night ?)([0-9]{1,2})\b", re.IGNORECASE)
 
@@ -46,6 +46,11 @@ _TOKEN = "[\U000f0000-\U000f0fff]"
 _WORD = regex(rf"{_TOKEN}|[^\W_]+(?:'[a-z]{{1,2}})?", re.IGNORECASE)
 _PAUSE = regex(r"[.!?;,(|]|\s[-–—/+&]\s|\b(?:and|then|but|so|while)\b", re.IGNORECASE)
 _FULL_STOP = regex(r"[.!?;|](?:\s|$)|$")
+_SENTENCE_END = regex(r"[.!?|]\s")
+_CLAUSE_END = regex(r"[.!?;,(|]|\s[-–—]\s|\b(?:because|since|as|so)\b|$", re.IGNORECASE)
+_REASON = regex(r"\b(?:because|since)\b[^.!?;]*", re.IGNORECASE)
+_FORMER_TARGET = regex(rf",? (?:instead of|rather than|(?:and )?not) ({_TOKEN})", re.IGNORECASE)
+_JOINTS = frozenset(["and", "onto", "at", "behind", "upon", "s"])
 _PERFORMER = regex(
     rf"\b(?:(?:performed |done |carried out |made )?by|performer:?|killer:|performing:)\s+({_TOKEN}|me\b)"
     rf"|({_TOKEN}|\bI)(?:'ll| will| to| is| am|'m)? "
@@ -79,6 +84,15 @@ class Order(NamedTuple):
     """In bold, or with a colon, as orders are meant to be. Any other may be mere talk."""
     bare: bool = False
     """It is only a name, with no verb that is known."""
+    hedge: str = ""
+    """Words before it that may weaken it: "I would", "Tomorrow,"."""
+    rider: str = ""
+    """Words after it that may weaken or change it: "tomorrow", "sorry, I mean Pike"."""
+
+    @property
+    def gist(self) -> tuple[object, ...]:
+        """What an edit must leave as it is, for this to be the same order."""
+        return self.kind, self.verb, self.who, self.own, self.whom
 
     @property
     def night(self) -> int | None:
@@ -89,6 +103,17 @@ class Order(NamedTuple):
     @property
     def is_conditional(self) -> bool:
         return bool(_CONDITION.search(self.line))
+
+
+class _Start(NamedTuple):
+    """Of an order, in its line."""
+
+    position: int
+    """Where its clause begins."""
+    verbs: re.Match[str]
+    who: str
+    own: bool
+    firm: bool
 
 
 def own_lines(html: str) -> list[tuple[str, str]]:
@@ -114,6 +139,7 @@ class OrderReader:
 
     def __init__(self, names: Names, seats: Collection[Seat], verbs: Iterable[str]) -> None:
         self._names, self._seats = names, list(seats)
+        self._called: dict[str, list[Seat]] = {}
         meanings = {word: word for word in _KINDS} | _SYNONYMS | {verb.lower(): verb.lower() for verb in verbs}
         self._meanings = {form: meaning for word, meaning in meanings.items() for form in _forms(word)} | meanings
         verb = "|".join(map(re.escape, sorted(self._meanings, key=len, reverse=True)))
@@ -122,8 +148,42 @@ class OrderReader:
         self._verbs = re.compile(rf"{self._verb.pattern}(?:{between}{self._verb.pattern}){{0,3}}", re.IGNORECASE)
 
     def read(self, html: str) -> list[Order]:
-        orders = (order for line, bold in own_lines(html) for order in self._in_line(line, bold))
-        return list(islice(orders, MAX_ORDERS))
+        return list(islice(self._in_lines(own_lines(html)), MAX_ORDERS))
+
+    def bare_name(self, name: str, line: str) -> Order:
+        """The order of a line that has no verb, and names one player."""
+        has_more = len(line.split()) > 1 and bool(self._other_words(self._with_tokens(line)))
+        return Order("act", ANY, "", True, name, line, False, bare=True, rider=line if has_more else "")
+
+    def verbs_in(self, line: str) -> set[str]:
+        """Those of particular actions, wherever they stand. In talk, a vote is the day's."""
+        words = self._verb.findall(self._with_tokens(line)) if self._verb.search(line) else []
+        meanings = {self._meaning(word) for word in words if not word.lower().startswith("vot")}
+        return meanings - {ANY, *_KINDS}
+
+    def seats_in(self, line: str) -> set[Seat]:
+        """All whom it may name, also by a part of a name or with a slip in the spelling."""
+        return {seat for word in _WORD.findall(self._with_tokens(line)) for seat in self._seats_called(word)}
+
+    def _seats_called(self, word: str) -> list[Seat]:
+        if re.fullmatch(_TOKEN, word):
+            return [self._seats[ord(word) - _FIRST_TOKEN]]
+        if word.lower() in COMMON or word.lower() in _PADDING or len(word) < 2:
+            return []
+        if word not in self._called:
+            match = self._names.match(word, self._seats, loosely=False)
+            sure = [seat for seat in (match.seat, *match.candidates) if seat in self._seats and seat]
+            self._called[word] = sure or [seat for seat in self._seats if self._names.nearly_spells(word, seat)]
+        return self._called[word]
+
+    def _in_lines(self, lines: list[tuple[str, str]]) -> Iterator[Order]:
+        """A heading such as "The plan for tomorrow:" weakens every order below it, up to the next heading."""
+        hedge = ""
+        for line, bold in lines:
+            for order in self._in_line(line, bold):
+                yield order._replace(hedge=order.hedge or hedge)
+            if line.endswith(":"):
+                hedge = line if is_qualified(line) or is_negated(line) else ""
 
     def _in_line(self, line: str, bold: str) -> Iterator[Order]:
         if not (self._verb.search(line) or _HINT.search(line)):
@@ -135,22 +195,64 @@ class OrderReader:
             text = _PERFORMER.sub(lambda found: f". {found[1] or found[2]} kills. ", text)
         verbs = islice(self._verbs.finditer(text), MAX_ORDERS)
         starts = [start for found in verbs if (start := self._start(text, found, bold))]
-        for index, (_, found, who, own, firm) in enumerate(starts):
-            stop = _FULL_STOP.search(text, found.end())
-            assert stop
-            following = starts[index + 1][0] if index + 1 < len(starts) else len(text)
-            if not firm and (stop[0].startswith("?") or _MUSING.match(text, found.start())):
-                continue
-            whom = _BEFORE_NAME.sub("", text[found.end() : min(stop.start(), following)]).strip(" ,(")
-            kind, verb = self._kind(found[0], whom)
-            if kind:
-                yield Order(kind, verb, self._spelt(who), own, self._spelt(whom) if kind == "act" else "", line, firm)
+        ends = [start.position for start in starts[1:]] + [len(text)]
+        found = [(start, self._order(text, start, end, line)) for start, end in zip(starts, ends, strict=False)]
+        orders = [(start, order) for start, order in found if order]
+        # All up to the next order that could be read counts as said about this one.
+        ends = [start.position for start, _ in orders[1:]] + [len(text)]
+        for (start, order), end in zip(orders, ends, strict=False):
+            before = text[: start.verbs.start()]
+            if start is not orders[0][0]:
+                before = _SENTENCE_END.split(before)[-1]
+            hedge = before if is_qualified(before) else ""
+            rider = self._rider(text[start.verbs.end() : end])
+            yield order._replace(hedge=self._spelt(hedge).strip(), rider=self._spelt(rider).strip(" ,.;"))
 
-    def _start(self, text: str, verbs: re.Match[str], bold: str) -> tuple[int, re.Match[str], str, bool, bool] | None:
-        """Where its clause begins, the verbs, its subject, and whether it is own and firm. None if this is talk."""
+    def _order(self, text: str, start: _Start, end: int, line: str) -> Order | None:
+        verbs = start.verbs
+        stop = _FULL_STOP.search(text, verbs.end())
+        assert stop
+        if not start.firm and (stop[0].startswith("?") or _MUSING.match(text, verbs.start())):
+            return None
+        whom = _BEFORE_NAME.sub("", text[verbs.end() : min(stop.start(), end)]).strip(" ,(")
+        kind, verb = self._kind(verbs[0], whom)
+        if kind is None:
+            return None
+        whom = self._spelt(whom) if kind == "act" else ""
+        return Order(kind, verb, self._spelt(start.who), start.own, whom, line, start.firm)
+
+    def _rider(self, after: str) -> str:
+        """What follows a verb, from the first words that put the order in doubt. Empty if there are none.
+
+        The order's own clause may hold nothing but its targets. The clauses after it may give a reason or thanks, but
+        no other name, no hedge and no second thought.
+        """
+        after = _BEFORE_NAME.sub("", after)
+        if nobody := _NOBODY.match(after):
+            after = after[nobody.end() :]
+        after = _FORMER_TARGET.sub(lambda found: found[0] if after.count(found[1]) > 1 else "", after)
+        clause_end = _CLAUSE_END.search(after)
+        assert clause_end
+        clause, rest = after[: clause_end.start()], after[clause_end.start() :]
+        words = self._other_words(clause)
+        if words and not self.seats_in(self._spelt(clause)):  # The first is then the name, as it was typed.
+            words = words[1:]
+        if words or is_qualified(clause) or is_reversed(clause) or rest.startswith("?"):
+            return re.sub(rf"^{_TOKEN} ", "", after)
+        without_reasons = self._spelt(_REASON.sub("", rest))
+        names_more = self.seats_in(without_reasons) - self.seats_in(self._spelt(clause))
+        return rest if names_more or is_qualified(rest) or is_reversed(rest) else ""
+
+    def _other_words(self, text: str) -> list[str]:
+        """Those that are neither names nor the padding of an order."""
+        words = _WORD.findall(_NIGHT.sub("", text))
+        return [word for word in words if word.lower() not in _PADDING | _JOINTS and not self._seats_called(word)]
+
+    def _start(self, text: str, verbs: re.Match[str], bold: str) -> _Start | None:
+        """None if this is talk."""
         end, begin = max((pause.span() for pause in _PAUSE.finditer(text, 0, verbs.start())), default=(0, 0))
         lead = text[begin : verbs.start()]
-        if _NEGATION.search(lead):
+        if is_negated(lead):
             return None
         has_colon = ":" in verbs[0] or text[verbs.end() :].lstrip().startswith(":")
         firm = has_colon or verbs[0].lower() in bold.lower() or lead.endswith(("/", "##"))
@@ -158,11 +260,11 @@ class OrderReader:
         rest = [word for word in words if word.lower() not in _PADDING and word != "s"]
         own = any(word.lower() in _SELF for word in words)
         if len(rest) == 1 and self._is_name(rest[0]):
-            return end, verbs, rest[0], False, firm
+            return _Start(end, verbs, rest[0], False, firm)
         if not rest:
-            return end, verbs, "", own, firm
+            return _Start(end, verbs, "", own, firm)
         is_addressed = lead.rstrip().endswith(":") or lead.lstrip().startswith("@")
-        return (verbs.start(), verbs, "", False, firm) if firm or is_addressed else None
+        return _Start(verbs.start(), verbs, "", False, firm) if firm or is_addressed else None
 
     def _kind(self, verbs: str, whom: str) -> tuple[Kind | None, str]:
         meanings = [self._meaning(word) for word in self._verb.findall(verbs)]

@@ -1,5 +1,6 @@
 from assistant.cli.common import game_command
 from assistant.cli.printing import command_line, flag_lines, seat_lines, suggestion_lines
+from assistant.cli.rulings.offers import read_topics
 from assistant.cli.terminal import show
 from assistant.game.drafts.agenda import deadline_passed, due
 from assistant.game.drafts.audit import audits
@@ -18,6 +19,7 @@ def status(game: Game) -> None:
 
     $ mafiamod status game.toml
     """
+    read_topics(game)
     state = game.state
     read = f"read to post {state.last_post.number}" if state.last_post else "no posts yet"
     show(f"{game.file.title}: {'Game over' if state.won else state.phase}, {read}.")
@@ -55,7 +57,7 @@ def _next(game: Game) -> list[str]:
         lines.append(f"{counted(len(agenda.unsent), 'private message')} to send: {command_line(game, 'messages')}")
     helper = "action" if game.state.resolves_nights else "swap" if game.state.fortress else None
     at_night = game.state.day and not game.state.is_day and not game.state.won
-    night = [f"The night so far: {command_line(game, helper)}"] if helper and at_night else []
+    night = [f"The night so far: {command_line(game, helper)}"] if helper and (at_night or agenda.orders) else []
     prods = [row.seat.name for row in activity(game) if row.prod_due]
     lines += [f"Prods are due for {listed(prods)}: {command_line(game, 'prod', prods[0])}"] if prods else []
     if questions := open_questions(game):

@@ -7,10 +7,11 @@ from assistant.cli.giving import ruling_command
 from assistant.cli.printing import command_line
 from assistant.cli.rulings import offers
 from assistant.cli.terminal import show
+from assistant.game.drafts.agenda import due
 from assistant.game.game import Game
-from assistant.game.offers.finding import take
+from assistant.game.offers.finding import inbox
 from assistant.game.references import find_player
-from assistant.game.rulings import day_powers, nights
+from assistant.game.rulings import day_powers, nights, orders
 from assistant.game.rulings.amending import rule
 from assistant.model.errors import InputError
 from assistant.model.parts import SIDE_KILL
@@ -33,9 +34,10 @@ _text_option = click.option("--text", default="", metavar="TEXT", help="The word
 @click.argument("words", nargs=-1)
 @click.option("--withdraw", metavar="WHO", help="Take back a player's answer, or with \"kill\" the mafia's.")
 @click.option("--random", "drawn", metavar="WHO", help="Draw a legal action for a player by lot.")
-@click.option("--rest-pass", is_flag=True, help="All who have not answered pass.")
+@click.option("--rest-pass", is_flag=True, help="All pass who have not answered and sent no order.")
 @click.option("--choices", "lists", is_flag=True, help="List the legal choices, and every order sent in private.")
 @click.option("--take", "codes", multiple=True, metavar="CODE", help="Enter an action that is on offer.")
+@click.option("--dismiss", "dismissed", multiple=True, metavar="CODE", help="Let an order hold up the dawn no longer.")
 @click.option("--paste", "pasted", metavar="FILE", help="Read a private message from a text file, or with - pasted.")
 @click.option("--from", "sender", metavar="PLAYER", help="Who sent that message, if its heading does not say.")
 @_message_option
@@ -49,6 +51,7 @@ def action(
     rest_pass: bool,
     lists: bool,
     codes: tuple[str, ...],
+    dismissed: tuple[str, ...],
     pasted: str | None,
     sender: str | None,
     message: str,
@@ -58,7 +61,8 @@ def action(
     """Enter a night action, and preview the night.
 
     A later action replaces the same player's earlier one. With no WORDS it only shows who has yet to act, and what
-    would happen. It offers the actions that it finds in the private topics and in pasted messages.
+    would happen. It offers the actions that it finds in the private topics and in pasted messages. The dawn waits
+    until each is taken or dismissed.
 
     $ mafiamod action game.toml Marigold protects Quill
     $ mafiamod action game.toml Pike kills Quill
@@ -71,7 +75,9 @@ def action(
     if pasted:
         offers.read_message(game, pasted, sender)
     for code in codes:
-        game = rule(game, take(game, code)).game
+        game = rule(game, orders.take(game, code, override=override)).game
+    for code in dismissed:
+        game = rule(game, orders.dismiss(game, code)).game
     if withdraw:
         slot = nights.find_slot(game, number, withdraw)
         game = rule(game, nights.withdraw(game, number, slot, override=override)).game
@@ -81,11 +87,11 @@ def action(
     if drawn:
         slot = nights.find_slot(game, number, drawn)
         game = rule(game, nights.at_random(game, number, slot, override=override)).game
+    offers.read_topics(game)
     if rest_pass:
         game = rule(game, nights.pass_the_rest(game, number)).game
-    found = offers.fresh_inbox(game) if number == game.state.day else None
-    _preview(game, number, lists, is_all_in=not (found and found.waiting))
-    if found:
+    _preview(game, number, lists)
+    if (found := inbox(game)) and found.night == number:
         offers.show_offers(game, found, every=lists)
 
 
@@ -135,7 +141,7 @@ def use(game: Game, words: tuple[str, ...], message: str, effect: str | None, te
     return day_powers.use(game, action, post, Decision(effect) if effect else None, text)
 
 
-def _preview(game: Game, number: int, lists: bool = False, is_all_in: bool = True) -> None:
+def _preview(game: Game, number: int, lists: bool = False) -> None:
     state, night = game.state, nights.night_of(game, number)[1]
     sheet, resolution = night.sheet, night.resolution
     unheard = sheet.unheard if state.roles_known else []
@@ -156,7 +162,7 @@ def _preview(game: Game, number: int, lists: bool = False, is_all_in: bool = Tru
     if state.avenger:
         shoots = command_line(game, "use", state.avenger.name, "shoots", "PLAYER")
         show(f"{state.avenger.name} has yet to shoot or pass: {shoots}")
-    elif is_open and is_all_in and not unheard and not resolution.questions:
+    elif is_open and not (unheard or resolution.questions or due(game).orders):
         show(f"All is in. Dawn: {command_line(game, 'due')}")
 
 

@@ -5,22 +5,23 @@ import click
 from assistant.cli.printing import command_line
 from assistant.cli.terminal import can_ask, say, show
 from assistant.game.game import Game
-from assistant.game.loading.topics import MAX_MESSAGE
 from assistant.game.manage.topics import read_now
-from assistant.game.offers.finding import Inbox, Offer, inbox, paste
+from assistant.game.offers.finding import paste, unposted_night
+from assistant.game.offers.offer import Inbox, Offer
+from assistant.game.offers.records import MAX_MESSAGE, topic_records
 from assistant.model.errors import InputError
 from assistant.model.text import counted, decode
 
 
-def fresh_inbox(game: Game) -> Inbox | None:
-    """A topic that cannot be read is said so."""
-    if game.state.tonight and not click.get_current_context().params["offline"]:
+def read_topics(game: Game) -> None:
+    """Before anything that depends on a night's orders. A topic that cannot be read is said so."""
+    if unposted_night(game.state) is None:
+        return
+    if not click.get_current_context().params["offline"]:
         read_now(game.path, game.file, game.clock, ask=True)
-    found = inbox(game)
-    for record in found.topics if found else ():
+    for record in topic_records(game.path, game.file, game.state.roster):
         if record.trouble:
             say(f"{record.topic.name} could not be read, so actions in it may be missing. {record.trouble}")
-    return found
 
 
 def read_message(game: Game, file: str, sender: str | None) -> None:
@@ -42,7 +43,8 @@ def show_offers(game: Game, found: Inbox, every: bool) -> None:
     for offer in offers:
         _show_offer(game, offer)
     if not every and (changed := [offer for offer in found.others if not offer.entered]):
-        show(f"{counted(len(changed), 'order')} changed or taken back: {command_line(game, 'action', '--choices')}")
+        orders = counted(len(changed), "order")
+        show(f"{orders} dismissed, changed or taken back: {command_line(game, 'action', '--choices')}")
 
 
 def _show_offer(game: Game, offer: Offer) -> None:
@@ -51,17 +53,15 @@ def _show_offer(game: Game, offer: Offer) -> None:
     standing = {
         "It was changed later.": offer.overtaken and not offer.taken_back,
         "It is entered.": offer.entered,
+        "It is dismissed.": offer.dismissed and not offer.entered,
         "Something else is entered.": offer.differs and offer.wants_a_look,
     }
-    if notes := [*offer.notes, *(words for words, applies in standing.items() if applies)]:
+    if notes := [*offer.all_notes, *(words for words, applies in standing.items() if applies)]:
         show(f"      {' '.join(notes)}")
+    for remark in offer.remarks:
+        show(f'      This may change it. {remark.post.author}: "{remark.line}"')
     for choice in () if offer.entered else offer.choices:
         show(f"      {choice.words}: {command_line(game, 'action', '--take', choice.code)}")
-
-
-def warn_of_offers(game: Game) -> None:
-    """Before a dawn is posted, since a player may have changed their mind."""
-    found = fresh_inbox(game)
-    if found and found.waiting:
-        orders = counted(len(found.waiting), "order")
-        say(f"Before you post the dawn, look at {orders} sent in private: {command_line(game, 'action')}")
+    if offer.needs_a_ruling:
+        purpose = "To keep it as it is entered" if offer.entered else "To dismiss it"
+        show(f"      {purpose}: {command_line(game, 'action', '--dismiss', offer.code)}")

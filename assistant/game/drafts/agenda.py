@@ -8,6 +8,8 @@ from assistant.game.drafts.cautions import unseen_moderators
 from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message, messages_of
 from assistant.game.game import Game
+from assistant.game.offers.finding import inbox
+from assistant.game.offers.offer import Inbox
 from assistant.game.references import now
 from assistant.game.typed_times import NO_ZONE, lacks_zone
 from assistant.model.advice import Advice, Cure
@@ -33,6 +35,8 @@ class Agenda:
     """What the moderator must do before more can be drafted. These name no role."""
     holds: list[Flag] = field(default_factory=list)
     """The flags that hold up an outcome."""
+    orders: list[str] = field(default_factory=list)
+    """The keys of the orders, sent in private, that hold up a dawn and its night's results."""
 
     @property
     def unsent(self) -> list[Draft]:
@@ -56,6 +60,8 @@ def due(game: Game) -> Agenda:
     if not state.day:
         _before_the_game(game, agenda)
     _corrections(game, agenda)
+    if private := inbox(game):
+        _wait_for_orders(game, agenda, private)
     told_all = _news(game, agenda)
     if state.won or not told_all:
         return agenda
@@ -73,6 +79,27 @@ def due(game: Game) -> Agenda:
 def deadline_passed(game: Game) -> bool:
     deadline = game.state.deadline.at
     return deadline is not None and game.clock.now() >= deadline
+
+
+def _wait_for_orders(game: Game, agenda: Agenda, private: Inbox) -> None:
+    """Every shell gets its drafts from here, so none can show a dawn or a result that a later order has outdated."""
+    cure = Cure.NIGHT if game.state.tonight else Cure.PAST_NIGHT
+    if any(record.trouble for record in private.topics):
+        agenda.waiting.append(Advice("A private topic has not been read to its end, so an order may be missing.", cure))
+    agenda.orders = [offer.key for offer in private.holding]
+    if not agenda.orders:
+        return
+    orders = counted(len(agenda.orders), "order")
+    fact = f"Dawn and the night's results are held until you have taken or dismissed {orders} sent in private."
+    agenda.waiting.append(Advice(fact, cure))
+    if dawn := game.state.dawn_of(private.night + 1):
+        agenda.messages = _without_news_since(game, dawn, agenda.messages)
+
+
+def _without_news_since(game: Game, dawn: News, messages: list[Message]) -> list[Message]:
+    at_night = game.with_state(game.state_at(dawn.place.number - 1))
+    earlier = {message.draft.key for message in messages_of(at_night)}
+    return [each for each in messages if each.sent or each.draft.key in earlier or each.draft.key.startswith("role ")]
 
 
 def _before_the_game(game: Game, agenda: Agenda) -> None:
@@ -116,6 +143,8 @@ def _news(game: Game, agenda: Agenda, real: Game | None = None) -> bool:
             agenda.waiting.append(Advice(f"{outcome} {_until_ruled(news.holds)}", Cure.FLAG))
         elif news.kind == "dawn" and (unheard := _unheard(game, news.day - 1)):
             agenda.waiting.append(Advice(unheard, Cure.NIGHT if real else Cure.PAST_NIGHT))
+            break
+        elif news.kind == "dawn" and agenda.orders:
             break
         elif not (agenda.holds and _follows_from_the_outcome(game, news)):
             agenda.drafts.append(replace(announcements.tell(game, news), acts=real is not None))
@@ -161,7 +190,7 @@ def _dawn(game: Game, agenda: Agenda) -> None:
     dawn = _with_next_dawn(game)
     waits = len(agenda.waiting)
     _news(dawn, agenda, game)
-    if len(agenda.waiting) == waits:
+    if len(agenda.waiting) == waits and not agenda.orders:
         agenda.messages = messages_of(dawn) if state.day else agenda.messages
 
 

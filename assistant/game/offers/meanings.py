@@ -4,7 +4,7 @@ import re
 from itertools import product
 from typing import NamedTuple
 
-from assistant.game.rulings.nights import Answer
+from assistant.game.offers.offer import Answer
 from assistant.model.commands import Match
 from assistant.model.errors import IllegalRuling
 from assistant.model.parts import SIDE_KILL
@@ -41,15 +41,37 @@ def verbs_of(ability: Ability) -> set[str]:
 
 class Interpreter:
     def __init__(self, state: State, sheet: Sheet) -> None:
-        self._state, self._sheet, self._lineup = state, sheet, sheet.lineup
-        powers = (ability for seat in self._lineup.living for ability in choices.powers_of(self._lineup, seat))
+        self._state, self._sheet, self.lineup = state, sheet, sheet.lineup
+        self._targets: dict[Slot, set[Seat]] = {}
+        powers = (ability for seat in self.lineup.living for ability in choices.powers_of(self.lineup, seat))
         self.reader = OrderReader(state.names, state.seats, {verb for each in powers for verb in verbs_of(each)})
 
+    def _spoken_for(self, sender: Seat) -> list[Seat]:
+        """Nobody sends an order for another, but a partner in their group."""
+        role = self.lineup[sender].role
+        group = [seat for seat, kit in self.lineup.living.items() if kit.role.in_group and kit.role.side == role.side]
+        return list(dict.fromkeys([sender, *(group if role.in_group else [])]))
+
+    def slots_for(self, sender: Seat) -> list[Slot]:
+        """Those for which that player may send an order."""
+        seats = self._spoken_for(sender)
+        return [slot for slot in self._sheet.slots if any(each.actor in seats for each in self._options_of(slot))]
+
+    def verbs_for(self, slot: Slot) -> set[str]:
+        return {verb for option in self._options_of(slot) for verb in verbs_of(option.ability)}
+
+    def targets_for(self, slot: Slot) -> set[Seat]:
+        if slot not in self._targets:
+            options = self._options_of(slot)
+            self._targets[slot] = {seat for option in options for seat in choices.targets(self.lineup, *option)}
+        return self._targets[slot]
+
+    def _options_of(self, slot: Slot) -> list[Option]:
+        return self._sheet.options(slot, even_busy=True)
+
     def options(self, order: Order, sender: Seat) -> list[Option]:
-        """Whose part it may be. Nobody sends an order for another, but a partner in their group."""
-        role = self._lineup[sender].role
-        group = [seat for seat, kit in self._lineup.living.items() if kit.role.in_group and kit.role.side == role.side]
-        allowed = list(dict.fromkeys([sender, *(group if role.in_group else [])]))
+        """Whose part it may be."""
+        allowed = self._spoken_for(sender)
         if order.who:
             named = self._state.names.match(order.who, allowed).seat
             return self._fitting(named, order) if named in allowed else []
@@ -61,7 +83,7 @@ class Interpreter:
 
     def _fitting(self, seat: Seat | None, order: Order) -> list[Option]:
         assert seat
-        powers = [ability for ability in choices.powers_of(self._lineup, seat) if not ability.by_day]
+        powers = [ability for ability in choices.powers_of(self.lineup, seat) if not ability.by_day]
         if order.verb == ANY:
             aimed = [each for each in powers if order.kind != "act" or bool(order.whom) == bool(each.part.targets)]
             fitting = [each for each in aimed if each.part is not SIDE_KILL] or aimed
@@ -105,7 +127,7 @@ class Interpreter:
 
     def _why_not(self, action: Attempt) -> str:
         try:
-            choices.check(self._lineup, action)
+            choices.check(self.lineup, action)
         except IllegalRuling as refusal:
             return str(refusal)
         return "It has no words to send." if action.does(Effect.SEND_MESSAGE) and not action.message else ""
@@ -131,7 +153,7 @@ class Interpreter:
 
     def _match(self, typed: str, firm: bool) -> Match:
         """Talk must come close to a name at its first word, or any sentence with a verb in it would be an order."""
-        names, living = self._state.names, list(self._lineup.living)
+        names, living = self._state.names, list(self.lineup.living)
         is_name = firm or len(typed.split()) == 1 or _seats(names.match(typed, living, loosely=False))
         return names.match(typed, living) if is_name and typed else Match()
 

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection
 from dataclasses import replace
-from typing import NamedTuple
 
 from assistant.game.game import Game
+from assistant.game.offers.finding import inbox
+from assistant.game.offers.offer import Answer
 from assistant.game.rulings.build import guard_night
 from assistant.game.rulings.dice import Dice
 from assistant.game.rulings.sentences import Sentence, action_in, actor_called, first_meaning
+from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling
 from assistant.model.parts import SIDE_KILL
 from assistant.model.results import Decision
@@ -23,12 +25,6 @@ from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.lineup import Lineup
 from assistant.rules.nights.played import PlayedNight
 from assistant.rules.nights.sheet import Option, Sheet, Slot, ability_called
-
-
-class Answer(NamedTuple):
-    slot: Slot
-    action: Attempt | None
-    """None is a pass."""
 
 
 def night_of(game: Game, number: int | None = None) -> tuple[int, PlayedNight]:
@@ -68,12 +64,24 @@ def withdraw(game: Game, number: int, slot: Slot, *, override: bool = False) -> 
 
 
 def pass_the_rest(game: Game, number: int, but: Collection[Slot] = ()) -> Ruling:
-    """For all who have not been heard from, and may pass."""
+    """For all who have not been heard from, and may pass. Whoever has sent an order that waits has been heard from."""
     sheet = _sheet(game, number)
-    rest = [slot for slot in sheet.unheard if sheet.may_pass(slot) and slot not in but]
-    if not rest and not but:
-        raise IllegalRuling(f"Nobody who may pass has yet to answer for Night {number}.")
-    return [event for slot in rest for event in enter(game, number, slot, None)]
+    silent = [slot for slot in sheet.unheard if sheet.may_pass(slot) and slot not in but]
+    ordered = _slots_with_orders(game, number)
+    rest = [slot for slot in silent if slot not in ordered]
+    if rest or but:
+        return [event for slot in rest for event in enter(game, number, slot, None)]
+    if silent:
+        fact = f"Nobody was passed: an order waits for {listed(map(str, silent))}. Take it or dismiss it first."
+        raise IllegalRuling(Advice(fact, Cure.NIGHT if game.state.tonight else Cure.PAST_NIGHT))
+    raise IllegalRuling(f"Nobody who may pass has yet to answer for Night {number}.")
+
+
+def _slots_with_orders(game: Game, number: int) -> set[Slot | None]:
+    """Those for which anything but a sure pass is waiting."""
+    found = inbox(game)
+    waiting = found.holding if found and found.night == number else []
+    return {offer.slot for offer in waiting if not (offer.is_sure and offer.order.kind == "pass")}
 
 
 def at_random(game: Game, number: int, slot: Slot, *, override: bool = False) -> Ruling:

@@ -295,6 +295,16 @@ class Use(PostEvent):
     text: str = ""
 
 
+class Dismiss(Event):
+    """An order that was sent in private, with the remarks on it so far, no longer holds up the dawn."""
+
+    words = "Night {night}: an order sent in private needs no further look"
+    private = True
+    night: NightNumber
+    order: str
+    """A digest of its words."""
+
+
 class Ready(Event):
     words = "{player} has confirmed"
     private = True

@@ -54,6 +54,7 @@ class Todo:
             "{} to make": (sum(not draft.optional for draft in self.agenda.drafts), "post"),
             "{} to check": (len(self.flags) + len(self.suggestions) + len(self.differing), "post"),
             "{} to look at": (len(self.offer.reasons) if self.offer else 0, "house rule"),
+            "{} waiting": (len(self.agenda.orders), "order"),
             "{} to send": (len(self.messages), "message"),
             "{}": (len(self.questions), "question"),
             "{} due": (len(self.prods), "prod"),

@@ -158,7 +158,7 @@ def test_the_command_line_adds_offers_takes_and_removes(tmp_path):
         assert "Dead: Pike." in ran.out and "All is in" in ran.out and "--take" not in ran.out
 
         live.den.post("Quillfeather", "[b]Marigold kills Juniper[/b]")
-        assert "Before you post the dawn, look at 1 order" in run("due", live.path).err
+        assert "taken or dismissed 1 order" in run("due", live.path).err
         assert "All is in" not in run("action", live.path).out
 
 

@@ -5,8 +5,9 @@ import pytest
 
 from assistant.forums import dump_post
 from assistant.game import open_game
-from assistant.game.offers.finding import inbox, paste, take
+from assistant.game.offers.finding import inbox, paste
 from assistant.game.rulings.amending import rule
+from assistant.game.rulings.orders import take
 from assistant.model.errors import InputError
 from assistant.model.post import Post
 from tests.games import MOD, Table

@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from assistant.game.game import Game
-from assistant.game.offers.finding import take
 from assistant.game.references import find_player
-from assistant.game.rulings import day_powers, nights
+from assistant.game.rulings import day_powers, nights, orders
 from assistant.model.errors import InputError
 from assistant.model.post import Post
 from assistant.model.results import Decision
@@ -84,7 +83,9 @@ def night_ruling(game: Game, form: Form, override: bool) -> Ruling:
     verb, _, code = verb.partition(":")
     match verb, slots.get(key):
         case "take", _:
-            return take(game, code)
+            return orders.take(game, code, override=override)
+        case "dismiss", _:
+            return orders.dismiss(game, code)
         case "all", _:
             if chosen := _chosen(game, night.sheet, form):
                 return _entered(game, number, chosen, override)

@@ -1,0 +1,114 @@
+"""An order that was sent in private, as it is put to the moderator."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from assistant.game.offers.records import TopicRecord
+from assistant.model.post import Post
+from assistant.reading.orders import Order
+from assistant.rules.nights.actions import Attempt
+from assistant.rules.nights.sheet import Slot
+from assistant.store.database import digest
+
+
+class Answer(NamedTuple):
+    slot: Slot
+    action: Attempt | None
+    """None is a pass."""
+
+
+class OfferedAnswer(NamedTuple):
+    words: str
+    answer: Answer
+    code: str = ""
+    """What names it to `take`."""
+
+
+class Remark(NamedTuple):
+    """A line that is about an action, and is no order for it."""
+
+    post: Post
+    line: str
+
+
+@dataclass(eq=False)
+class Offer:
+    where: str
+    post: Post
+    order: Order
+    slot: Slot | None
+    choices: list[OfferedAnswer]
+    notes: list[str]
+    """What the moderator should know first; or where there is no choice, why not."""
+    doubts: list[str] = field(default_factory=list)
+    """Why its own words may not mean it for tonight."""
+    remarks: list[Remark] = field(default_factory=list)
+    """Later words that may change it."""
+    is_talk: bool = False
+    """It holds no order that could be read, and only speaks of an action for which there is none."""
+    is_from_the_dead: bool = False
+    taken_back: bool = False
+    overtaken: bool = False
+    """By a later order for the same slot, in the same place."""
+
+    # The rest is filled in once every place has been read.
+    entered: OfferedAnswer | None = None
+    differs: bool = False
+    """Something else is entered for its slot."""
+    has_rival: bool = False
+    """Another order for its slot stands too, and says something else."""
+    dismissed: bool = False
+    wants_a_look: bool = False
+    code: str = ""
+    """What names it to `dismiss`. Like its choices' codes, it changes with any new word about its slot."""
+
+    @property
+    def stands(self) -> bool:
+        return not (self.taken_back or self.overtaken)
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.doubts or self.remarks)
+
+    @property
+    def is_sure(self) -> bool:
+        return bool(self.choices) and self.stands and not (self.is_in_doubt or self.has_rival)
+
+    @property
+    def needs_a_ruling(self) -> bool:
+        """Whether taking it is not the plain thing to do, so that dismissing it is offered too."""
+        return self.wants_a_look and (self.differs or not self.is_sure)
+
+    @property
+    def all_notes(self) -> list[str]:
+        rival = ["Another order for this action says something else."] if self.has_rival else []
+        return [*self.notes, *self.doubts, *rival]
+
+    @property
+    def key(self) -> str:
+        """Stands for all that the moderator has been shown of it, so that a dismissal covers no later word."""
+        lines = [(each.post.id, each.line) for each in (Remark(self.post, self.order.line), *self.remarks)]
+        return digest(f"{lines} {self.order.kind} {self.order.whom} {self.slot} {self.taken_back}")[:12]
+
+
+@dataclass
+class Inbox:
+    night: int
+    topics: list[TopicRecord]
+    offers: list[Offer]
+
+    @property
+    def waiting(self) -> list[Offer]:
+        return [offer for offer in self.offers if offer.wants_a_look]
+
+    @property
+    def others(self) -> list[Offer]:
+        return [offer for offer in self.offers if not offer.wants_a_look]
+
+    @property
+    def holding(self) -> list[Offer]:
+        """Those that could change the night, and so hold up its dawn and its results."""
+        return [offer for offer in self.waiting if not offer.is_from_the_dead]
+
+    def for_slot(self, slot: Slot | None) -> list[Offer]:
+        return [offer for offer in self.offers if slot is not None and offer.slot == slot]
