@@ -13,6 +13,7 @@ from assistant.model.schema.gamefile import GameFile, Topic
 from assistant.model.text import counted
 from assistant.store import ledger
 from assistant.store.database import Store, set_mark
+from assistant.watch.clock_faults import TimedLedger
 from assistant.watch.notices import Notification
 from assistant.watch.sending import harmless
 
@@ -31,7 +32,10 @@ def announce(store: Store, game: Game, scope: str, notices: list[Notification], 
     began = store.mark(f"watched {scope}")
     if began is None and stale:  # A watch that began at these old posts would take the backlog since for news.
         return []
-    known = ledger.announced(store, [f"{scope} {notice.key}" for notice in notices])
+    keys = [f"{scope} {notice.key}" for notice in notices]
+    timed = TimedLedger(store, game, "alerts")
+    timed.forget_the_early(keys + [f"{scope} {notice.covers}" for notice in notices])
+    known = ledger.announced(store, keys)
     new = [notice for notice in notices if f"{scope} {notice.key}" not in known]
     if began is not None and not new:
         return []
@@ -40,8 +44,7 @@ def announce(store: Store, game: Game, scope: str, notices: list[Notification], 
         if began is None:
             set_mark(db, f"watched {scope}", game.thread.posts[-1].number if game.thread.posts else -1)
         for notice in new:
-            is_new = ledger.announce(db, f"{scope} {notice.key}")
-            ledger.announce(db, f"{scope} {notice.covers or notice.key}")
+            is_new = timed.announce(db, f"{scope} {notice.key}", notice.covers and f"{scope} {notice.covers}")
             # A mended game file can bring up events from before the watch began: those are backlog too.
             if not is_new or (notice.settled and notice.post and (began is None or notice.post.number <= began)):
                 continue
@@ -49,17 +52,22 @@ def announce(store: Store, game: Game, scope: str, notices: list[Notification], 
             if began is not None or notice.ahead:
                 queue(db, game.file, notice.topic, text, notice.post.url if notice.post else None)
             lines += [text] if notice.topic not in ("flag", "e-1") else []
+        timed.save(db)
     return lines
 
 
-def not_yet_said(store: Store, scope: str, lines: list[Line]) -> list[str]:
+def not_yet_said(store: Store, game: Game, scope: str, lines: list[Line]) -> list[str]:
     """The words of those that are new, which count as said from now on."""
     keyed = {f"{scope} said {key}": words for key, words in lines}
+    timed = TimedLedger(store, game, "lines")
+    timed.forget_the_early(keyed)
     known = ledger.announced(store, keyed)
     if len(known) == len(keyed):
         return []
     with store.writing() as db:
-        return [words for key, words in keyed.items() if key not in known and ledger.announce(db, key)]
+        new = [words for key, words in keyed.items() if key not in known and timed.announce(db, key)]
+        timed.save(db)
+    return new
 
 
 def for_the_moderator(game: Game, agenda: Agenda) -> Iterator[Line]:
@@ -85,6 +93,9 @@ def for_the_moderator(game: Game, agenda: Agenda) -> Iterator[Line]:
         yield f"draft {draft.key} {text if steady else ''}", f"Draft, {draft.heading}\n{text}\n"
     for words in agenda.waiting:
         yield f"waiting {game.state.phase} {words}", words
+    if agenda.orders:  # Each new one is news, since it may outdate a dawn that was printed.
+        words = f'A new order was sent in private. To take or dismiss it: mafiamod action "{game.path}"'
+        yield from ((f"order {key}", words) for key in agenda.orders)
     if agenda.withheld:  # What is missing may name a role.
         yield (
             f"withheld {game.state.phase}",

@@ -1,9 +1,11 @@
 """The drafts that are due, as files beside the game file: public and private apart, and no others."""
 
+import json
 import os
 import re
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from assistant.game.drafts.agenda import Agenda
@@ -12,11 +14,13 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.errors import StorageError
 from assistant.model.plumbing.atomic_write import clear_leftovers, cure_for, patiently, replace_file
 from assistant.render.public import moment_text
-from assistant.store.database import beside
+from assistant.store.database import beside, digest
 
 _OURS = re.compile(r"\d\d+ .*\.draft\.txt(\.new)?")
 _UNSAFE = re.compile(r"[^\w .,()-]+")
 _TITLE_BYTES = 120
+EDITED = "edited"
+"""The folder for drafts that the moderator has changed, and that are no longer due in that form."""
 
 
 def folder_of(game: Path) -> Path:
@@ -34,12 +38,14 @@ def write_drafts(game: Game, agenda: Agenda) -> None:
         "These files are replaced while `mafiamod watch` runs. If it has stopped, use `mafiamod due` instead.",
         *agenda.waiting,
     ]
+    if agenda.orders:
+        about.append("`mafiamod action` shows the orders.")
     try:
-        if public or private or folder.exists():
+        if public or private or agenda.orders or folder.exists():
             _make(folder)
             _mirror(folder / "public", public, as_of)
             _mirror(folder / "private", private, "")
-            clear_leftovers(folder, "about.txt".__eq__)
+            clear_leftovers(folder, lambda name: name == "about.txt" or name.endswith(".written"))
             _write(folder / "about.txt", "\n".join(about))
     except OSError as error:
         fact = f"{folder}: The drafts could not be written ({error.strerror}). {cure_for(error)}."
@@ -56,23 +62,49 @@ def withdraw_drafts(game: Path) -> None:
 def _mirror(folder: Path, drafts: list[tuple[str, str]], as_of: str) -> None:
     """The stale ones go first, so that a full disk leaves none of them behind."""
     files = {f"{number:02} {_safe(title)}{as_of}.draft.txt": text for number, (title, text) in enumerate(drafts, 1)}
+    digests = {name: _digest_of(f"{text}\n") for name, text in files.items()}
+    list_file = folder.with_name(f".{folder.name}.written")
+    written = _digests_in(list_file)
     clear_leftovers(folder, _OURS.fullmatch)
     for path in list(folder.iterdir()) if folder.is_dir() else []:
-        if _OURS.fullmatch(path.name) and not (path.name in files and _holds(path, files[path.name])):
-            patiently(partial(path.unlink, missing_ok=True))
+        if _OURS.fullmatch(path.name):
+            _clear_if_stale(path, written.get(path.name), digests.get(path.name))
+    if digests != written:
+        _write(list_file, json.dumps(digests))
     for name, text in files.items():
         _make(folder)
         if not (folder / name).exists():
             _write(folder / name, text)
 
 
+def _clear_if_stale(path: Path, written: str | None, due: str | None) -> None:
+    """`written` and `due` are the digests of what we last put under this name, and of what belongs there now."""
+    held = _digest_of(path.read_text("utf-8", errors="replace"))
+    if due is not None and due in (written, held):
+        return
+    if written in (None, held):
+        patiently(partial(path.unlink, missing_ok=True))
+        return
+    aside = path.parent.with_name(EDITED)
+    _make(aside)
+    names = (aside / f"{path.parent.name} {number} - {path.name}" for number in count(1))
+    patiently(partial(path.rename, next(name for name in names if not name.exists())))
+
+
+def _digest_of(text: str) -> str:
+    """Whatever the line ends, which Windows and editors change."""
+    return digest("\n".join(text.splitlines()))
+
+
+def _digests_in(list_file: Path) -> dict[str, str]:
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads(list_file.read_bytes()))
+    return {}
+
+
 def _safe(title: str) -> str:
     """A title holds players' names, which may be anything."""
     return _UNSAFE.sub("_", title).encode()[:_TITLE_BYTES].decode(errors="ignore")
-
-
-def _holds(path: Path, text: str) -> bool:
-    return path.read_text("utf-8", errors="replace") == f"{text}\n"
 
 
 def _make(folder: Path) -> None:

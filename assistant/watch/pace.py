@@ -5,7 +5,6 @@ import random
 
 from assistant.forums.addresses import is_loopback
 from assistant.model.errors import ThreadError
-from assistant.rules.state import State
 from assistant.watch.health import WANTS_A_PERSON
 
 EVERY = 60.0
@@ -17,8 +16,10 @@ LONGEST_BACKOFF = 10
 AFTER_A_BOT_CHECK = 60
 
 
-def turns_for(state: State) -> int:
-    return AFTER_THE_GAME if state.over else 1 if state.is_day else AT_NIGHT
+def turns_for(*, is_day: bool, is_over: bool) -> int:
+    if is_over:
+        return AFTER_THE_GAME
+    return 1 if is_day else AT_NIGHT
 
 
 def turns_after(trouble: ThreadError, failures: int) -> int:

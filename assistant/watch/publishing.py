@@ -19,12 +19,13 @@ _one_at_a_time = threading.Lock()
 
 
 class Polled(NamedTuple):
-    """A game after a good reading. Its posts are loaded only if they are asked for."""
+    """A game when its tally is to be renewed. Its posts are loaded only if they are asked for."""
 
     path: Path
     version: Hashable
     """Another one whenever the game file or a post has changed."""
     read_at: datetime | None
+    """Of the last reading that players may know of."""
     load: Callable[[], Game]
 
 

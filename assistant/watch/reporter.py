@@ -64,6 +64,15 @@ class Reporter:
             self._warn(f"{self._path.name}: The watch has recovered.")
         self.health = Health(Advice.of(troubles[0]), max(failures, 1), troubles[0].exit_code) if troubles else Health()
 
+    def report_gone(self, file: GameFile | None, trouble: MafiamodError) -> None:
+        """The game file is not there, so nothing is written. A game that was put away whole needs no alert."""
+        failures = self.health.failures + 1
+        is_put_away = self._path.parent.is_dir() and not self._store.path.exists()
+        if not is_put_away:
+            self._alert_past_the_store(file, failure_alert(trouble, failures))
+        self.warn("troubles", [str(trouble)])
+        self.health = Health(Advice.of(trouble), failures, trouble.exit_code)
+
     def _alert_past_the_store(self, file: GameFile | None, words: str) -> None:
         if file and words and not self._alerted:
             problems = [send(alert.url, harmless(file.title), words) for alert in file.alerts if "failure" in alert.on]

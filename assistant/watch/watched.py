@@ -8,18 +8,22 @@ import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
 from assistant.forums.http.client import Client
 from assistant.game.finished_days import rewritten
 from assistant.game.game import Game
+from assistant.game.in_use import in_use
 from assistant.game.loading.changes import is_live, posts_fingerprint
 from assistant.game.loading.recorder import Recorders, client_for
+from assistant.game.loading.rereading import forget_reread
 from assistant.game.loading.source import prepare_folder, saved_game
 from assistant.game.loading.stored import NothingStored, link_of, links_of, pinned, stored_game, stored_head
-from assistant.game.loading.topics import read_topics, topic_records
+from assistant.game.loading.topics import read_topics
 from assistant.game.manage.putting_away import is_archived
+from assistant.game.offers.records import private_fingerprint, topic_records
 from assistant.gamefile.load import loads, read_bytes
 from assistant.model.advice import Advice
 from assistant.model.errors import InputError, MafiamodError, ThreadError
@@ -30,12 +34,13 @@ from assistant.model.text import decode
 from assistant.rules.roster import Roster
 from assistant.store.database import Store, digest
 from assistant.store.threads import head_of
-from assistant.watch import memory, pace, review
+from assistant.watch import clock_faults, memory, pace, review
 from assistant.watch.health import Health
 from assistant.watch.locks import turn_at
 from assistant.watch.losses import report_losses
 from assistant.watch.publishing import Polled
 from assistant.watch.reporter import Reporter
+from assistant.watch.showing import Beat
 
 ARCHIVED = "This game is archived, so its thread is not read and no alert is sent. Bring it back at the desk."
 
@@ -47,6 +52,7 @@ class Settings(NamedTuple):
     warn: Callable[[str], None]
     after_poll: Callable[[Game], None] | None
     publish: Callable[[Polled], None] | None = None
+    on_public_reading: Callable[[Path], None] | None = None
 
 
 class Watched:
@@ -63,12 +69,20 @@ class Watched:
         """The last good one."""
         self._file_before: GameFile | None = None
         """As it was before a change of the settings that has not been reviewed yet."""
+        self._gone_file: GameFile | None = None
+        """As it was before it went missing, for the alert about that."""
         self._client: tuple[Hashable, Client] | None = None
         self._review = review.Review()
         self._reviewed: Hashable = None
         """What the game was at its last whole review."""
         self._turns_left = 0
         self._forum_failures = 0
+        self._beat = Beat()
+        self._shown_read_at: datetime | None = None
+        """Of the last reading that the tally was given."""
+        self._not_published: tuple[Callable[[Polled], None], MafiamodError] | None = None
+        """The publisher whose last try failed, and why."""
+        self._step: clock_faults.Step | None = None
 
     @property
     def health(self) -> Health:
@@ -77,25 +91,59 @@ class Watched:
     def poll(self, *, on_schedule: bool) -> Health:
         """On schedule, the forum is asked only when its turn has come. Whatever fails goes into the health."""
         with self._lock:
-            if self._retired or self._is_archived():
+            if self._retired:
                 return self.health
-            self._turns_left = self._turns_left - 1 if on_schedule else 0
-            self._voice.begin()
-            troubles: list[MafiamodError] = []
-            with _caught(troubles):
-                self._look_for_losses(self._load_file())
-            rested = False
-            if file := self._file:
-                with _caught(troubles):
-                    rested = not (self._poll_forum(file, on_schedule) if is_live(file) else self._poll_files(file))
-            if file and not (rested or troubles) and self._review.awaits_actions:
-                self._read_topics(file, thoroughly=not on_schedule)
-            if file and rested and not troubles:  # Neither a failure nor a recovery.
-                with _caught(troubles):
-                    self._voice.deliver(file)
-            if troubles or not rested:
-                self._voice.conclude(file, troubles)
+            with in_use(self.path) as is_there:
+                if is_there and not self._is_archived():
+                    self._poll(on_schedule)
+                elif not self.path.exists():
+                    self._report_gone()
             return self.health
+
+    def _poll(self, on_schedule: bool) -> None:
+        self._turns_left = self._turns_left - 1 if on_schedule else 0
+        if on_schedule:
+            self._beat.count_turn()
+        self._voice.begin()
+        troubles: list[MafiamodError] = []
+        with _caught(troubles):
+            self._look_for_losses(self._load_file())
+        rested = self._poll_game(self._file, on_schedule, troubles) if self._file else False
+        if self._file and rested and not troubles:  # Neither a failure nor a recovery.
+            with _caught(troubles):
+                self._voice.deliver(self._file)
+        if troubles or not rested:
+            self._voice.conclude(self._file, troubles)
+
+    def _poll_game(self, file: GameFile, on_schedule: bool, troubles: list[MafiamodError]) -> bool:
+        """Returns whether the forum was left alone. A step that fails is added to `troubles`, and stops no other."""
+        rested = was_read = False
+        with _caught(troubles):
+            self._check_the_clock()
+            was_read = self._poll_forum(file, on_schedule) if is_live(file) else self._poll_files(file)
+            rested = not was_read
+        with _caught(troubles):
+            self._renew_tally(file, was_read=was_read, on_schedule=on_schedule)
+        with _caught(troubles):
+            may_ask = was_read or (self._review.awaits_topics and not self._forum_failures)
+            self._follow_orders(file, may_ask=may_ask, on_schedule=on_schedule)
+        return rested
+
+    def _report_gone(self) -> None:
+        """A game file that comes to this path later may be another game's, so nothing is kept of this one."""
+        self._gone_file = self._file or self._gone_file
+        self._file, self._file_before, self._reviewed, self._review = None, None, None, review.Review()
+        fact = f"{self.path}: There is no such game file. It is watched again if it comes back."
+        self._voice.report_gone(self._gone_file, InputError(fact))
+
+    def _check_the_clock(self) -> None:
+        now = self.settings.clock.now()
+        before = self._step.now if self._step else clock_faults.last_review(self._store)
+        self._step = clock_faults.Step(before or now, now, timedelta(seconds=self.settings.every))
+        if self._step.went_back:
+            forget_reread(self._store)
+        if self._step.went_back or self._review.doubts_the_clock:
+            self._reviewed = None
 
     def retire(self) -> None:
         """A poll that is already waiting its turn then does nothing."""
@@ -119,7 +167,7 @@ class Watched:
             if not self._file or data != self._data:
                 file = loads(decode(data), str(self.path))
                 if not self._file or _access(file) != _access(self._file):
-                    self._turns_left = 0
+                    self._turns_left, self._beat, self._shown_read_at = 0, Beat(), None
                 if self._file and self._file.model_copy(update={"events": file.events}) != file:
                     self._file_before = self._file_before or self._file
                 self._data, self._file = data, file
@@ -137,12 +185,14 @@ class Watched:
     def _poll_files(self, file: GameFile) -> bool:
         self._look(file, None)
         self._voice.deliver(file)
-        self._hand_on(file)
+        self._after_poll(file)
         return True
 
     def _poll_forum(self, file: GameFile, on_schedule: bool) -> bool:
         """Returns whether the forum was asked."""
         fewest = pace.fewest_turns(link_of(file), self.settings.every)
+        if self._beat.is_due and not self._forum_failures:
+            self._turns_left = 0
         if self._turns_left > 0 and not self._forum_failures and self._is_stale(file):
             # A ruling or a deadline may call for a draft, which should not rest on an old reading.
             self._turns_left = min(self._turns_left, fewest - 1)
@@ -158,7 +208,7 @@ class Watched:
             self._look(file, None)  # A deadline passes even while the forum is down.
             raise
         self._forum_failures, self._turns_left = 0, max(self._review.turns, fewest)
-        self._hand_on(file)
+        self._after_poll(file)
         return True
 
     def _ask(self, file: GameFile, on_schedule: bool) -> None:
@@ -182,6 +232,17 @@ class Watched:
             recorder.sweep()
         self._look(file, read_from)
 
+    def _follow_orders(self, file: GameFile, *, may_ask: bool, on_schedule: bool) -> None:
+        """Read the private topics, and draft again if a dawn waits for that or anything new was sent in private."""
+        last = self._review
+        if last.night is None:
+            return
+        if may_ask and last.awaits_actions:
+            self._read_topics(file, thoroughly=not on_schedule)
+        if last.awaits_topics or last.private != private_fingerprint(self.path, file, last.night):
+            self._reviewed = None
+            self._look(file, None, topics_read=True)
+
     def _read_topics(self, file: GameFile, thoroughly: bool) -> None:
         """Last, and apart from the health: neither a post there nor a failure may reach an alert."""
         client = self._client[1] if self._client and self._client[0] == _access(file) else None
@@ -199,25 +260,28 @@ class Watched:
         woken = self._review.wake_at is not None and self.settings.clock.now() >= self._review.wake_at
         return woken or self._review.reread is not None or self._reviewed != self._version(file)
 
-    def _look(self, file: GameFile, read_from: tuple[int, ...] | None) -> None:
+    def _look(self, file: GameFile, read_from: tuple[int, ...] | None, *, topics_read: bool = False) -> None:
         """Review the game if anything has changed. `read_from` is None unless the forum has just been read."""
         if not self._is_stale(file) or (version := self._version(file)) is None:
             return
         self._reviewed = None
         with turn_at(self.path, "watch") as ours, memory.one_replay:
-            if ours:
-                self._review_game(pinned(self._game(file)) if is_live(file) else self._game(file), read_from)
+            if ours and self.path.exists():  # It may have been deleted by hand during the reading.
+                game = pinned(self._game(file)) if is_live(file) else self._game(file)
+                self._review_game(game, read_from, topics_read)
                 self._reviewed = version
                 memory.give_back()
 
-    def _review_game(self, game: Game, read_from: tuple[int, ...] | None) -> None:
+    def _review_game(self, game: Game, read_from: tuple[int, ...] | None, topics_read: bool) -> None:
+        assert self._step
         file = game.file
         scope = str(stored_head(self._store, link_of(file)).key) if is_live(file) else digest(file.thread or "")
         self._voice.warn("thread", game.thread.warnings)
         self._warn_of_rewriting(game)
-        self._review, lines = review.alert(self._store, game, scope, read_from)
+        self._review, lines = review.alert(self._store, game, scope, read_from, self._step)
         self._say(game, lines)
-        self._say(game, review.draft(self._store, game, scope, reread_due=self._review.reread is not None))
+        self._review, lines = review.draft(self._store, game, scope, self._review, topics_read=topics_read)
+        self._say(game, lines)
 
     def _warn_of_rewriting(self, game: Game) -> None:
         """An edit by hand cannot be refused, but it need not pass in silence."""
@@ -236,12 +300,39 @@ class Watched:
         for line in lines:
             self.settings.say(f"{game.file.title}: {line}")
 
-    def _hand_on(self, file: GameFile) -> None:
+    def _after_poll(self, file: GameFile) -> None:
         if self.settings.after_poll:
             self.settings.after_poll(self._game(file))
+
+    def _renew_tally(self, file: GameFile, *, was_read: bool, on_schedule: bool) -> None:
+        """While the forum is down the tally keeps its last reading, and still gets the moderator's public rulings."""
+        if not is_live(file):
+            if was_read:
+                self._publish(file, None)
+            return
+        is_turn = was_read or self._beat.is_due or not on_schedule
+        if not is_turn or self._version(file) is None:
+            return
+        if not self._beat.may_show(self._review, on_schedule=on_schedule):
+            if self._not_published and self._not_published[0] is self.settings.publish:
+                raise self._not_published[1].with_traceback(None)  # Or this poll would count as a recovery.
+            return
+        self._beat.note_shown(self._review, pace.fewest_turns(link_of(file), self.settings.every))
+        if was_read or self._shown_read_at is None:
+            self._shown_read_at = stored_head(self._store, link_of(file)).read_at
+            if self.settings.on_public_reading:
+                self.settings.on_public_reading(self.path)
+        self._publish(file, self._shown_read_at)
+
+    def _publish(self, file: GameFile, read_at: datetime | None) -> None:
         if self.settings.publish:
-            read_at = stored_head(self._store, link_of(file)).read_at if is_live(file) else None
-            self.settings.publish(Polled(self.path, self._version(file), read_at, lambda: self._game(file)))
+            polled = Polled(self.path, self._version(file), read_at, lambda: self._game(file))
+            self._not_published = None
+            try:
+                self.settings.publish(polled)
+            except MafiamodError as trouble:
+                self._not_published = self.settings.publish, trouble
+                raise
 
 
 def _access(file: GameFile) -> Hashable:

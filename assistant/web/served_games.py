@@ -4,6 +4,7 @@ import re
 import threading
 import time
 from collections.abc import Container, Hashable, Iterable
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from typing import NamedTuple
 from platformdirs import user_data_path
 
 from assistant.game.game import Game
-from assistant.game.loading.changes import fingerprint, last_read
+from assistant.game.loading.changes import fingerprint, is_live, last_read
 from assistant.game.loading.source import open_game
 from assistant.game.manage.putting_away import is_archived, is_free
 from assistant.model.errors import MafiamodError
@@ -52,6 +53,9 @@ class ServedGame:
         self._mark: Hashable = None
         self._looked = float("-inf")
         self._lock = threading.Lock()
+        self._public_reading: Game | None = None
+        self._for_players: tuple[Game, Game, Game] | None = None
+        """The game now, the public reading, and what was made of the two."""
 
     def look(self, within: float = 0) -> Look:
         """The game now, or as it was at most `within` seconds ago."""
@@ -61,6 +65,25 @@ class ServedGame:
             if time.monotonic() - self._looked >= within:
                 self._look, self._looked = self._afresh(), time.monotonic()
             return self._look
+
+    def show_reading(self) -> None:
+        """From now on the players get the thread as it is stored at this moment."""
+        self._public_reading = self.look().game
+
+    def for_players(self, within: float = 0) -> Game | None:
+        """The game now, but with its thread as of the last public reading.
+
+        Every command reads the thread, so the stored one would tell when the moderator enters a night action.
+        """
+        game = self.look(within).game
+        if game and self._public_reading is None and is_archived(self.path):  # No watch will ever give it one.
+            self._public_reading = game
+        reading, known = self._public_reading, self._for_players
+        if game is None or reading is None or not is_live(game.file) or reading.file.sources != game.file.sources:
+            return game
+        if not (known and known[0] is game and known[1] is reading):
+            known = self._for_players = game, reading, _as_of(game, reading)
+        return known[2]
 
     def _afresh(self) -> Look:
         # Both are taken before the game is opened, so that neither can claim more than the game holds.
@@ -77,6 +100,16 @@ class ServedGame:
         return Look(game, None)
 
 
+def _as_of(game: Game, reading: Game) -> Game:
+    if game is reading:
+        return game
+    if game.thread.posts == reading.thread.posts:
+        return game.with_reading(reading.thread.read_at, reading.thread.warnings)
+    # An outcome that was written down since then comes from a post that this reading lacks.
+    events = tuple(event for event in game.file.events if not event.automatic or event in reading.file.events)
+    return replace(game, file=game.file.model_copy(update={"events": events}), thread=reading.thread)
+
+
 class ServedGames:
     def __init__(self, paths: Iterable[Path], clock: Clock) -> None:
         self.games: dict[str, ServedGame] = {}
@@ -86,7 +119,7 @@ class ServedGames:
             self.add(path)
 
     def add(self, path: Path) -> ServedGame:
-        if known := next((each for each in self.games.values() if each.path.resolve() == path.resolve()), None):
+        if known := self._at(path):
             return known
         stem = slug(path.stem)
         names = [
@@ -97,6 +130,13 @@ class ServedGames:
         name = next(name for name in names if name not in self.games)
         self.games = {**self.games, name: ServedGame(name, path, self.clock)}
         return self.games[name]
+
+    def _at(self, path: Path) -> ServedGame | None:
+        return next((each for each in self.games.values() if each.path.resolve() == path.resolve()), None)
+
+    def show_reading(self, path: Path) -> None:
+        if served_game := self._at(path):
+            served_game.show_reading()
 
     def remove(self, served_game: ServedGame) -> None:
         self.games = {name: each for name, each in self.games.items() if each is not served_game}

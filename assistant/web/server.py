@@ -56,6 +56,7 @@ def serving(
     With `on_quit`, the desk has a Quit button, which calls it.
     """
     served = ServedGames(paths, clock or Clock())
+    watcher.tell_of_public_readings(served.show_reading)
     with ExitStack() as stack:
         desk = stack.enter_context(listen(LOOPBACK, port, DESK_PORT))
         tally = stack.enter_context(listen(tally_host, tally_port, TALLY_PORT))

@@ -45,7 +45,7 @@ class _ServedFiles:
         self._locks = threading.Lock(), threading.Lock()
 
     def get(self, name: str, at: int | None) -> ServedFile:
-        game = self._served.look(FRESH_SECONDS).game
+        game = self._served.for_players(FRESH_SECONDS)
         if game is None:
             abort(503, "This game's thread has not been read yet. Try again in a minute, or ask the moderator.")
         at = None if at is None else game.state.numbering.find(at)
@@ -87,7 +87,7 @@ def tally_app(served: ServedGames, say: Callable[[str], None]) -> Flask:
 
     @app.get("/")
     def games() -> Response:
-        found = {name: game for name, each in served.games.items() if (game := each.look(FRESH_SECONDS).game)}
+        found = {name: game for name, each in served.games.items() if (game := each.for_players(FRESH_SECONDS))}
         views = {name: game_view(public_state(game.state, game.thread.posts)) for name, game in found.items()}
         return html(render_page("games.html", {"games": views}))
 

@@ -225,3 +225,18 @@ def test_a_poll_leaves_no_post_for_the_garbage_collector(tmp_path):
         live.poll()
         gc.collect()
         assert live.draft_names() and not [each for each in gc.garbage if isinstance(each, Post)]
+
+
+def test_a_draft_that_the_moderator_has_edited_is_never_lost(live):
+    live.vote("Pike", "Marigold")
+    live.poll()
+    (draft,) = (live.drafts / "public").iterdir()
+    draft.write_text("My story")
+    live.restart()
+    live.poll()
+    assert draft.read_text() == "My story"
+    for voter in ("Foxglove", "Pike"):
+        live.vote("Marigold", voter)
+        live.poll()
+    assert [path.read_text() for path in (live.drafts / "edited").iterdir()] == ["My story"]
+    assert live.draft_names() == ["01 Vote count 1.1, as of post 4.draft.txt"]

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from assistant.game.in_use import out_of_use
 from assistant.game.loading.lost_store import name_store
 from assistant.game.loading.source import load_with_store
 from assistant.gamefile.amend import locked
@@ -35,7 +36,7 @@ def is_free(path: Path) -> bool:
 
 
 def remove(path: Path) -> Path:
-    """Returns where it is now. Stop watching it first."""
+    """Returns where it is now. A watch in any process then leaves it alone."""
     path = path.resolve()
     folders = (path.parent / REMOVED / str(number) for number in count(1))
     to = next(folder for folder in folders if not folder.exists()) / path.name
@@ -84,7 +85,7 @@ def _move(path: Path, to: Path) -> None:
         load_with_store(path)
     try:
         to.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with locked(path), ExitStack() as way_back:
+        with out_of_use(path), locked(path), ExitStack() as way_back:
             for old, new in zip(_files_of(path), _files_of(to), strict=True):
                 if old.exists():
                     patiently(partial(old.rename, new))
