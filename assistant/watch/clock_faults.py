@@ -27,7 +27,7 @@ AWAITS_SECOND_POLL = Advice(
 _LAST_REVIEW = "last review"
 
 
-class Step(NamedTuple):
+class ClockStep(NamedTuple):
     """How the clock has moved from the last poll to this one."""
 
     before: datetime

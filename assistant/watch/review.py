@@ -42,7 +42,7 @@ class Review(NamedTuple):
 
 
 def alert(
-    store: Store, game: Game, scope: str, read_from: tuple[int, ...] | None, step: clock_faults.Step
+    store: Store, game: Game, scope: str, read_from: tuple[int, ...] | None, step: clock_faults.ClockStep
 ) -> tuple[Review, list[str]]:
     """Queue the new alerts. `read_from` is where this poll's reading of the forum began, if there was one."""
     state, (notices, wake_at) = game.state, outlook(game)

@@ -82,7 +82,7 @@ class Watched:
         """Of the last reading that the tally was given."""
         self._not_published: tuple[Callable[[Polled], None], MafiamodError] | None = None
         """The publisher whose last try failed, and why."""
-        self._step: clock_faults.Step | None = None
+        self._step: clock_faults.ClockStep | None = None
 
     @property
     def health(self) -> Health:
@@ -133,13 +133,15 @@ class Watched:
         """A game file that comes to this path later may be another game's, so nothing is kept of this one."""
         self._gone_file = self._file or self._gone_file
         self._file, self._file_before, self._reviewed, self._review = None, None, None, review.Review()
-        fact = f"{self.path}: There is no such game file. It is watched again if it comes back."
-        self._voice.report_gone(self._gone_file, InputError(fact))
+        try:
+            read_bytes(self.path)  # Its error has the words that every command uses.
+        except InputError as trouble:
+            self._voice.report_gone(self._gone_file, trouble)
 
     def _check_the_clock(self) -> None:
         now = self.settings.clock.now()
         before = self._step.now if self._step else clock_faults.last_review(self._store)
-        self._step = clock_faults.Step(before or now, now, timedelta(seconds=self.settings.every))
+        self._step = clock_faults.ClockStep(before or now, now, timedelta(seconds=self.settings.every))
         if self._step.went_back:
             forget_reread(self._store)
         if self._step.went_back or self._review.doubts_the_clock:

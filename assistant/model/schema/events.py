@@ -298,7 +298,7 @@ class Use(PostEvent):
 class Dismiss(Event):
     """An order that was sent in private, with the remarks on it so far, no longer holds up the dawn."""
 
-    words = "Night {night}: an order sent in private needs no further look"
+    words = "Night {night}: the order {order}, sent in private, needs no further look"
     private = True
     night: NightNumber
     order: str
