@@ -9,7 +9,7 @@ from assistant.model.errors import InputError
 from assistant.model.text import listed
 
 NEEDS: dict[str, dict[str, str]] = {
-    "action": {"--override": "words --withdraw --random", "--message": "words", "--from": "--paste"},
+    "action": {"--override": "words --withdraw --random --take", "--message": "words", "--from": "--paste"},
     "cast": {"--override": "--role --side --does --told --flip --reading"},
     "use": {"--text": "--effect"},
     "deadline": {"--next-day": "when", "--post": "when --extend --pause"},

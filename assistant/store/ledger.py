@@ -34,6 +34,11 @@ def announce(db: sqlite3.Connection, key: str) -> bool:
     return db.execute("INSERT OR IGNORE INTO announced VALUES (?)", (digest(key),)).rowcount > 0
 
 
+def forget(db: sqlite3.Connection, digests: Collection[str]) -> None:
+    """The keys with these digests count as never announced."""
+    db.executemany("DELETE FROM announced WHERE digest = ?", [(each,) for each in digests])
+
+
 def queue(db: sqlite3.Connection, url: str, title: str, body: str) -> None:
     db.execute("INSERT INTO outbox (destination, title, body) VALUES (?, ?, ?)", (destination_of(url), title, body))
 

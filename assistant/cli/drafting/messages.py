@@ -4,6 +4,7 @@ import click
 
 from assistant.cli.common import copy_option, flavour_option, game_command, pick
 from assistant.cli.printing import command_line, print_draft
+from assistant.cli.rulings.offers import read_topics
 from assistant.cli.terminal import say, show
 from assistant.game.drafts.agenda import due
 from assistant.game.drafts.reminders import reminders
@@ -38,6 +39,7 @@ def messages(
     if remind:
         _remind(game, player, flavour, copy)
         return
+    read_topics(game)
     everything = due(game).messages
     if not everything:
         raise InputError(f"{game.path}: No player has a role, so there is no message. {_how_to_give(game)}")

@@ -5,8 +5,8 @@ import click
 from assistant.cli.common import GAME, offline_option
 from assistant.cli.terminal import say, show
 from assistant.game.loading.source import load_with_store
-from assistant.game.loading.topics import topic_records
 from assistant.game.manage.topics import add_topic, read_now, remove_topic
+from assistant.game.offers.records import topic_records
 from assistant.model.plumbing.clock import Clock
 from assistant.model.text import counted, listed
 from assistant.rules.private_topics import private_topics

@@ -72,6 +72,10 @@ def note_reread(store: Store, wanted: Reread, now: datetime) -> None:
     store.set_mark("reread", {"occasion": wanted.occasion, "at": now.isoformat()})
 
 
+def forget_reread(store: Store) -> None:
+    store.set_mark("reread", None)
+
+
 def awaits_reread(game: Game) -> bool:
     """Whether a flip that is drafted now would rest on posts that were not checked for edits."""
     wanted = reread_wanted(game)

@@ -35,11 +35,6 @@ def links_of(file: GameFile) -> list[str]:
     return [first, *(on_host(link, first) for link in later)]
 
 
-def clean_link(typed: str) -> str:
-    """A thread's address, without what was pasted along with it."""
-    return without_sessions(openable(unwrapped(typed)))
-
-
 def stored_head(store: Store, link: str) -> Head:
     if head := head_of(store, link):
         return head

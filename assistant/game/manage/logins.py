@@ -11,8 +11,8 @@ from assistant.forums.sources.live import read_live
 from assistant.game.loading.changes import is_live
 from assistant.game.loading.recorder import client_for
 from assistant.game.loading.stored import link_of
-from assistant.game.loading.topics import is_on_the_games_forum, topic_link, topics_to_read
 from assistant.game.manage.settings import change_settings
+from assistant.game.offers.records import is_on_the_games_forum, topic_link, topics_to_read
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError
 from assistant.model.plumbing.clock import Clock

@@ -10,9 +10,9 @@ from assistant.game.loading.changes import is_live
 from assistant.game.loading.recorder import Recorder, client_for
 from assistant.game.loading.source import load_with_store
 from assistant.game.loading.stored import NothingStored, links_of, stored_head
-from assistant.game.loading.topics import topic_link
 from assistant.game.manage.settings import guard_settings
 from assistant.game.manage.topics import checked_source
+from assistant.game.offers.records import topic_link
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import InputError, ThreadError
 from assistant.model.plumbing.clock import Clock

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from assistant.game.game import Game
-from assistant.game.loading.topics import TopicRecord, topic_records
 from assistant.game.manage import topics
 from assistant.game.offers import finding
+from assistant.game.offers.records import TopicRecord, topic_records
 from assistant.gamefile.load import load
 from assistant.model.text import counted
 from assistant.rules.private_topics import SeatedTopic, private_topics
