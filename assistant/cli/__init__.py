@@ -38,12 +38,12 @@ SECTIONS: dict[str, dict[str, str]] = {
     "Rule on a post": dict.fromkeys(["accept", "vote", "ignore", "edit"], "rulings.posts"),
     "Rule on the game": {
         **dict.fromkeys(["day", "night", "eliminate", "reset", "win", "note", "posted", "undo"], "rulings.game"),
-        **dict.fromkeys(["replace", "kill", "revive", "alias", "ready"], "rulings.players"),
+        **dict.fromkeys(["replace", "kill", "revive", "reveal", "alias", "ready"], "rulings.players"),
         "deadline": "rulings.deadline",
         "restore": "rulings.restore",
         **dict.fromkeys(["prod", "away", "answered"], "look.activity"),
     },
-    "Run the roles": dict.fromkeys(["action", "outcome", "use"], "rulings.action"),
+    "Run the roles": {**dict.fromkeys(["action", "outcome", "use"], "rulings.action"), "settled": "rulings.players"},
     "Guardians": {
         **dict.fromkeys(["place", "swap", "confirm", "award"], "rulings.guardians"),
     },

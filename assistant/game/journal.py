@@ -13,7 +13,7 @@ from assistant.gamefile.write import dumps, event_values
 from assistant.model.errors import StorageError
 from assistant.model.schema.events import EVENT_TYPES, Event
 from assistant.model.schema.fields import Table
-from assistant.model.schema.gamefile import Alert, GameFile
+from assistant.model.schema.gamefile import Alert, GameFile, Player
 from assistant.store.database import Store, digest
 from assistant.store.identity import WRITTEN
 from assistant.store.revisions import note_revision
@@ -106,7 +106,7 @@ def name_of(entry: Table) -> str:
 def contents(file: GameFile) -> dict[Key, Any]:
     """Automatic events are left out: they are written again whenever they are missing."""
     plain = parse(dumps(file.model_copy(update=dict.fromkeys((*COUNTED, "players"), ()))))
-    found: dict[Key, Any] = {("players", each.name): {"role": each.role, "side": each.side} for each in file.players}
+    found: dict[Key, Any] = {("players", each.name): _keys_of(each) for each in file.players}
     for name, value in plain.items():
         if isinstance(value, dict):
             found |= {(name, key): each for key, each in value.items()}
@@ -114,6 +114,12 @@ def contents(file: GameFile) -> dict[Key, Any]:
             found["", name] = value
     found |= Counter(("events", name_of(event)) for event in file.events if not event.automatic)
     return found | Counter((table, name_of(each)) for table in ("alerts", *LINKS) for each in getattr(file, table))
+
+
+def _keys_of(player: Player) -> dict[str, str | None]:
+    """Those that a command can change."""
+    given = {"told": player.told, "flip": player.flip, "does": player.does}
+    return {"role": player.role, "side": player.side} | {key: value for key, value in given.items() if value}
 
 
 def _digest(value: object) -> str:

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from assistant.forums import is_url
 from assistant.forums.addresses import openable, without_sessions
-from assistant.forums.engines import ENGINES
 from assistant.model.errors import ThreadError
 from assistant.model.text import unwrapped
 
@@ -16,6 +15,8 @@ def clean_link(typed: str) -> str:
 
 def is_same_topic(one: str, other: str | None) -> bool:
     """As far as their addresses show."""
+    from assistant.forums.engines import ENGINES  # A count of a posts file need not wait for them.
+
     with suppress(ThreadError):
         if other and is_url(one) and is_url(other):
             links = clean_link(one), clean_link(other)

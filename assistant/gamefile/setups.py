@@ -80,6 +80,11 @@ def defined(file: GameFile) -> GameFile:
     return with_setup(file, shipped(file.setup)) if file.setup in SHIPPED and not file.deals else file
 
 
+def is_open(file: GameFile) -> bool:
+    """Whether the players are told which roles there are, or may be."""
+    return file.setup in SHIPPED or file.rules.open_setup
+
+
 def deals_of(name: str) -> tuple[Deal, ...]:
     return shipped(name).deals if name in SHIPPED else ()
 

@@ -43,6 +43,7 @@ class Cure(Enum):
     ROLES = "Give it in the game file or at the desk."
     CAST = "See `mafiamod cast GAME`."
     OWN_RULES = 'Give them with `mafiamod cast GAME "{player}" --does TEXT`.'
+    SETTLED = 'Then say so, also if that is nothing: `mafiamod settled GAME "{player}"`.'
     TOPICS = "See `mafiamod topics GAME`."
     LIST_ROLES = "Give their list with `mafiamod set GAME --roles LIST`."
     OWN_SIDES = "If so, run `mafiamod set GAME own_sides partners`; if not, `mafiamod set GAME own_sides strangers`."

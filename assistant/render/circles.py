@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from assistant.model.roles import Effect
 from assistant.model.seat import Seat
-from assistant.render.public import safe_url
+from assistant.public.game import safe_url
 from assistant.rules.nights.lineup import Circle, Kit
 from assistant.rules.private_topics import private_topics
 from assistant.rules.state import State

@@ -6,7 +6,7 @@ from datetime import datetime
 from assistant.model.log import Entry
 from assistant.model.schema.events import Event, PostEvent
 from assistant.model.text import listed
-from assistant.render.public import moment_text
+from assistant.public.game import moment_text
 
 _WORDS = {
     "phase": "{name} begins",

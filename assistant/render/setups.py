@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from assistant.gamefile.setups import SHIPPED
+from assistant.gamefile.setups import is_open
 from assistant.model.roles import TOWN, Role
 from assistant.model.schema.gamefile import GameFile
 from assistant.model.schema.house_rules import RULES, Rules
@@ -32,10 +32,6 @@ class SetupView:
     deals: list[DealView]
     """None in a closed game."""
     samples: list[RoleView]
-
-
-def is_open(file: GameFile) -> bool:
-    return file.setup in SHIPPED or file.rules.open_setup
 
 
 def public_rules(file: GameFile) -> Rules:

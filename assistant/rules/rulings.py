@@ -1,5 +1,7 @@
 """The moderator's events, applied. An illegal one raises `IllegalRuling` before it changes anything."""
 
+from dataclasses import replace
+
 from assistant.model.advice import Advice, Cure
 from assistant.model.commands import Match
 from assistant.model.errors import IllegalRuling
@@ -36,11 +38,15 @@ def apply(state: State, mode: Mode, event: events.PostEvent) -> None:
         case events.Replace():
             _replace(state, event)
         case events.Reset():
-            _reset(state)
+            _reset(state, event)
         case events.Win():
             phases.win(state, event.side)
         case events.Deadline():
             _deadline(state, event)
+        case events.Retimed():
+            state.deadline = replace(state.deadline, set_at=state.here.number, set_for_now=True, moved=True)
+        case events.Reveal():
+            state.revealed.add(state.roster[event.player])
         case events.Note():
             state.note = event.text
         case events.Posted():
@@ -138,8 +144,11 @@ def _add_account(state: State, event: events.Account) -> None:
     state.names.refresh()
 
 
-def _reset(state: State) -> None:
+def _reset(state: State, event: events.Reset) -> None:
+    """One that is entered at a moderator's post is what that post tells."""
     _require_day(state)
+    post = state.here.post
+    state.is_reset_untold = bool(event.after_id or not post or not state.roster.is_moderator(post.author))
     state.record("reset")
     for ballot in state.ballots:
         if not ballot.closed:

@@ -65,6 +65,8 @@ class State:
         self.deadline = Due()
         self.deadlines_ahead: dict[int, Due] = {}
         self.note = ""
+        self.is_reset_untold = False
+        """Today's votes have been reset, and no post has said so."""
         self.won: News | None = None
         """Until the win is told, play goes on here with the log shut: a count that stopped would give it away."""
 
@@ -96,6 +98,8 @@ class State:
 
         self.accepted: dict[str, int] = {}
         """For each post that the moderator has accepted, by id, the last version seen."""
+        self.revealed: set[Seat] = set()
+        """Those whose role the moderator has allowed to be shown, though no post may show it."""
         self.farewells: set[Seat] = set()
         self.warned: set[Seat] = set()
         """The dead whose talk has been flagged in this phase."""
@@ -200,6 +204,7 @@ class State:
         return self.here.post.author if self.here.post else self.file.moderators[0]
 
     def tell_all(self) -> None:
+        self.is_reset_untold = False
         for news in self.news:
             news.told, news.only_pinned = news.told or self.here, False
 

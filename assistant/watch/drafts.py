@@ -13,7 +13,7 @@ from assistant.game.game import Game
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import StorageError
 from assistant.model.plumbing.atomic_write import clear_leftovers, cure_for, patiently, replace_file
-from assistant.render.public import moment_text
+from assistant.public.game import moment_text
 from assistant.store.database import beside, digest
 
 _OURS = re.compile(r"\d\d+ .*\.draft\.txt(\.new)?")

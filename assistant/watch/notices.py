@@ -8,21 +8,17 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from assistant.game.game import Game
+from assistant.game.published import for_alerts
 from assistant.game.reports.activity import Activity, activity, open_questions
 from assistant.game.rulings.player_requests import open_requests
 from assistant.model.schema.gamefile import Topic
-from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Location
 from assistant.model.text import in_words, listed
-from assistant.render.public import game_view, post_view, tally_horizon
-from assistant.render.views import GameView, PostView
-from assistant.rules.fortress import CAPACITY, standing_at
-from assistant.rules.records import News
-from assistant.rules.state import State
+from assistant.public.game import post_view
+from assistant.public.happenings import Ending, FlaggedPost, FullLocation, Happenings
+from assistant.public.views import GameView, PostView
 
 DEADLINE_NEAR = timedelta(hours=12)
 EXCERPT = 300
-_PLAIN_REASONS = ("vote", "signup", "stranger", "late", "edit")
-"""The other flags' reasons may tell who is dead, or what the mafia have yet to send."""
 
 
 class Notification(NamedTuple):
@@ -46,14 +42,15 @@ class Outlook(NamedTuple):
 
 
 def outlook(game: Game) -> Outlook:
-    game, veiled = _public(game)
-    view, now = game_view(game.state), game.clock.now()
+    game, happened = for_alerts(game)
+    view, now = happened.game, game.clock.now()
     read_at = min(game.thread.read_at or now, now)
     silences = [silence for each in activity(game) for silence in _silence(game, each)]
     notices = [
-        *_full_locations(game.state),
-        *(notice for news in game.state.news for notice in _outcome(game, news, veiled)),
-        *([] if veiled or view.over else [*_near_majorities(view), *_flags(game.state, view)]),
+        *map(_full_location, happened.full_locations),
+        *(notice for ending in happened.endings for notice in _ending(ending)),
+        *(_near_majorities(happened) if happened.shows_thresholds else ()),
+        *map(_flag, happened.flags),
         *_deadline(view, now),
         *_questions(game),
         *_requests(game),
@@ -65,82 +62,43 @@ def outlook(game: Game) -> Outlook:
     return Outlook(notices, min((moment for moment in moments if moment > read_at), default=None))
 
 
-def _public(game: Game) -> tuple[Game, bool]:
-    """The game as far as the tally shows it, and whether we look past that.
-
-    A moderator who opens the day in their own words must still hear of its hammer. So once they have posted, alerts
-    go on, without the locations and the thresholds from which the night could be worked out.
-    """
-    horizon, spoken = tally_horizon(game.state), game.state.moderator_posts
-    if horizon is None or (spoken and spoken[-1].number > horizon):
-        return game, horizon is not None
-    return game.with_state(game.state_at(horizon)), False
+def _full_location(full: FullLocation) -> Notification:
+    text = f"The {full.location} is full: {listed(full.players)}."
+    return Notification(f"full {full.location} {full.seats}", "full", text, full.post, full.is_settled)
 
 
-def _signups(state: State) -> dict[Location, list[int]]:
-    """Day 1's locations, which everybody saw being chosen. By seat, since a replacement changes the name."""
-    signups = state.fortress.signups if state.fortress else {}
-    return {where: [state.seats.index(seat) for seat in standing_at(signups, where)] for where in LOCATIONS}
-
-
-def _full_locations(state: State) -> Iterator[Notification]:
-    ended = state.outcome_of(1)
-    for location, places in _signups(state).items():
-        if len(places) == CAPACITY and state.fortress:
-            seats = [state.seats[place] for place in places]
-            text = f"The {location} is full: {listed(seat.name for seat in seats)}."
-            post = post_view(state.fortress.signed_at[seats[-1]])
-            yield Notification(f"full {location} {sorted(places)}", "full", text, post, bool(ended and ended.told))
-
-
-def _outcome(game: Game, news: News, veiled: bool) -> Iterator[Notification]:
-    """From the news and not the log, which shuts at a win and would give it away. A night's news is left out."""
-    post, told = post_view(news.place), news.told is not None
-    doubts = [] if told else sorted({str(flag.place.number) for flag in news.doubts}, key=int)
-    check = f" It is in doubt: check post{'s' * (len(doubts) > 1)} {listed(doubts)}." if doubts else ""
-    hammer = _hammer(game.state, news)
-    if hammer and news.subject:
-        where = f"at the {news.location}" if news.location and not veiled else f"on Day {news.day}"
-        target = "no elimination" if news.subject is NO_ELIMINATION else news.subject.name
-        seat = game.state.seats.index(news.subject) if news.subject in game.state.seats else None
-        key, text = f"majority {news.day} {seat} {hammer}", f"Majority for {target} {where}.{check}"
-        yield Notification(key + " in doubt" * bool(doubts), "majority", text, post, told, covers=key)
-    if news.kind in ("elimination", "dusk", "locations"):
-        why = ": every player has a location" if news.kind == "locations" else ""
+def _ending(ending: Ending) -> Iterator[Notification]:
+    day, to_check = ending.day, ending.to_check
+    check = f" It is in doubt: check {'posts' if to_check[1:] else 'post'} {listed(to_check)}." if to_check else ""
+    hammer = ending.hammer and f"by {ending.hammer}"
+    if hammer:
+        where = f"at the {ending.location}" if ending.location else f"on Day {day}"
+        key, text = f"majority {day} {ending.seat} {hammer}", f"Majority for {ending.target} {where}.{check}"
+        yield Notification(
+            f"{key} in doubt" if to_check else key, "majority", text, ending.post, ending.is_told, covers=key
+        )
+    if ending.ends_the_day:
+        why = ": every player has a location" if ending.signups else ""
         # A day whose end was overruled can end again. A ruling that only confirms its end is no news.
-        how = [sorted(each) for each in _signups(game.state).values()] if why else hammer
-        key, text = f"day-end {news.day}", f"Day {news.day} is over{why}.{check}"
-        yield Notification(f"{key} {how}" if how else key, "day-end", text, post, told, covers=key)
+        how = ending.signups or hammer
+        key, text = f"day-end {day}", f"Day {day} is over{why}.{check}"
+        yield Notification(f"{key} {how}" if how else key, "day-end", text, ending.post, ending.is_told, covers=key)
 
 
-def _hammer(state: State, news: News) -> str | None:
-    """The vote that made the majority, if votes did. `news.ruled` cannot tell: a posted outcome is ruled too."""
-    ballot, choice = news.ballot, news.subject
-    if not (ballot and choice and state.rules.hammer and ballot.has_majority(choice)):
-        return None
-    return f"by {ballot.wagon(choice)[-1].post.id}"
-
-
-def _near_majorities(view: GameView) -> Iterator[Notification]:
-    seats = {player.name: place for place, player in enumerate(view.players)}
-    for ballot in view.ballots:
+def _near_majorities(happened: Happenings) -> Iterator[Notification]:
+    for ballot in happened.game.ballots:
         for wagon in ballot.wagons:
             if wagon.to_go == 1 and ballot.threshold and not ballot.closed and wagon.voters:
                 # A wagon that falls back to E-1 is no news; one that reaches it by a new vote is.
                 post, where = wagon.voters[-1].post, f" at the {ballot.location}" if ballot.location else ""
                 text = f"{wagon.target} is one vote from a majority{where}."
-                key = f"e-1 {view.day} {seats.get(wagon.target)} {post.id or post.number}"
+                key = f"e-1 {happened.game.day} {happened.seats.get(wagon.target)} {post.id or post.number}"
                 yield Notification(key, "e-1", text, post)
 
 
-def _flags(state: State, view: GameView) -> Iterator[Notification]:
-    living = {player.name for player in view.players if player.alive}
-    for flag in state.flags:
-        post = flag.place.post
-        if post and not (flag.kind == "conduct" and flag.player in living):
-            reason = flag.reason if flag.kind in _PLAIN_REASONS else "see `mafiamod status`"
-            key = f"flag {post.id} {flag.text if flag.kind == 'edit' else ''}"
-            yield Notification(key, "flag", f"Flag on {flag.player}: {reason}.", post_view(post), flag.day < view.day)
+def _flag(flag: FlaggedPost) -> Notification:
+    text = f"Flag on {flag.player}: {flag.reason or 'see `mafiamod status`'}."
+    return Notification(f"flag {flag.id} {flag.edit}", "flag", text, flag.post, flag.is_of_an_earlier_day)
 
 
 def _deadline(view: GameView, now: datetime) -> Iterator[Notification]:

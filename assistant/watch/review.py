@@ -9,8 +9,7 @@ from assistant.game.game import Game
 from assistant.game.loading import rereading
 from assistant.game.offers.finding import unposted_night
 from assistant.game.offers.records import private_fingerprint, topics_to_read
-from assistant.render.public import game_view
-from assistant.render.tally import public_state
+from assistant.game.published import published
 from assistant.rules.day.support import HOLDING_POSTS
 from assistant.store.database import Store
 from assistant.watch import clock_faults, pace
@@ -48,7 +47,7 @@ def alert(
     state, (notices, wake_at) = game.state, outlook(game)
     lines = announce(store, game, scope, notices, stale=bool(game.thread.read_at) and read_from is None)
     clock_faults.note_review(store, step.now)
-    seen = game_view(public_state(state, game.thread.posts))
+    seen = published(game).game
     night = unposted_night(state)
     review = Review(
         turns=pace.turns_for(is_day=state.is_day, is_over=state.over),

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from assistant.model.text import counted
-from assistant.render.public import moment_text, safe_url
+from assistant.public.game import moment_text, safe_url
+from assistant.public.wagons import outline
 from assistant.render.templating import posts
-from assistant.render.wagons import outline
 
 BUNDLED = posts.BUNDLED.parent / "pages"
 MAX_PAGE = 20_000_000

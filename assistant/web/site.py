@@ -7,11 +7,11 @@ from pathlib import Path
 
 from assistant.game.game import Game
 from assistant.game.loading.changes import is_live
+from assistant.game.published import published
 from assistant.model.numbering import as_keys
-from assistant.render.public import safe_url
-from assistant.render.tally import public_state, tally_view
-from assistant.render.views import PostView
-from assistant.render.wagons import StepView, every_step
+from assistant.public.game import safe_url
+from assistant.public.views import PostView
+from assistant.public.wagons import StepView
 from assistant.web.pages import asset, render_page, time_ago
 
 FORMAT = 1
@@ -26,8 +26,8 @@ class Site:
     """Its templates are handed views and never the game, so a game's own can leak nothing either."""
 
     def __init__(self, game: Game, at: int | None = None, *, served: bool = False) -> None:
-        self._state = public_state(game.state, game.thread.posts, at)
-        self.tally = tally_view(self._state)
+        self._published = published(game, at)
+        self.tally = self._published.tally
         self._facts = {"thread": safe_url(game.thread.url), "at": at}
         self._hints = {"served": served, "saved": bool(game.file.thread) and not is_live(game.file)}
         self._hints["several_threads"] = bool(game.file.threads)
@@ -36,8 +36,8 @@ class Site:
 
     @cached_property
     def _steps(self) -> list[StepView]:
-        steps = every_step(self._state)
-        del self._state  # A watch keeps its sites, and the state holds every post.
+        steps = self._published.steps
+        del self._published  # A watch keeps its sites, and this holds every post.
         return steps
 
     def file(self, name: str, read_at: datetime | None, *, built_in: bool = False) -> bytes:

@@ -11,10 +11,9 @@ from typing import NamedTuple
 from flask import Flask, Response, abort, request
 
 from assistant.game.game import Game
+from assistant.game.published import post_asked_for, published
 from assistant.model.errors import InputError
 from assistant.model.numbering import read_label
-from assistant.render.public import game_view
-from assistant.render.tally import public_state
 from assistant.web.pages import TYPES, render_page
 from assistant.web.replies import html, new_app
 from assistant.web.served_games import ServedGame, ServedGames
@@ -48,7 +47,7 @@ class _ServedFiles:
         game = self._served.for_players(FRESH_SECONDS)
         if game is None:
             abort(503, "This game's thread has not been read yet. Try again in a minute, or ask the moderator.")
-        at = None if at is None else game.state.numbering.find(at)
+        at = None if at is None else post_asked_for(game, at)
         if answer := self._still_good((name, at), game):
             return answer
         with self._locks[at is None]:
@@ -88,7 +87,7 @@ def tally_app(served: ServedGames, say: Callable[[str], None]) -> Flask:
     @app.get("/")
     def games() -> Response:
         found = {name: game for name, each in served.games.items() if (game := each.for_players(FRESH_SECONDS))}
-        views = {name: game_view(public_state(game.state, game.thread.posts)) for name, game in found.items()}
+        views = {name: published(game).game for name, game in found.items()}
         return html(render_page("games.html", {"games": views}))
 
     @app.get("/<game>/")

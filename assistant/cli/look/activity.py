@@ -14,7 +14,7 @@ from assistant.game.reports import activity as players
 from assistant.game.typed_times import NO_ZONE, lacks_zone
 from assistant.model.errors import InputError
 from assistant.model.text import counted, in_words
-from assistant.render.public import moment_text
+from assistant.public.game import moment_text
 
 
 @game_command

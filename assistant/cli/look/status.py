@@ -9,8 +9,8 @@ from assistant.game.game import Game
 from assistant.game.reports.activity import activity, open_questions
 from assistant.game.rulings.flags import open_flags
 from assistant.model.text import counted, in_words, listed
+from assistant.public.game import deadline_view
 from assistant.render.entries import describe
-from assistant.render.public import deadline_view
 
 
 @game_command

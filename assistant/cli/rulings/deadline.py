@@ -9,7 +9,7 @@ from assistant.game.manage.settings import change_settings
 from assistant.game.rulings import deadlines
 from assistant.game.typed_times import NO_ZONE, lacks_zone
 from assistant.model.errors import IllegalRuling, InputError
-from assistant.render.public import deadline_view, moment_text
+from assistant.public.game import deadline_view, moment_text
 
 
 @game_command

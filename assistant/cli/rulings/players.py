@@ -76,3 +76,23 @@ def ready(game: Game, players: tuple[str, ...]) -> Ruling:
     $ mafiamod ready game.toml Marigold Pike
     """
     return [event for player in players for event in build.ready(game, player)]
+
+
+@ruling_command
+@click.argument("players", metavar="PLAYER...", nargs=-1, required=True)
+def reveal(game: Game, players: tuple[str, ...]) -> Ruling:
+    """Let the tally show a dead player's role that no post shows.
+
+    $ mafiamod reveal game.toml Marigold
+    """
+    return [event for player in players for event in build.reveal(game, player)]
+
+
+@ruling_command
+@click.argument("player", nargs=-1, required=True)
+def settled(game: Game, player: tuple[str, ...]) -> Ruling:
+    """Say that all which a home-made role's death sets off is entered.
+
+    $ mafiamod settled game.toml Marigold
+    """
+    return build.settled(game, " ".join(player))

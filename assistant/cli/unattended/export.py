@@ -1,5 +1,4 @@
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -7,10 +6,9 @@ import click
 from assistant.cli.common import GAME, offline_option, opened
 from assistant.cli.terminal import say, show
 from assistant.forums import dump_post
-from assistant.game.game import Game
 from assistant.game.reports.export import GAME_FILE, for_players, write_export
 from assistant.model.errors import InputError
-from assistant.model.text import counted, listed
+from assistant.model.text import counted
 
 
 @click.command()
@@ -33,21 +31,10 @@ def export(path: Path, offline: bool, folder: Path | None) -> None:
     if folder is None:
         sys.stdout.writelines(f"{dump_post(post)}\n" for post in game.thread.posts)
         return
-    public = for_players(_without_hidden_text(game))
+    public = for_players(game)
     write_export(public, folder)
     show(f"Wrote {counted(len(public.posts), 'post')} and {folder / GAME_FILE}, on which `mafiamod count` works.")
     if game.thread.read_at is None:
         say("It holds the posts as they were saved. If any has been edited or deleted since, save the thread again.")
     if public.cut_at is not None:
         say(f"It stops at post {public.cut_at}, since the dawn or the death after that has not been posted.")
-    if public.to_check:
-        numbers = listed(map(str, public.to_check))
-        say(f"It holds text that was edited out or deleted, at post {numbers}. Check that before you hand it on.")
-
-
-def _without_hidden_text(game: Game) -> Game:
-    """To players, a post whose text the forum hides is as good as deleted, although we may have its text."""
-    if not any(post.hidden for post in game.thread.posts):
-        return game
-    posts = [post._replace(deleted=True) if post.hidden else post for post in game.thread.posts]
-    return replace(game, thread=replace(game.thread, posts=posts))

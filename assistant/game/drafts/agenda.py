@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 
-from assistant.game.drafts import announcements, calendar, counts, vacancies
+from assistant.game.drafts import aftermath, announcements, calendar, counts, vacancies
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.cautions import unseen_moderators
 from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message, messages_of
+from assistant.game.drafts.role_gaps import seats_in_doubt
 from assistant.game.game import Game
 from assistant.game.offers.finding import inbox
 from assistant.game.offers.offer import Inbox
@@ -21,6 +22,7 @@ from assistant.rules.day.moderators import COUNTS
 from assistant.rules.day.ties import choices_at_deadline
 from assistant.rules.day.twilight import deaths_after
 from assistant.rules.records import Flag, News
+from assistant.rules.state import State
 
 _MOST_POSTS_NAMED = 10
 
@@ -37,6 +39,8 @@ class Agenda:
     """The flags that hold up an outcome."""
     orders: list[str] = field(default_factory=list)
     """The keys of the orders, sent in private, that hold up a dawn and its night's results."""
+    unsettled: list[Seat] = field(default_factory=list)
+    """The players with a home-made role whose death holds up the draft that would tell it."""
 
     @property
     def unsent(self) -> list[Draft]:
@@ -65,6 +69,7 @@ def due(game: Game) -> Agenda:
     told_all = _news(game, agenda)
     if state.won or not told_all:
         return agenda
+    agenda.drafts += calendar.reset(game)
     if not state.is_day:
         agenda.drafts += calendar.night_zero(game)
         _dawn(game, agenda)
@@ -146,9 +151,18 @@ def _news(game: Game, agenda: Agenda, real: Game | None = None) -> bool:
             break
         elif news.kind == "dawn" and agenda.orders:
             break
+        elif unsettled := aftermath.unsettled(state, _dead_in(state, news)):
+            agenda.unsettled += unsettled
+            agenda.waiting += map(aftermath.question_about, unsettled)
+            break
         elif not (agenda.holds and _follows_from_the_outcome(game, news)):
             agenda.drafts.append(replace(announcements.tell(game, news), acts=real is not None))
     return state.is_day or all(news.kind == "replacement" for news in untold)
+
+
+def _dead_in(state: State, news: News) -> list[Seat]:
+    """All whose deaths its draft tells."""
+    return [seat for each in (news, *deaths_after(state, news)) for seat in each.flips]
 
 
 def _follows_from_the_outcome(game: Game, news: News) -> bool:
@@ -177,6 +191,10 @@ def _dawn(game: Game, agenda: Agenda) -> None:
     if state.avenger:
         fact = f"The game waits for a last answer from {state.avenger.name}. Enter it, or a pass."
         agenda.waiting.append(Advice(fact, Cure.NIGHT))
+        return
+    if state.tonight and (in_doubt := [seat.name for seat in seats_in_doubt(state) if seat in state.living]):
+        fact = f"Dawn is not drafted while the role of {listed(in_doubt)} can be read in two ways."
+        agenda.waiting.append(Advice(fact, Cure.CAST))
         return
     if obstacle := state.obstacle_to(state.day + 1):
         if not state.fortress:

@@ -11,8 +11,8 @@ from assistant.model.roles import TOWN, Ability, Effect
 from assistant.model.schema.events import Ready
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
+from assistant.public.game import game_view, player_views, post_view
 from assistant.reading.talk import is_confirmation
-from assistant.render.public import game_view, post_view
 from assistant.render.secret import reveal_view
 from assistant.rules.day.moderators import dawn_detail
 from assistant.rules.day.twilight import deaths_after
@@ -36,18 +36,17 @@ def tell(game: Game, news: News) -> Draft:
     deaths = deaths_after(state, news)
     telling = state.news if news.kind == "end" else [news, *deaths]
     view = game_view(state, telling)
-    players = dict(zip(state.seats, view.players, strict=True))
-    flips = [players[seat] for seat in news.flips]
+    players = player_views(state, view)
     variables = {
         "game": view,
-        "flips": sorted(flips, key=lambda player: player.name.casefold()) if news.kind == "dawn" else flips,
+        "flips": [player for seat, player in players.items() if seat in news.flips],
         "ballot": next((b for b in view.ballots if news.ballot and b.location == news.location), None),
         "last": any(ends_the_game(state, each) for each in (news, *deaths)),
         "deaths": [players[seat] for death in deaths for seat in death.flips],
         "death_lines": [marker_of(state, death) for death in deaths],
     }
     if news.kind == "dawn":
-        variables["innocent"] = [seat.name for seat in _innocent_children(state, news.day)]
+        variables["innocent"] = [seat.name for seat in players if seat in _innocent_children(state, news.day)]
     if news.kind == "replacement":
         variables |= dict(zip(("old", "new"), news.names, strict=True))
     if news.kind == "return" and news.subject:
@@ -101,8 +100,9 @@ def has_confirmed(game: Game, seat: Seat) -> bool:
 
 
 def confirmations(game: Game) -> Draft:
-    confirmed = [seat.name for seat in game.state.seats if has_confirmed(game, seat)]
-    waiting = [seat.name for seat in game.state.seats if seat.name not in confirmed]
+    seats = game.state.roster.in_public_order(game.state.seats)
+    confirmed = [seat.name for seat in seats if has_confirmed(game, seat)]
+    waiting = [seat.name for seat in seats if seat.name not in confirmed]
     view, marker = game_view(game.state), Marker("confirmations")
     title = f"Confirmations ({len(confirmed)} of {len(game.state.seats)})"
     draft = public_draft(game, "confirmations", title, marker, game=view, confirmed=confirmed, waiting=waiting)

@@ -1,18 +1,24 @@
-"""The drafts that tell of the calendar: a Night 0, and a deadline that has been set or moved."""
+"""The drafts that tell of the calendar: a Night 0, a reset, and a deadline that has been set or moved."""
 
+import re
 from dataclasses import replace
 from datetime import UTC
 
 from assistant.game.drafts.draft import Draft, public_draft
 from assistant.game.game import Game
 from assistant.model.marker import Marker
+from assistant.model.plumbing.patterns import regex
+from assistant.model.text import in_words
+from assistant.public.game import deadline_view, game_view
+from assistant.public.views import DeadlineView
 from assistant.reading.html.markup import plain_lines
-from assistant.render.public import deadline_view, game_view
 from assistant.rules.day.moderators import COUNTS
 from assistant.rules.records import OUTCOMES
 from assistant.rules.state import State
 
-_SHOW_THE_DEADLINE = (*COUNTS, *OUTCOMES, "dawn", "prod")
+_SHOW_THE_DEADLINE = (*COUNTS, *OUTCOMES, "dawn", "prod", "call", "night-zero", "reset")
+_END_A_DAY = ("elimination", "dusk", "locations")
+_STATED = regex(r"Deadline: (?:paused|\w+ \d+ \w+ \d{4}, \d\d:\d\d|(?P<length>\d[\w ]+) after this post)")
 
 
 def night_zero(game: Game) -> list[Draft]:
@@ -23,30 +29,56 @@ def night_zero(game: Game) -> list[Draft]:
     return [replace(draft, acts=True)]
 
 
+def reset(game: Game) -> list[Draft]:
+    state = game.state
+    if not (state.is_reset_untold and state.is_day):
+        return []
+    return [public_draft(game, "reset", "The votes are reset", Marker("reset", state.day), game=game_view(state))]
+
+
 def new_deadline(game: Game) -> list[Draft]:
-    """Due until the thread has been shown it. Telling a phase's first deadline is optional."""
+    """Due until the last deadline that the thread shows is the present one. Telling a phase's first is optional."""
     state, deadline = game.state, game.state.deadline
-    if not (deadline.moved or deadline.set_for_now) or (deadline.at and deadline.at <= game.clock.now()):
+    if not (state.day or state.in_night_zero) or (deadline.at and deadline.at <= game.clock.now()):
         return []
-    marker = Marker(
-        "deadline", subject=f"{deadline.at.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if deadline.at else "paused"
-    )
-    if _is_told(state, marker) or not (state.day or state.in_night_zero):
+    moment = f"{deadline.at.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if deadline.at else "paused"
+    marker = Marker("deadline", subject=moment)
+    is_right = _is_shown_rightly(state, marker)
+    if is_right or (is_right is None and not (deadline.moved or deadline.set_for_now)):
         return []
-    title = "The deadline is paused" if deadline.paused else "A new deadline" if deadline.moved else "The deadline"
-    draft = public_draft(game, "deadline", title, marker, game=game_view(state), title=title)
-    return [replace(draft, optional=not deadline.moved)]
+    is_moved = deadline.moved or is_right is False
+    title = "The deadline is paused" if not deadline.at else "A new deadline" if is_moved else "The deadline"
+    view = replace(game_view(state), deadline=deadline_view(state) or DeadlineView(None, "paused"))
+    draft = public_draft(game, "deadline", title, marker, game=view, title=title)
+    return [replace(draft, optional=not is_moved)]
 
 
-def _is_told(state: State, marker: Marker) -> bool:
-    """A deadline that was entered at an earlier post may be newer than the counts since, so those must show it."""
-    since = [each for each in state.pasted if each.place.number >= (state.deadline.set_at or 0)]
-    if [each.marker.label for each in since if each.marker.kind == "deadline"][-1:] == [marker.label]:
-        return True
-    showing = [each.place.post for each in since if each.marker.kind in _SHOW_THE_DEADLINE]
-    if not showing or state.deadline.set_for_now:
-        return bool(showing)
-    view, last = deadline_view(state), showing[-1]
-    return bool(
-        view and last and any(line.startswith(f"Deadline: {view.text}") for line in plain_lines(last.last_html))
-    )
+def _is_shown_rightly(state: State, marker: Marker) -> bool | None:
+    """Whether the last of our drafts to give this phase a deadline gives the present one. None if none gives any.
+
+    It goes by the words in the thread, since a draft may have been made before the deadline moved and pasted after.
+    """
+    began = state.dawn_of(state.day) if state.is_day else state.outcome_of(state.day)
+    for pasted in reversed(state.pasted):
+        if began and pasted.place.number < began.place.number:
+            break
+        if pasted.marker.kind == "deadline":
+            return pasted.marker.label == marker.label
+        if pasted.marker.kind not in _SHOW_THE_DEADLINE or (state.is_day and pasted.marker.kind in _END_A_DAY):
+            continue
+        post = pasted.place.post if pasted.place.post in state.moderator_posts else None
+        lines = plain_lines(post.last_html) if post else []
+        if stated := [found for line in lines if (found := _STATED.match(line))]:
+            return _is_the_present_one(state, stated[-1])
+        is_in_other_words = not any(Marker.parse(line) for line in lines)
+        if is_in_other_words and state.deadline.set_for_now and pasted.place.number >= (state.deadline.set_at or 0):
+            return True
+    return None
+
+
+def _is_the_present_one(state: State, stated: re.Match[str]) -> bool:
+    view = deadline_view(state)
+    if not stated["length"]:
+        return view is not None and stated.string.startswith(f"Deadline: {view.text}")
+    length = state.rules.length_of_day(state.day) if state.is_day else state.rules.night_length
+    return state.deadline.set_at is None and length is not None and stated["length"] == in_words(length)

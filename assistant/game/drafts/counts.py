@@ -9,8 +9,8 @@ from assistant.model.marker import Marker
 from assistant.model.plumbing.remembering import remembered
 from assistant.model.seat import Seat
 from assistant.model.text import listed
-from assistant.render.public import away_views, game_view, post_view
-from assistant.render.views import ChangeView
+from assistant.public.game import away_views, game_view, post_view
+from assistant.public.views import ChangeView
 from assistant.rules.state import State
 
 
@@ -53,7 +53,7 @@ def correction(game: Game, audit: Audit) -> Draft:
         game=view,
         label=f"{audit.day}.{audit.number}",
         wrong=post_view(audit.post),
-        changes=[change_view(difference) for difference in audit.differences],
+        changes=[change_view(difference) for difference in sorted(audit.differences, key=lambda d: d.voter.name)],
     )
 
 

@@ -13,10 +13,10 @@ from assistant.model.schema.gamefile import MAX_OWN_TEXT, GameFile
 from assistant.model.schema.house_rules import RULES
 from assistant.model.schema.setting import NIGHT
 from assistant.model.text import in_words
+from assistant.public.game import safe_url
+from assistant.public.views import LinkView
 from assistant.reading.roles.reader import side_in
-from assistant.render.public import safe_url
 from assistant.render.templating.own_markup import Own
-from assistant.render.views import LinkView
 
 
 @dataclass(frozen=True)

@@ -17,14 +17,14 @@ from assistant.model.post import Post
 from assistant.model.schema.gamefile import GameFile
 from assistant.model.schema.sections import OURS
 from assistant.model.text import listed
+from assistant.public.game import game_view, post_view
+from assistant.public.history import HistoryView, history_view
+from assistant.public.knowledge import Audience, up_to_the_horizon
+from assistant.public.views import GameView, PostView
 from assistant.reading.html.markup import plain_lines
 from assistant.reading.roles.book import RoleBook
-from assistant.render.first_post import HistoryView, history_view, told_view
-from assistant.render.public import post_view
 from assistant.render.setups import setup_view
-from assistant.render.tally import public_state
 from assistant.render.templating.own_markup import Own
-from assistant.render.views import GameView, PostView
 from assistant.rules.modes import mode_of
 
 _PARTS = ("the players", "the links to the days", "the rules")
@@ -115,8 +115,9 @@ def _letters(text: str) -> str:
 
 @remembered
 def _views(game: Game) -> tuple[GameView, HistoryView]:
-    state = public_state(game.state, game.thread.posts)
-    return told_view(state), history_view(state, ((each.day, each.number, each.post) for each in audits(state)))
+    state, _ = up_to_the_horizon(game.state, game.thread.posts)
+    counts = ((each.day, each.number, each.post) for each in audits(state))
+    return game_view(state, audience=Audience.OPENING_POST), history_view(state, counts)
 
 
 def _variables(game: Game, view: GameView, history: HistoryView) -> dict[str, Any]:

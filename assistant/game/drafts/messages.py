@@ -13,8 +13,9 @@ from assistant.model.errors import InputError
 from assistant.model.plumbing.patterns import regex
 from assistant.model.seat import Seat
 from assistant.model.text import same_key
+from assistant.public.game import game_view
+from assistant.public.views import GameView
 from assistant.render.circles import dealt_companions
-from assistant.render.public import game_view
 from assistant.render.roles import RoleView
 from assistant.render.secret import (
     NoticeView,
@@ -28,7 +29,6 @@ from assistant.render.secret import (
     seat_view,
     why_withheld,
 )
-from assistant.render.views import GameView
 from assistant.rules.records import Told
 from assistant.rules.state import State
 

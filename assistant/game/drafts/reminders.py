@@ -8,7 +8,8 @@ from assistant.game.game import Game
 from assistant.model.parts import HOME_MADE, SIDE_KILL
 from assistant.model.roles import Role
 from assistant.model.seat import Seat
-from assistant.render.public import game_view
+from assistant.public.game import game_view
+from assistant.public.knowledge import has_untold_news
 from assistant.render.secret import seat_view
 from assistant.rules.nights.sheet import Sheet, Slot
 from assistant.rules.state import State
@@ -26,7 +27,7 @@ class AwaitedView:
 def reminders(game: Game) -> list[Draft]:
     state = game.state
     # Until the day's end is posted, a reminder would tell that the game goes on, or that a Backup has woken.
-    if state.won or not state.roles_known or any(not n.told and n.kind != "replacement" for n in state.news):
+    if state.won or not state.roles_known or has_untold_news(state):
         return []
     view, drafts = game_view(state), []
     for seat, awaited in _awaited(state).items():

@@ -27,7 +27,7 @@ def why_no_role_message(game: Game, seat: Seat, variables: Mapping[str, Any]) ->
     state = game.state
     return (
         unknown_partners(state, seat)
-        or cast_in_doubt(state)
+        or _cast_in_doubt(state)
         or _shared_link(state)
         or lacks_own_rules(state, seat)
         or _left_out_by_the_template(game, variables)
@@ -51,10 +51,14 @@ def unknown_partners(state: State, seat: Seat) -> str:
 
 
 @remembered
-def cast_in_doubt(state: State) -> str:
-    """One wrong side or topic shows in other players' messages, so all of them wait."""
+def seats_in_doubt(state: State) -> list[Seat]:
     doubts = doubts_about_cast(state.file.players, state.roster.book, runs_roles=is_composed(state.file))
-    names = dict.fromkeys(state.seats[doubt.place].name for doubt in doubts)
+    return list(dict.fromkeys(state.seats[doubt.place] for doubt in doubts))
+
+
+def _cast_in_doubt(state: State) -> str:
+    """One wrong side or topic shows in other players' messages, so all of them wait."""
+    names = [seat.name for seat in seats_in_doubt(state)]
     fact = f"No role message is drafted while the role of {listed(names)} can be read in two ways."
     return Advice(fact, Cure.CAST) if names else ""
 

@@ -6,7 +6,7 @@ from assistant.game.drafts.draft import Draft, public_draft
 from assistant.game.game import Game
 from assistant.model.marker import Marker
 from assistant.model.seat import Seat
-from assistant.render.public import game_view
+from assistant.public.game import game_view
 
 
 def calls(game: Game) -> list[Draft]:

@@ -14,7 +14,7 @@ from assistant.model.plumbing.clock import Clock
 from assistant.model.post import Progress
 from assistant.model.schema.gamefile import GameFile
 from assistant.model.text import in_words
-from assistant.render.public import moment_text
+from assistant.public.game import moment_text
 from assistant.store.database import Store, Unwritable
 
 if TYPE_CHECKING:

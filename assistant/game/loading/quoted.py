@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from assistant.game.game import Game
 from assistant.model.errors import StorageError
-from assistant.render.unread_votes import unread_votes
+from assistant.public.unread_votes import unread_votes
 from assistant.store.database import Store
 
 _MARK = "quoted posts"

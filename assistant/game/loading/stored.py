@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from assistant.forums.addresses import on_host, openable, site, without_sessions
+from assistant.forums.addresses import on_host, site
 from assistant.game.game import Game
+from assistant.game.links import clean_link
 from assistant.game.loading.lost_store import name_store
 from assistant.game.loading.quoted import note_quoted
 from assistant.game.loading.weaving import woven
@@ -12,7 +13,6 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.errors import MafiamodError, ThreadError
 from assistant.model.plumbing.clock import Clock
 from assistant.model.schema.gamefile import GameFile
-from assistant.model.text import unwrapped
 from assistant.store.database import Store
 from assistant.store.threads import Head, all_heads, head_of, load_thread
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from assistant.game import journal
 from assistant.game.journal import Written
 from assistant.game.loading.source import open_game
+from assistant.game.manage.casting import SEAT_KEYS
 from assistant.game.manage.settings import guard_settings
 from assistant.game.rulings.amending import guard_posted
 from assistant.gamefile import statements
@@ -73,8 +74,8 @@ def _redo(amendment: Amendment, change: Written, noted: list[Written], names: di
         names[change.table].append(change.name)
     elif change.table == "players":
         index = names["players"].index(change.name)
-        for key, value in change.now.items():
-            amendment.text = statements.set_key(amendment.text, "players", key, value, index)
+        for key in SEAT_KEYS:
+            amendment.set("players", key, change.now.get(key), index)
     else:
         amendment.set(change.table, change.name, change.now)
 

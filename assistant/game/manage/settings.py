@@ -15,12 +15,13 @@ from assistant.game.journal import amending
 from assistant.game.loading.changes import is_live
 from assistant.game.loading.source import load_with_store, open_game, saved_game
 from assistant.game.manage.setting_checks import check_settings
+from assistant.game.references import now
 from assistant.game.rulings.amending import guard_posted
 from assistant.gamefile.load import load
 from assistant.gamefile.problems import suggestion
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError, MafiamodError
-from assistant.model.schema.events import Event
+from assistant.model.schema.events import Event, Retimed
 from assistant.model.schema.gamefile import SETTINGS, GameFile
 from assistant.model.schema.setting import NIGHT, Setting
 from assistant.rules.modes import mode_of
@@ -79,7 +80,24 @@ def change_settings(
         check_settings(path, file, map(setting_called, typed))
         if not override:
             guard_settings(path, file)
-        return file
+        if moved := _moved_deadline(path, file):
+            amendment.add_event(moved)
+        return amendment.file
+
+
+def _moved_deadline(path: Path, file: GameFile) -> Retimed | None:
+    """The players must be told if a new length moves the deadline that is running."""
+    try:
+        before = open_game(path, offline=True) if _lengths(load(path)) != _lengths(file) else None
+    except MafiamodError:
+        return None
+    if not before or not before.state.deadline.at or replace(before, file=file).state.deadline == before.state.deadline:
+        return None
+    return Retimed(**now(before), automatic=True)
+
+
+def _lengths(file: GameFile) -> tuple[object, ...]:
+    return file.rules.day_length, file.rules.day_lengths, file.rules.night_length
 
 
 def guard_settings(path: Path, file: GameFile) -> None:
@@ -95,8 +113,7 @@ def guard_settings(path: Path, file: GameFile) -> None:
             return
         after = _with_its_thread(after)
     if where := rewritten(before, after):
-        lengths = [(each.day_length, each.day_lengths, each.night_length) for each in (before.file.rules, file.rules)]
-        instead = " A deadline can be set for the present day alone." if lengths[0] != lengths[1] else ""
+        instead = " A deadline can be set for the present day alone." if _lengths(before.file) != _lengths(file) else ""
         why = f"That holds for the whole game, so it would change what posts meant in {where}.{instead}"
         raise IllegalRuling(Advice(why, Cure.OVERRIDE))
     guard_posted(before, after)

@@ -8,10 +8,9 @@ from pydantic import ValidationError
 
 from assistant.forums import is_url
 from assistant.game.journal import amending
-from assistant.game.links import is_same_topic
+from assistant.game.links import clean_link, is_same_topic
 from assistant.game.loading.recorder import client_for
 from assistant.game.loading.source import load_with_store
-from assistant.game.loading.stored import clean_link
 from assistant.game.loading.topics import read_topics
 from assistant.game.manage.setting_checks import source_fault
 from assistant.game.manage.settings import thread_from

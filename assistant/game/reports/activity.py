@@ -21,9 +21,9 @@ from assistant.model.post import Post
 from assistant.model.schema import events
 from assistant.model.seat import Seat
 from assistant.model.text import in_words, same_key
+from assistant.public.game import game_view, moment_text, post_view
 from assistant.reading.absences import asks_to_leave, says_away
 from assistant.reading.talk import mod_questions
-from assistant.render.public import game_view, moment_text, post_view
 from assistant.rules.day.phases import known_time
 from assistant.rules.day.prods import next_absence, still_playing
 
@@ -141,7 +141,7 @@ def open_questions(game: Game) -> list[PlayerQuestion]:
         PlayerQuestion(post, seat.name, " ".join(lines))
         for seat, posts in state.posts_by.items()
         for post in posts
-        if post.number >= first and not post.deleted and post.id not in state.answered
+        if post.number >= first and not (post.deleted or post.hidden) and post.id not in state.answered
         if (lines := [line for line in mod_questions(post.last_html) if not _is_request(line)])
     ]
     answers = [(post.number, _bare(post.last_html)) for post in state.moderator_posts if asked and post.number >= first]

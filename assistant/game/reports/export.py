@@ -1,7 +1,6 @@
 """A game for its players: a game file with no secret in it, and the posts. They give the same public count."""
 
-import html
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,24 +9,25 @@ from assistant.forums import dump_post
 from assistant.game.game import Game
 from assistant.game.loading.weaving import unwoven
 from assistant.game.references import at, now
-from assistant.gamefile.setups import SHIPPED
+from assistant.gamefile.checks import checked
+from assistant.gamefile.problems import Problem
 from assistant.gamefile.write import dumps
 from assistant.model.errors import InputError, StorageError
 from assistant.model.plumbing.patterns import regex
 from assistant.model.post import Post
 from assistant.model.schema import events
 from assistant.model.schema.gamefile import GameFile, Player
-from assistant.model.schema.setups import OwnRole
-from assistant.model.schema.vote_style import Styles
 from assistant.model.seat import Seat
-from assistant.reading.moderators.announcements import read_markers
+from assistant.model.text import same_key
+from assistant.public.game import game_view, player_views
+from assistant.public.knowledge import up_to_the_horizon
+from assistant.public.removed_words import as_shown
+from assistant.public.views import PlayerView
 from assistant.reading.moderators.planted import Planted
-from assistant.reading.roles.book import RoleBook
-from assistant.reading.voting.commands import read_commands
-from assistant.render.public import game_view, tally_horizon
+from assistant.reading.roles.reader import side_in
 from assistant.render.setups import public_rules
-from assistant.render.views import PlayerView
 from assistant.rules.records import News
+from assistant.rules.replay import replay
 from assistant.rules.state import State
 from assistant.rules.timeline import place_events
 
@@ -36,6 +36,7 @@ _OUR_FILE = regex(r"game\.toml|posts(-[0-9]+)?\.jsonl")
 _HEADING = "For players: exported by mafiamod without the game's secrets."
 _PUBLIC_KEYS = ("title", "setup", "moderators", "dialect", "start", "timezone", "colours")
 """Named one by one, so that a new key is secret until somebody decides otherwise."""
+_PUBLIC_OF_A_SEAT = {"name", "aliases", "accounts", "votes"}
 
 
 class Export(NamedTuple):
@@ -43,59 +44,67 @@ class Export(NamedTuple):
     posts: list[Post]
     cut_at: int | None
     """The last post, where later ones are held back with a dawn or a death that has not been posted."""
-    to_check: list[int]
-    """Posts whose removed text is in the export, since their commands could not be kept without it."""
 
 
 def for_players(game: Game) -> Export:
-    horizon = tally_horizon(game.state)
-    state = game.state_at(horizon)
-    shown = [post for post in game.thread.posts if horizon is None or post.number <= horizon]
+    state, cut_at = up_to_the_horizon(game.state, game.thread.posts)
+    shown = [post for post in game.thread.posts if cut_at is None or post.number <= cut_at]
     public = replace(game, thread=replace(game.thread, posts=shown))
-    to_check: list[int] = []
     planted = Planted(shown, state.roster.is_moderator)
-    posts = [_as_shown(post, state, planted, to_check) for post in shown]
-    own_roles = _own_roles(game.file) if state.over else ()
-    book = RoleBook(game.file.roles if game.file.setup in SHIPPED else own_roles)
-    players = [_as_seen(*each, book) for each in zip(game.file.players, game_view(state).players, strict=True)]
-    if state.over:  # The last post has told every role and every action.
-        told = [event for event in game.file.events if not event.private]
-    else:
-        told = [*_told_secrets(public, state), *_public_events(game, state, horizon)]
+    posts = [as_shown(post, state, planted) for post in shown]
+    told = [*_told_secrets(public, state), *_public_events(game, state, cut_at), *_the_end(public, state)]
     file = GameFile(
         **{key: getattr(game.file, key) for key in _PUBLIC_KEYS},
-        rules=game.file.rules if state.over else public_rules(game.file),
-        roles=own_roles,
+        rules=public_rules(game.file),
         thread=POSTS_FILE,
         keep_record=False,
         threads=tuple(
             each.model_copy(update={"url": f"posts-{number}.jsonl"})
             for number, each in zip(game.file.thread_numbers[1:], game.file.threads, strict=True)
         ),
-        players=tuple(players),
+        players=_players(state, lambda seen: {"flip": seen.role}),
         events=(*told, *_days_in_deleted_posts(public, state)),
     )
-    return Export(file, posts, horizon, sorted(set(to_check)))
+    with_roles = file.model_copy(update={"players": _players(state, _role_keys)})
+    return Export(with_roles if _plays_alike(with_roles, posts, state) else file, posts, cut_at)
 
 
-def _own_roles(file: GameFile) -> tuple[OwnRole, ...]:
-    """What the dealt ones mean. A setup that ships brings its own."""
-    book = RoleBook(() if file.setup in SHIPPED else file.roles)
-    dealt = dict.fromkeys(filter(None, (book.own(player.role or "") for player in file.players)))
-    return tuple(OwnRole(name=own.name, means=own.means, side=own.side, also=own.also) for own in dealt)
+def _players(state: State, shown: Callable[[PlayerView], dict[str, str | None]]) -> tuple[Player, ...]:
+    """In the public order, with the keys that `shown` gives for what the thread has shown of each."""
+    players = [
+        Player.model_validate(state.roster.players[seat].model_dump(include=_PUBLIC_OF_A_SEAT) | shown(seen))
+        for seat, seen in player_views(state, game_view(state)).items()
+    ]
+    if state.rules.player_order == "alphabetical":  # By each seat's first holder, whom the file names.
+        players.sort(key=lambda player: same_key(player.name))
+    return tuple(players)
 
 
-def _as_seen(player: Player, seen: PlayerView, book: RoleBook) -> Player:
-    """A renamed role flips with its side, and not with what it means."""
-    named = book.meaning(seen.role or "").side
-    side = seen.side and (player.side or (str(seen.side) if seen.side != named else None))
-    return player.model_copy(update={"role": seen.role, "side": side})
+def _role_keys(seen: PlayerView) -> dict[str, str | None]:
+    is_side_unsaid = seen.role and seen.side and side_in(seen.role) != seen.side
+    return {"role": seen.role, "side": seen.side if is_side_unsaid else None}
+
+
+def _plays_alike(file: GameFile, posts: list[Post], state: State) -> bool:
+    """Whether the words that the thread shows will do as roles. They may name no side, or set off what never was."""
+    try:
+        copy = replay(checked(file), posts)
+    except Problem:
+        return False
+    living = [sorted(player.name for player in game_view(each).players if player.alive) for each in (copy, state)]
+    return living[0] == living[1] and (copy.day, copy.over) == (state.day, state.over) and not copy.refusals
+
+
+def _the_end(game: Game, state: State) -> Iterator[events.Event]:
+    """Who won, with no word of the nights that led to it."""
+    if state.won and state.won.told:
+        yield events.Win(**at(game, state.won.told), side=state.won.side and str(state.won.side))
 
 
 def _public_events(game: Game, state: State, horizon: int | None) -> Iterator[events.Event]:
     """Not those that wait for a later post, nor those that were refused: either may tell what is to come."""
     refused = {entry.keys["event"] for entry in state.refusals}
-    dead = {seat for seat, seen in zip(state.seats, game_view(state).players, strict=True) if not seen.alive}
+    dead = {seat for seat, seen in player_views(state, game_view(state)).items() if not seen.alive}
     deaths = [news for news in state.news if news.kind == "death" and _is_shown(state, news, dead)]
     awarded = {news.location for news in state.news if news.kind == "award" and news.told}
     posts = game.thread.posts
@@ -144,33 +153,6 @@ def _days_in_deleted_posts(game: Game, state: State) -> Iterator[events.Event]:
     for news in state.dawns:
         if news.day not in given and news.place.post and news.place.post.deleted:
             yield events.Day(**at(game, news.place), number=news.day)
-
-
-def _as_shown(post: Post, state: State, planted: Planted, to_check: list[int]) -> Post:
-    """Text that the forum no longer shows may have been removed for giving something away. Only its acts are kept."""
-    if state.roster.is_moderator(post.author):
-        post = planted.removed_from(post)  # The player's post that gives a forgery away may be left out.
-        markers = "<br>".join(html.escape(str(marker)) for marker in read_markers(post.last_html) if post.deleted)
-        return post._replace(html=markers if post.deleted else post.last_html, edits=())
-    versions = [post.html, *post.edits]
-    for index in range(len(versions) - (not post.deleted)):
-        kept = _commands_alone(versions[index], state.rules.vote_style)
-        if kept is None:
-            to_check.append(post.number)
-        else:
-            versions[index] = kept
-    return post._replace(html=versions[0], edits=tuple(versions[1:]))
-
-
-def _commands_alone(body: str, style: Styles) -> str | None:
-    """None if they would be read differently on their own."""
-    meant = [read_commands(body, signups=signups, style=style) for signups in (True, False)]
-    for tag in ("b", "span"):
-        for commands in meant:
-            bare = "<br>".join(f"<{tag}>{html.escape(command.text)}</{tag}>" for command in commands)
-            if [read_commands(bare, signups=signups, style=style) for signups in (True, False)] == meant:
-                return bare
-    return None
 
 
 def write_export(export: Export, folder: Path) -> None:

@@ -15,6 +15,7 @@ from assistant.model.schema.events import Ruling
 from assistant.model.schema.fields import MAX_NAME
 from assistant.model.seat import NO_ELIMINATION, Seat
 from assistant.model.text import same_key
+from assistant.public.game import game_view, player_views
 from assistant.reading.lists.names import fault_in_name
 from assistant.rules.day.intent import commands_in
 
@@ -188,6 +189,27 @@ def _told_by_default(drafts: list[Draft]) -> list[Draft]:
         titles = "".join(f"\n  {number}. {draft.title}" for number, draft in enumerate(drafts, 1))
         raise IllegalRuling(f"Say which draft you told (--draft N), and in which post (--post):{titles}")
     return drafts
+
+
+def settled(game: Game, player: str) -> Ruling:
+    """The moderator has entered all that a home-made role's death sets off."""
+    from assistant.game.drafts.agenda import due
+
+    name, waiting = find_player(game, player, game.state.seats).name, [seat.name for seat in due(game).unsettled]
+    if name not in waiting:
+        others = f" It waits for that of {listed(waiting)}." if waiting else ""
+        raise IllegalRuling(f"No draft waits for what the death of {name} sets off.{others}")
+    return [events.Settled(player=name)]
+
+
+def reveal(game: Game, player: str) -> Ruling:
+    """Let the tally, the opening post and exports show a role that no post shows in words, as one in a picture."""
+    seat = find_player(game, player, game.state.seats)
+    if not seat.role:
+        raise IllegalRuling(Advice(f"{seat.name} has no role to show.", Cure.ROLES))
+    if player_views(game.state, game_view(game.state))[seat].alive and not game.state.over:
+        raise IllegalRuling(f"{seat.name} is still in the game, as far as the thread knows. Nothing is shown.")
+    return [events.Reveal(**now(game), player=seat.name)]
 
 
 def set_note(game: Game, text: str) -> Ruling:

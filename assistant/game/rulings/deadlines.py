@@ -9,7 +9,7 @@ from assistant.model.advice import Advice, Cure
 from assistant.model.errors import IllegalRuling, InputError
 from assistant.model.post import Post
 from assistant.model.schema import events
-from assistant.render.public import moment_text
+from assistant.public.game import moment_text
 
 
 def _event(game: Game, moment: datetime, post: Post | None, day: int | None = None) -> list[events.Event]:

@@ -174,6 +174,13 @@ class Deadline(PublicEvent):
     """On a pause: what remained, for resuming."""
 
 
+class Retimed(PublicEvent):
+    """Written with a new length for days or nights, where that moves the deadline that is running."""
+
+    words = "A new setting has moved the deadline"
+    may_follow_win = True
+
+
 class Note(PublicEvent):
     words = "The notes read “{text}” | The notes are cleared"
     may_follow_win = True
@@ -185,6 +192,12 @@ class Posted(PublicEvent):
     may_follow_win = True
     draft: str | None = None
     """The one draft that was told, in the words of its last line. Left out: all so far."""
+
+
+class Reveal(PublicEvent):
+    words = "The role of {player} may be shown to the players"
+    may_follow_win = True
+    player: Name
 
 
 class Win(PostEvent):
@@ -311,6 +324,12 @@ class Dismiss(Event):
     night: NightNumber
     order: str
     """A digest of its words."""
+
+
+class Settled(Event):
+    words = "All that the death of {player} sets off has been entered"
+    private = True
+    player: Name
 
 
 class Ready(Event):

@@ -95,6 +95,14 @@ class RoleBook:
         text = true.text if self.own(player.role) else player.role
         return Flip(disclosure.name_as_flipped(text, self.partners), true.side)
 
+    def at_the_end(self, player: Player) -> Flip:
+        """The true role, as the game's last post tells it."""
+        if not player.role:
+            return Flip()
+        true = self.role(player.role, player.side)
+        is_plain = true.is_vanilla or self.own(player.role)
+        return self.flip(player.model_copy(update={"flip": None})) if is_plain else Flip(player.role, true.side)
+
     def essence(self, text: str, side: str | None = None) -> object:
         """Equal for two spellings of one role."""
         if (text, side) not in self._essences:

@@ -108,6 +108,8 @@ def tell(state: State, mode: Mode, marker: Marker) -> None:
     elif marker.kind == "prod" and subject:
         post = state.here.post
         count_prod(state, subject, phases.known_time(state, post) if post else None)
+    elif marker.kind == "reset":
+        state.is_reset_untold = False
     elif marker.kind == "night-zero":
         phases.start_night_zero(state)
     elif marker.kind == "death" and (subject is None or subject in state.living):

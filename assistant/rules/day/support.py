@@ -43,6 +43,8 @@ def lacks_support(state: State, post: Post, marker: Marker) -> str:
         return "no such return has been entered; enter it"
     if marker.kind == "replacement" and not _will_replace(state, marker):
         return "no such replacement has been entered; enter it"
+    if marker.kind == "reset" and not _has_reset(state):
+        return "no such reset has been entered; enter it"
     if marker.kind == "night-zero" and not state.rules.opens_at_night:
         return "this game is not set to have a Night 0"
     if marker.kind == "prod" and not subject:
@@ -61,6 +63,11 @@ def _has_overruled(state: State) -> bool:
     since = dawn.place.number if dawn else 0
     rulings = (event for event in state.file.events if isinstance(event, Alias | Edit | Ignore | Vote))
     return any(since <= state.numbering.at(event.post, event.thread) <= state.here.number for event in rulings)
+
+
+def _has_reset(state: State) -> bool:
+    dawn = state.dawn_of(state.day)
+    return any(entry.type == "reset" and dawn and entry.post >= dawn.place.number for entry in state.log)
 
 
 def _will_replace(state: State, marker: Marker) -> bool:

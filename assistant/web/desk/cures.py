@@ -46,6 +46,7 @@ CURES = {
     Cure.ROLES: DeskCure("Give the roles.", "private#roles", secret=True),
     Cure.CAST: DeskCure("Check the cast.", "private#roles", secret=True),
     Cure.OWN_RULES: DeskCure("Write them under “What it does”.", "private#roles", secret=True),
+    Cure.SETTLED: DeskCure("Then say that it is all.", "now#aftermath", secret=True),
     Cure.TOPICS: DeskCure("Check the private topics.", "private#topics", secret=True),
     Cure.LIST_ROLES: DeskCure("Paste their list on the Private page.", "private#paste-roles", secret=True),
     Cure.OWN_SIDES: DeskCure("Say whether they do, under Settings and “Night rulings”.", "settings#own_sides"),

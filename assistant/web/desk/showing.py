@@ -19,6 +19,7 @@ from assistant.game.manage.alerts import destinations
 from assistant.game.manage.losses import Losses, losses
 from assistant.game.manage.putting_away import is_archived
 from assistant.game.manage.restoring import describe as describe_loss
+from assistant.game.published import published
 from assistant.game.references import find_post, reference
 from assistant.game.reports.activity import activity, prod
 from assistant.game.reports.cast import cast_of
@@ -31,11 +32,11 @@ from assistant.model.errors import MafiamodError
 from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
 from assistant.model.schema.gamefile import MAX_OWN_TEXT
+from assistant.public.game import post_view
+from assistant.public.tally import TallyView
 from assistant.reading.html.markup import text_lines
 from assistant.render.entries import describe
-from assistant.render.public import post_view
 from assistant.render.secret import is_composed
-from assistant.render.tally import TallyView, bare_tally, public_state
 from assistant.render.templating.preview import preview
 from assistant.rules.day.support import HOLDING_POSTS
 from assistant.rules.fortress import confirmable, legal_swaps
@@ -140,7 +141,7 @@ def _facts(served_game: ServedGame) -> dict[str, Any]:
 
 @remembered
 def _tally(game: Game) -> TallyView:
-    return bare_tally(public_state(game.state, game.thread.posts))
+    return published(game).summary
 
 
 def _game_page(name: str, page: str) -> Response:

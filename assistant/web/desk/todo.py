@@ -20,6 +20,7 @@ from assistant.gamefile import checks
 from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
 from assistant.model.text import counted
+from assistant.public.knowledge import has_untold_news
 from assistant.rules.records import Flag
 
 
@@ -71,10 +72,13 @@ class Todo:
 def is_sealed(game: Game, agenda: Agenda | None = None) -> bool:
     """Whether what comes next depends on anything that the thread does not know."""
     state = game.state
-    untold = any(not news.told and news.kind != "replacement" for news in state.news)
+    untold = has_untold_news(state)
     if state.over or not (state.day or state.in_night_zero or untold):
         return False
-    return untold or not state.is_day or any(draft.acts for draft in (agenda or due(game)).drafts)
+    if untold or not state.is_day:
+        return True
+    agenda = agenda or due(game)
+    return bool(agenda.unsettled) or any(draft.acts for draft in agenda.drafts)
 
 
 def _occasion(game: Game) -> str:

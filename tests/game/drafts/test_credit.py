@@ -6,8 +6,8 @@ import pytest
 
 from assistant.game import count, due, open_game
 from assistant.game.drafts.audit import audits
+from assistant.game.published import published
 from assistant.game.reports.activity import activity, prod
-from assistant.render.tally import tally_view
 from tests.games import NINE, Table, guardians_roles, mafiamod, paste_all
 
 
@@ -20,7 +20,7 @@ def with_pike_placed():
 def test_a_placed_player_is_credited_to_no_post():
     table = with_pike_placed()
     assert "Marigold (#2)" in count(table.game).text and "Pike (placed)" in count(table.game).text
-    (move,) = tally_view(table.game.state).activity[3].history
+    (move,) = next(each for each in published(table.game).tally.activity if each.name == NINE[3]).history
     assert (move.placed, move.post.url) == (True, None)
     assert [audit.differences for audit in audits(table.paste(count(table.game)).game.state, 1)] in ([], [[]])
 

@@ -4,7 +4,7 @@ import pytest
 
 from assistant.game import due
 from assistant.game.reports.export import for_players
-from assistant.render.public import game_view
+from assistant.public.game import game_view
 from assistant.rules.replay import replay
 from tests.games import GOON, MOD, NINE, TOWNIE, Table, mafiamod, paste_all, wheel_roles
 

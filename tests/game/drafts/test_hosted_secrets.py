@@ -7,11 +7,11 @@ import pytest
 from assistant.game import count, due
 from assistant.game.drafts.announcements import confirmations, opening
 from assistant.game.drafts.reminders import reminders
+from assistant.game.published import published
 from assistant.gamefile.setups import deals_of
 from assistant.model.parts import PARTS
 from assistant.model.roles import Effect, Modifier
 from assistant.reading.roles.reader import read_role
-from assistant.render.tally import public_state, tally_view
 from assistant.rules.nights import choices
 from assistant.rules.nights.lineup import Kit
 from tests.games import GOON, MOD, NINE, TOWNIE, Table
@@ -43,7 +43,7 @@ def seen(table):
     """By the thread, and by each player."""
     game = table.game
     agenda = due(game)
-    tally = tally_view(public_state(game.state, game.thread.posts))
+    tally = published(game).tally
     public = [draft.text for draft in (*agenda.drafts, opening(game), confirmations(game))]
     views = {"the thread": [*public, count(game).text if game.state.day else "", tally]}
     for draft in (*(message.draft for message in agenda.messages if not message.missing), *reminders(game)):

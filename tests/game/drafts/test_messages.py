@@ -8,7 +8,7 @@ from assistant.game.manage.recasting import change_seats
 from assistant.game.reports.export import for_players
 from assistant.gamefile.write import dumps
 from assistant.model.errors import InputError
-from assistant.render.public import game_view
+from assistant.public.game import game_view
 from tests.games import FIVE, MOD, NINE, Table, mafiamod, paste_all, wheel_roles
 from tests.web.desks import SHOWN, Desk
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from assistant.game import count, due
 from assistant.game.drafts.announcements import confirmations, opening
 from assistant.game.drafts.messages import messages_of
-from assistant.render.public import game_view, tally_horizon
+from assistant.game.published import published
 from assistant.rules.fortress import confirmable, legal_swaps, swapped
 from assistant.rules.nights import choices
 from tests.games import MOD, NINE, TOWNIE, Table, guardians_roles, wheel_roles
@@ -17,7 +17,7 @@ ROLLS = st.integers(1, 12)
 def public(table):
     game = table.game
     holding = [draft.text for draft in due(game).drafts if draft.title.startswith("Holding")][:1]
-    tally = game_view(game.state_at(tally_horizon(game.state)))
+    tally = published(game).game
     return count(game).text, opening(game).text, confirmations(game).text, holding, tally
 
 

@@ -15,7 +15,7 @@ from assistant.game.rulings.flags import open_flags
 from assistant.game.rulings.posted_outcomes import pins_due
 from assistant.game.rulings.suggestions import suggestions
 from assistant.model.post import Thread
-from assistant.render.public import game_view
+from assistant.public.game import game_view
 from assistant.rules.replay import replay
 from tests.games import FIVE, GOON, MOD, NINE, START, TOWNIE, Table, guardians_roles, paste_all
 from tests.infer.threads import SEVEN, day_one

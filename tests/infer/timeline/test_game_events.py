@@ -3,7 +3,7 @@
 import pytest
 
 from assistant.game import count, due
-from assistant.render.public import tally_horizon
+from assistant.public.knowledge import horizon
 from tests.games import NINE
 from tests.infer.threads import SEVEN, HandRun, day_one, hammered, without
 
@@ -33,7 +33,7 @@ def test_a_dawn_by_each_sign(dawn):
         (1, 1, "901"),
         (2, 8, "908"),
     ]
-    assert tally_horizon(adoption.game.state) is None
+    assert horizon(adoption.game.state) is None
     assert [draft.title for draft in due(adoption.game).drafts if not draft.optional] == []
 
 

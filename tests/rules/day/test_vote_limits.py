@@ -4,8 +4,8 @@ from assistant.game.drafts.agenda import due
 from assistant.game.drafts.audit import audits
 from assistant.game.drafts.counts import count
 from assistant.game.drafts.first_post import opening
+from assistant.game.published import published
 from assistant.gamefile.load import load
-from assistant.render.tally import tally_view
 from tests.games import MOD, NINE, Table, mafiamod
 
 M, Q, F, P, C, J, T, E, W = NINE
@@ -97,7 +97,7 @@ def test_a_hammer_that_the_same_post_takes_back(may, majorities, flags):
 def test_the_count_the_tally_and_the_opening_post():
     table = played(TWO, "Vote: Pike and Wallaby", "Vote: Foxglove").vote(W, Q)
     assert "Wallaby (2): Marigold (#2), Quillfeather (#4)\nFoxglove (1): Marigold (#3)\nNot" in count(table.game).text
-    (chart,) = tally_view(table.game.state).charts
+    (chart,) = published(table.game).tally.charts
     assert {lane.target: lane.steps[-1][1] for lane in chart.lanes} == {W: 2, F: 1, P: 0}
     assert "You have 2 votes" in opening(table.game).text
     text = opening(played(LOCKED).game).text

@@ -1,12 +1,12 @@
 """What the opening post keeps current. It stays up with no moderator in between, so it holds only told news."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from assistant.model.post import Post
-from assistant.render.public import game_view, post_view
-from assistant.render.views import GameView, PostView
-from assistant.rules.records import OUTCOMES, Place, gone_after
+from assistant.public.game import post_view
+from assistant.public.views import PostView
+from assistant.rules.records import OUTCOMES, Place
 from assistant.rules.state import State
 
 
@@ -51,19 +51,9 @@ class HistoryView:
     returns: list[ReturnView] = field(default_factory=list)
 
 
-def told_view(state: State) -> GameView:
-    """Whoever is out stays among the living until the thread has been told."""
-    view = game_view(state)
-    told = gone_after(n for n in state.news if (n.told or n.kind == "return") and not n.after_win)
-    players = [
-        player if player.alive or seat in told else replace(player, alive=True, fate="")
-        for seat, player in zip(state.seats, view.players, strict=True)
-    ]
-    return replace(view, players=players)
-
-
 def history_view(state: State, counts: Iterable[tuple[int, int, Post]]) -> HistoryView:
     """`counts` are those in the thread, each with its day and its number."""
+    listed = state.roster.in_public_order(state.seats)
     links: dict[int, list[CountLinkView]] = {dawn.day: [] for dawn in state.day_starts}
     for day, number, post in counts:
         links.get(day, []).append(CountLinkView(f"{day}.{number}", post_view(post)))
@@ -77,7 +67,7 @@ def history_view(state: State, counts: Iterable[tuple[int, int, Post]]) -> Histo
         returns=[
             ReturnView(n.subject.name, post_view(n.place)) for n in state.news if n.kind == "return" and n.subject
         ],
-        prods=[ProdsView(seat.name, len(state.prods[seat])) for seat in state.seats if state.prods.get(seat)],
+        prods=[ProdsView(seat.name, len(state.prods[seat])) for seat in listed if state.prods.get(seat)],
     )
 
 

@@ -1,7 +1,7 @@
 """What the views hold although no built-in post shows it: a game's own template and the tally's JSON can."""
 
 from assistant.game import due
-from assistant.render.public import game_view
+from assistant.public.game import game_view
 from tests.games import FIVE, MOD, Table, wheel_roles
 from tests.web.desks import Desk
 

@@ -3,22 +3,22 @@
 Its fields are the tally's JSON and the variables of its templates: see `docs/programs.md`.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
-from assistant.model.post import Post
 from assistant.model.seat import Seat
-from assistant.render.public import game_view, post_view, signup_view, tally_horizon
-from assistant.render.unread_votes import unread_votes
-from assistant.render.views import GameView, PostView
-from assistant.render.wagons import ChartView, charts
+from assistant.public.game import player_views, post_view, signup_view
+from assistant.public.knowledge import Audience, Knowledge
+from assistant.public.removed_words import if_still_shown
+from assistant.public.unread_votes import unread_votes
+from assistant.public.views import GameView, PostView
+from assistant.public.wagons import ChartView
 from assistant.rules.day.phases import known_time
-from assistant.rules.replay import replay
+from assistant.rules.records import Flag
 from assistant.rules.state import State
 
 # Whether a post at night is flagged as early or as a dead player's would tell who has died, so neither is here.
-_PUBLIC_FLAGS = ("vote", "signup", "late", "stranger", "edit")
+PUBLIC_FLAGS = ("vote", "signup", "late", "stranger", "edit")
 
 
 @dataclass(frozen=True)
@@ -64,52 +64,35 @@ class TallyView:
     charts: list[ChartView]
 
 
-def public_state(state: State, posts: Sequence[Post], at: int | None = None) -> State:
-    """The replay from which a page for players may be built: now or as of a post, and never past an untold dawn."""
-    limits = [limit for limit in (at, tally_horizon(state)) if limit is not None]
-    if not limits:
-        return state
-    # A dawn that has been told since may not have been by then, so the shorter replay has a horizon of its own.
-    return public_state(replay(state.file, posts, min(limits)), posts)
-
-
-def tally_view(state: State) -> TallyView:
-    """Of a state that `public_state` gave."""
-    tally = bare_tally(state)
-    view = tally.game
-    doubts = _doubts(state, view.days[-1].post.number) if view.days and not view.over else []
-    return replace(tally, doubts=doubts, charts=charts(state, view))
-
-
-def bare_tally(state: State) -> TallyView:
-    """Without the doubts and the charts, for which the whole day is read again."""
-    view = game_view(state)
-    unsure = [news for news in state.news if news.doubts and not news.told]
-    if unsure and not view.over:
-        # Until the moderator has ruled, nobody is out and night has not fallen.
-        spared = {seat.name for news in unsure for seat in news.flips}
-        players = [replace(each, alive=True, fate="") if each.name in spared else each for each in view.players]
-        view = replace(view, players=players, phase=f"Day {view.day}", deadline=view.deadline if view.is_day else None)
+def summary_of(state: State, view: GameView) -> TallyView:
     dawn = view.days[-1].post.number if view.days else None
     return TallyView(
         game=view,
-        awaiting=bool(unsure) and not view.over,
+        awaiting=Knowledge(state, Audience.PAGE).is_awaiting_a_ruling,
         doubts=[],
-        activity=[_activity(state, seat, dawn) for seat in state.seats],
+        activity=[_activity(state, seat, dawn) for seat in player_views(state, view)],
         charts=[],
     )
 
 
-def _doubts(state: State, dawn: int) -> list[DoubtView]:
+def doubts_of(state: State, view: GameView) -> list[DoubtView]:
+    """Those of the latest day."""
+    if view.over or not view.days:
+        return []
+    dawn = view.days[-1].post.number
     flags = state.flags + [flag for flag in state.accepted_flags if not flag.counted]
-    flags = [f for f in flags if f.kind in _PUBLIC_FLAGS and f.day == state.day and f.place.number >= dawn]
+    flags = [f for f in flags if f.kind in PUBLIC_FLAGS and f.day == state.day and f.place.number >= dawn]
     flags += [guess for ballot in state.ballots for guess in state.guesses(ballot)]
-    # Words that were edited away may have been removed for a reason, so they are not published again.
-    doubts = [
-        DoubtView(post_view(f.place), f.player, "" if f.kind == "edit" else f.text, f.reason, f.counted) for f in flags
+    doubts = [DoubtView(post_view(f.place), f.player, _words_of(f), f.reason, f.counted) for f in flags]
+    doubts += [
+        DoubtView(post_view(vote.post), vote.player, if_still_shown(vote.text, vote.post), vote.reason, False)
+        for vote in unread_votes(state, dawn)
     ]
-    doubts += [DoubtView(post_view(v.post), v.player, v.text, v.reason, False) for v in unread_votes(state, dawn)]
     return sorted(doubts, key=lambda doubt: doubt.post.number)
+
+
+def _words_of(flag: Flag) -> str:
+    return "" if flag.kind == "edit" else if_still_shown(flag.text, flag.place.post)
 
 
 def _activity(state: State, seat: Seat, dawn: int | None) -> ActivityView:

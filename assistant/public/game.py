@@ -1,14 +1,16 @@
-"""The state as the thread may see it. A secret gets in only through news that has been told."""
+"""The state as the thread may see it. A secret gets in only where `knowledge.py` says that it is none."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from dataclasses import replace
 from datetime import UTC, datetime
 from urllib.parse import quote
 
 from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS, NO_ELIMINATION, Seat
-from assistant.render.views import (
+from assistant.public.knowledge import Audience, Knowledge
+from assistant.public.views import (
     AwayView,
     BallotView,
     DayView,
@@ -21,11 +23,10 @@ from assistant.render.views import (
     WagonView,
 )
 from assistant.rules.ballot import Ballot
-from assistant.rules.day.moderators import COUNTS
 from assistant.rules.day.prods import next_absence
 from assistant.rules.day.ties import choices_at_deadline, is_plurality
 from assistant.rules.fortress import CAPACITY, Fortress, standing_at
-from assistant.rules.records import OUTCOMES, News, Place, gone_after
+from assistant.rules.records import News, Place
 from assistant.rules.state import State
 
 _FATES = {
@@ -37,19 +38,19 @@ _FATES = {
 }
 
 
-def game_view(state: State, telling: Collection[News] = ()) -> GameView:
+def game_view(state: State, telling: Collection[News] = (), audience: Audience = Audience.DRAFT) -> GameView:
     """`telling` is the news that the draft being written is about to make public."""
-    return _game_view(state, frozenset(telling))
+    return _game_view(state, frozenset(telling), audience)
 
 
 @remembered
-def _game_view(state: State, telling: frozenset[News]) -> GameView:
-    told = {news for news in state.news if (news.told or news in telling) and not news.after_win}
-    won = state.won if state.won in told else None
-    players = {seat: _player(state, seat, told) for seat in state.seats}
+def _game_view(state: State, telling: frozenset[News], audience: Audience) -> GameView:
+    known = Knowledge(state, audience, telling)
+    won = known.end
+    players = {seat: _player(state, seat, known) for seat in state.roster.in_public_order(state.seats)}
     signups = state.fortress if state.takes_signups else None
     playing = [] if won else [seat for seat, player in players.items() if player.alive]
-    return GameView(
+    view = GameView(
         title=state.file.title,
         setup=state.file.setup,
         moderators=list(state.file.moderators),
@@ -58,9 +59,9 @@ def _game_view(state: State, telling: frozenset[News]) -> GameView:
         is_day=state.is_day and not won,
         as_of=post_view(state.last_post) if state.last_post else None,
         players=list(players.values()),
-        ballots=[_ballot(state, ballot, told, players) for ballot in state.ballots],
+        ballots=[_ballot(state, ballot, known.told, players) for ballot in state.ballots],
         locations=_locations(state, signups) if signups else [],
-        unplaced=[seat.name for seat in state.seats if seat not in signups.signups] if signups else [],
+        unplaced=[seat.name for seat in players if seat not in signups.signups] if signups else [],
         days=[DayView(n.day, post_view(n.place)) for n in state.day_starts],
         deadline=None if won else deadline_view(state),
         note=state.note,
@@ -69,25 +70,14 @@ def _game_view(state: State, telling: frozenset[News]) -> GameView:
         away=away_views(state, playing, state.last_post.time if state.last_post else None),  # A view has no clock.
         being_replaced=[seat.name for seat in playing if seat in state.sought],
     )
+    if audience is Audience.PAGE and known.is_awaiting_a_ruling:  # Until the moderator has ruled, night has not fallen.
+        return replace(view, phase=f"Day {view.day}", deadline=view.deadline if view.is_day else None)
+    return view
 
 
-def tally_horizon(state: State) -> int | None:
-    """The last post that a page with no moderator in between may show, while deaths have yet to be told."""
-    # A pasted count of the new day lists the living and their places, so those are no secret any more.
-    last_count = {pasted.marker.day: pasted.place.number for pasted in state.pasted if pasted.marker.kind in COUNTS}
-    dawns = [n for n in state.dawns if not n.told and (n.day not in last_count or n.day > state.day)]
-    deaths = [n for n in _untold_deaths_in_play(state) if last_count.get(n.day, -1) < n.place.number]
-    return min((news.place.number - 1 for news in dawns + deaths), default=None)
-
-
-def _untold_deaths_in_play(state: State) -> Iterator[News]:
-    """Those that the roles brought about while a day was open, and that its ballot would therefore show."""
-    ended: set[int] = set()
-    for news in state.news:
-        if news.kind in OUTCOMES:
-            ended.add(news.day)
-        elif news.worked_out and not news.told and news.day not in ended:
-            yield news
+def player_views(state: State, view: GameView) -> dict[Seat, PlayerView]:
+    """Which seat each of the view's players has."""
+    return dict(zip(state.roster.in_public_order(state.seats), view.players, strict=True))
 
 
 def post_view(where: Post | Place) -> PostView:
@@ -121,7 +111,7 @@ def day_text(at: datetime) -> str:
 def away_views(state: State, seats: Collection[Seat], moment: datetime | None) -> list[AwayView]:
     zone, views = state.file.zone, []
     moment = moment and moment.replace(tzinfo=moment.tzinfo or zone or UTC)
-    for seat in seats:
+    for seat in state.roster.in_public_order(seats):
         if absence := next_absence(state, seat, moment):
             own_zone = zone or absence.until.tzinfo
             until = absence.until.astimezone(own_zone)
@@ -130,20 +120,13 @@ def away_views(state: State, seats: Collection[Seat], moment: datetime | None) -
     return views
 
 
-def _player(state: State, seat: Seat, told: Collection[News]) -> PlayerView:
-    own = [news for news in state.news if seat in news.flips or news.subject is seat]
-    exit = gone_after(own).get(seat)
-    if exit and exit.day > state.day and exit not in told:
-        exit = None  # A night that ended the game: no new day has shown who is missing.
-    if exit and exit.kind == "death" and (exit.in_twilight or exit.worked_out) and exit not in told:
-        exit = None  # It may follow from a role that the thread has not seen.
-    shown = state.won in told or any(seat in news.flips and news in told for news in own)
+def _player(state: State, seat: Seat, known: Knowledge) -> PlayerView:
+    exit = known.exit_of(seat)
     fate = _FATES[exit.kind].format(day=exit.day, night=exit.day - 1, location=exit.location) if exit else ""
     if exit and exit.kind == "dawn" and exit is state.dawns[0] and not (exit.day == 1 and state.rules.opens_at_night):
         fate = f"out before Day {exit.day}"
-    return PlayerView(
-        seat.name, exit is None, seat.role if shown else None, seat.side if shown else None, list(seat.former), fate
-    )
+    role, side = known.role_of(seat)
+    return PlayerView(seat.name, exit is None, role, side, list(seat.former), fate)
 
 
 def _ballot(state: State, ballot: Ballot, told: Collection[News], players: dict[Seat, PlayerView]) -> BallotView:
@@ -152,15 +135,16 @@ def _ballot(state: State, ballot: Ballot, told: Collection[News], players: dict[
     choice = news.subject if news else None
     hammer = state.rules.hammer
     reached = bool(hammer and choice and ballot.has_majority(choice))
+    voters = state.roster.in_public_order(ballot.voters)
     voting = {voter for voter, _ in ballot.casts}
     by_plurality = is_plurality(state.rules) and not ballot.location and not reached
     leaders = ballot.leaders(truly=False) if by_plurality else []
     leading = choices_at_deadline(state.rules, ballot, truly=False) if leaders else []
     return BallotView(
         location=ballot.location,
-        players=[seat.name for seat in ballot.voters],
+        players=[seat.name for seat in voters],
         wagons=[_wagon(ballot, target, reached and target is choice) for target in ballot.targets()],
-        not_voting=[seat.name for seat in ballot.voters if seat not in voting],
+        not_voting=[seat.name for seat in voters if seat not in voting],
         threshold=ballot.threshold if hammer else None,
         no_elimination_threshold=ballot.threshold_for(NO_ELIMINATION) if hammer and not ballot.location else None,
         confirmed=confirmed.name if confirmed and confirmed in ballot.voters else None,
@@ -170,7 +154,7 @@ def _ballot(state: State, ballot: Ballot, told: Collection[News], players: dict[
         ruled=ballot.closed and not reached,
         checking=bool(news and news.doubts and news not in told),
         winner=news.side if news and news in told else None,
-        flips=[players[seat] for seat in news.flips] if news and news in told else [],
+        flips=[player for seat, player in players.items() if seat in news.flips] if news and news in told else [],
         leading=[seat.name for seat in leading],
         tied=[seat.name for seat in leaders] if len(leaders) > 1 else [],
         ties=state.rules.ties,

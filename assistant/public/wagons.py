@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from assistant.model.post import Post
 from assistant.model.seat import LOCATIONS
-from assistant.render.public import post_view
-from assistant.render.views import GameView, PostView
+from assistant.public.game import post_view
+from assistant.public.views import GameView, PostView
 from assistant.rules.ballot import Ballot, Cast
 from assistant.rules.fortress import Fortress
 from assistant.rules.records import Move

@@ -2,14 +2,14 @@
 
 import pytest
 
-from assistant.render.tally import tally_view
+from assistant.game.published import published
 from tests.games import Table
 
 VOTE = "<b>Vote: Pike</b>"
 
 
 def doubts(table):
-    return [(d.post.number, d.player, d.text, d.reason, d.counted) for d in tally_view(table.game.state).doubts]
+    return [(d.post.number, d.player, d.text, d.reason, d.counted) for d in published(table.game).tally.doubts]
 
 
 @pytest.mark.parametrize(
