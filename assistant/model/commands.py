@@ -5,7 +5,15 @@ from typing import Literal, NamedTuple
 from assistant.model.seat import Seat
 
 Doubt = Literal[
-    "plain", "other-style", "broken-quote", "hidden", "unclear-vote", "two-locations", "unclear-signup", "too-large"
+    "plain",
+    "other-style",
+    "broken-quote",
+    "hidden",
+    "unclear-vote",
+    "second-name",
+    "two-locations",
+    "unclear-signup",
+    "too-large",
 ]
 Style = Literal["prefix", "mention", "bracket", "colour", "emphasis", "plain", "prose"]
 """`/vote A`; `@bot vote A`; `[v]A[/v]` shown as typed; coloured; bold, italic or the like; `Vote: A`; `I vote A`."""
@@ -29,6 +37,8 @@ class Command(NamedTuple):
     """How it was written, where that is not a way that counts."""
     ways: tuple[str, ...] = ()
     """The vote styles in which it would count. Filled in only where the post is read with a style."""
+    subject: str = ""
+    """Who is said to vote, in "Wren votes Pike". It is talk unless that is the writer."""
 
 
 class Match(NamedTuple):

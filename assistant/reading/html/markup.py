@@ -4,10 +4,12 @@ No tree is built: one pass over the tags is quicker than a parse and a walk, and
 """
 
 import re
+from bisect import bisect_right
 from html import unescape
 
 from assistant.model.plumbing.patterns import regex
-from assistant.reading.html.tags import BROKEN, HIDDEN, SILENT, SMALL, SPOILER, TAG_START, TYPED, VOTE_TAG, read_tag
+from assistant.reading.html.sizes import TINY_TEXT
+from assistant.reading.html.tags import BROKEN, HIDDEN, SILENT, SPOILER, TAG_START, TYPED, VOTE_TAG, read_tag
 
 MAX_POST_CHARACTERS = 1_000_000
 MAX_POST_TAGS = 50_000
@@ -16,10 +18,25 @@ MAX_NESTING = 500
 Run = tuple[str, int]
 """Some text and its style."""
 Line = list[Run]
+_Outside = tuple[int, float, str]
+"""The style and the size around an element, and the gap that its end makes."""
 
 # No part of a tag may hold "<", so a failed match never reads past the next one.
 _TAG = regex(r"""(<[a-zA-Z/!](?:[^<>"]++|"[^"<]*+"|")*+>)""")
-_TYPED_TAG = regex(rf"(\[/?(?:{'|'.join(TYPED)})(?:[= ][^\[\]]{{0,200}})?\])", re.IGNORECASE)
+_QUOTE = "(?:quote|qoute|quoet|qutoe|uqote|quot|qote|qute|quoe|uote|quotte|quoute|qupte|quite)"
+_MISTYPED_START = (
+    rf"[\[{{] ?{_QUOTE}(?: ?=[^\[\]{{}}]{{0,200}})? ?[\]}}]|\[ ?quote(?: ?=|\s*$|(?=\[)| (?=author|name))"
+    r'|(?<![\w/\\\[])(?<!/ )quote(?:="?[^\[\]]{1,200})\]|^\s*quote\]'
+)
+_MISTYPED_END = rf"[\[{{] ?[/\\?] ?{_QUOTE}(?![a-z]) ?[\]}}]?|\[/quote|[/\\]{_QUOTE}[\]}}]|\[quote ?[/\\]\]"
+_WELL_TYPED = regex(rf"\[/?({'|'.join(TYPED)})(?:[= ][^\[\]]{{0,200}})?\]", re.IGNORECASE | re.ASCII)
+_TYPED_TAG = regex(
+    rf"(\[/?(?:{'|'.join(TYPED)})(?:[= ][^\[\]]{{0,200}})?\]|{_MISTYPED_END}|{_MISTYPED_START})",
+    re.IGNORECASE | re.ASCII,
+)
+"""A tag that shows as typed. That of a quote does so most often because it was mistyped."""
+_CLOSES = regex(r"[^=]*[/\\?]")
+_QUOTE_END = regex(_MISTYPED_END, re.IGNORECASE)
 _QUOTE_TAG = regex(r"<(/?)blockquote[^<>]*>")
 _COMMENT = regex(r"<!--.*?(?:-->|$)", re.DOTALL)
 _ZERO_WIDTH = regex(
@@ -117,15 +134,26 @@ def styled_lines(html: str, without: int = SILENT) -> list[Line]:
     """The post's lines, less the text in any style of `without`. Their spaces are not yet folded."""
     check_size(html)
     lines = _lines(_COMMENT.sub("", html) if "<!--" in html else html, without)
-    return _apply_typed_tags(lines, without) if "[" in html and _TYPED_TAG.search(html) else lines
+    has_typed_tag = _has_bracket(html) and any(_TYPED_TAG.search(text) for line in lines for text, _ in line)
+    return _apply_typed_tags(lines, without) if has_typed_tag else lines
+
+
+def _has_bracket(html: str) -> bool:
+    return "[" in html or "]" in html or "{" in html
+
+
+def after_mistyped_quote_end(html: str) -> str:
+    """What follows the last place at which the writer meant to end a quote and the forum did not. It may be empty."""
+    ends = [end for end in _QUOTE_END.finditer(html) if end[0].lower() != "[/quote]"] if _has_bracket(html) else []
+    return html[ends[-1].end() :] if ends else ""
 
 
 def _lines(html: str, without: int) -> list[Line]:
     line: Line = []
     lines = [line]
     names: list[str] = []
-    outside: list[tuple[int, str]] = []
-    style = 0
+    outside: list[_Outside] = []
+    style, size = 0, 1.0
     parts = iter(_TAG.split(html))
     for text in parts:
         if text and not style & without:
@@ -136,17 +164,18 @@ def _lines(html: str, without: int) -> list[Line]:
                 line = []
                 lines.append(line)
             continue
-        name, closes, empty, added, gap = read_tag(tag)
+        name, closes, empty, added, gap, resized = read_tag(tag)
         if closes:
-            style, gap = _close(name, names, outside) if name in names else (style, "")
+            style, size, gap = _close(name, names, outside) if name in names else (style, size, "")
         elif not empty:
             if len(names) >= MAX_NESTING:
                 raise TooLarge
             names.append(name)
-            outside.append((style, gap))
+            outside.append((style, size, gap))
             if added & VOTE_TAG and not style & without:
                 line.append(("", TAG_START))
-            style |= added | HIDDEN if added & style & SMALL else added
+            size = resized.inside(size) if resized else size
+            style |= added | HIDDEN if size < TINY_TEXT else added
         if gap == "\n":
             if line:
                 line = []
@@ -156,7 +185,7 @@ def _lines(html: str, without: int) -> list[Line]:
     return lines
 
 
-def _close(name: str, names: list[str], outside: list[tuple[int, str]]) -> tuple[int, str]:
+def _close(name: str, names: list[str], outside: list[_Outside]) -> _Outside:
     """Close an element and all that was left open inside it."""
     while names.pop() != name:
         outside.pop()
@@ -177,7 +206,7 @@ def _apply_typed_tags(lines: list[Line], without: int) -> list[Line]:
     tags = [
         (index, text) for index, (_, text, style, is_tag) in enumerate(pieces) if is_tag and not _is_slip(text, style)
     ]
-    for bit, spans in _typed_spans(tags, len(pieces)).items():
+    for bit, spans in _typed_spans(tags, [number for number, *_ in pieces]).items():
         reached = 0
         for start, stop in sorted(spans):
             for index in range(max(start, reached), stop):
@@ -195,20 +224,24 @@ def _is_slip(tag: str, style: int) -> bool:
     return bool(style & VOTE_TAG) and tag.lower() == "[/quote]"
 
 
-def _typed_spans(tags: list[tuple[int, str]], end: int) -> dict[int, list[tuple[int, int]]]:
-    """For each style, the stretches of pieces that have it."""
-    spans: dict[int, list[tuple[int, int]]] = {BROKEN: [], **{bit: [] for bit in TYPED.values()}}
+def _typed_spans(tags: list[tuple[int, str]], line_of: list[int]) -> dict[int, list[tuple[int, int]]]:
+    """For each style, the stretches of pieces that have it. `line_of` has the number of each piece's line."""
+    spans: dict[int, list[tuple[int, int]]] = {bit: [] for bit in TYPED.values()}
     opened: dict[int, list[int]] = {bit: [] for bit in TYPED.values()}
+    mistyped: set[int] = set()
     for index, tag in tags:
-        bit = TYPED.get(re.split(r"[= \]]", tag.lstrip("[/"))[0].lower())
-        if bit is None:
-            continue
-        if tag[1] != "/":
+        named = _WELL_TYPED.fullmatch(tag)
+        bit = TYPED[named[1].lower()] if named else BROKEN
+        if not named:
+            mistyped.add(index)
+        if not _CLOSES.match(tag):
             opened[bit].append(index)
         elif opened[bit]:
             spans[bit].append((opened[bit].pop(), index + 1))
         elif bit == BROKEN:
             spans[BROKEN].append((0, index + 1))
-    # A lone "[s]" is how people write "vote[s]", so only these two reach to the post's end.
-    spans[BROKEN] += [(start, end) for start in opened[BROKEN] + opened[SPOILER]]
+    # A lone "[s]" is how people write "vote[s]", so only these two reach on. Half a tag reaches to its line's end.
+    for start in opened[BROKEN] + opened[SPOILER]:
+        end = bisect_right(line_of, line_of[start]) if start in mistyped else len(line_of)
+        spans[BROKEN].append((start, end))
     return spans

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.colours import FAINT, is_unseen
+from assistant.reading.html.sizes import Size, size_of
 
 # Styles are bits of a plain int: enum.Flag is many times slower, and every tag of a post meets them.
 BOLD = 1
 VOTE_TAG = 2
-SMALL = 4
 HIDDEN = 8
 BROKEN = 16
 """Inside a quote or spoiler whose tags show as typed, so that it is unclear whose words these are."""
@@ -34,7 +34,6 @@ _BY_NAME = {
     **dict.fromkeys(["s", "del", "strike"], STRUCK),
     **dict.fromkeys(["code", "pre", "textarea"], CODE),
     **dict.fromkeys(["i", "em", "u", "ins", "mark", "big", "font", "tt", "kbd"], SET_OFF),
-    **dict.fromkeys(["small", "sub", "sup"], SMALL),
     **dict.fromkeys(["script", "style", "button", "svg", "iframe", "noscript"], FURNITURE),
     "blockquote": QUOTE,
     "details": SPOILER,
@@ -88,11 +87,6 @@ _BY_CSS = (
 _COLOUR = regex(r"(?:^|;)\s*color\s*:([^;!]{1,60})")
 _BACKGROUND = regex(r"background(?:-color)?\s*:([^;!]{1,60})")
 _OPACITY = regex(r"opacity:(\d{0,4}\.?\d{1,4})(%?)")
-_FONT_SIZE = regex(r"font-size:(\d{0,4}\.?\d{1,4})(%|px|pt|r?em|)")
-_USUAL_SIZE = {"%": 100, "px": 14, "pt": 10.5, "em": 1, "rem": 1, "": 14}
-TINY_TEXT = 0.45
-"""Text under this share of the usual size cannot be read."""
-_SMALL_TEXT = 0.7
 
 _BLOCKS = frozenset(
     """address article aside blockquote br center cite dd details div dl dt fieldset figure h1 h2 h3 h4 h5 h6 hr legend
@@ -100,7 +94,7 @@ _BLOCKS = frozenset(
 )
 _EMPTY = frozenset(["br", "hr", "img", "input", "wbr", "source", "embed", "col", "meta", "link", "param", "area"])
 _NAME = regex(r"</?([a-z][a-z0-9-]*)")
-_ATTRIBUTE = regex(r"""\s(class|style|color)\s{0,5}=\s{0,5}(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
+_ATTRIBUTE = regex(r"""\s(class|style|color|size)\s{0,5}=\s{0,5}(?:"([^"]*)"|'([^']*)'|([^\s>]*))""")
 
 
 class Tag(NamedTuple):
@@ -111,6 +105,7 @@ class Tag(NamedTuple):
     style: int
     gap: str
     """What stands between its text and the text around it: a line break, a cell's border or nothing."""
+    size: Size | None = None
 
 
 @lru_cache(maxsize=4096)
@@ -131,7 +126,7 @@ def read_tag(source: str) -> Tag:
     if _is_vbulletin_quote(name, classes, css):
         style |= QUOTE
     gap = "\n" if name in _BLOCKS and "display:inline" not in css else " | " if name in ("td", "th") else ""
-    return Tag(name, source[1] == "/", name in _EMPTY, style, " " if name == "img" else gap)
+    return Tag(name, source[1] == "/", name in _EMPTY, style, " " if name == "img" else gap, size_of(name, attributes))
 
 
 def _style_of_classes(classes: str) -> int:
@@ -156,9 +151,6 @@ def _style_of_css(css: str) -> int:
     style = sum({bit for pattern, bit in _BY_CSS if pattern.search(css)})
     if (opacity := _OPACITY.search(css)) and float(opacity[1]) / (100 if opacity[2] else 1) < FAINT:
         style |= HIDDEN
-    if size := _FONT_SIZE.search(css):
-        share = float(size[1]) / _USUAL_SIZE[size[2]]
-        style |= HIDDEN if share < TINY_TEXT else SMALL if share < _SMALL_TEXT else 0
     return style
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from string import ascii_letters
+from typing import NamedTuple
 
 from assistant.model.commands import Command
 from assistant.model.marker import Marker
@@ -18,6 +19,7 @@ from assistant.reading.html.markup import (
     Line,
     Run,
     TooLarge,
+    after_mistyped_quote_end,
     check_size,
     last_quote,
     plain_lines,
@@ -25,15 +27,16 @@ from assistant.reading.html.markup import (
     text_of,
     visible,
     without_quotes,
-    without_tags,
 )
 from assistant.reading.html.phrases import phrases_of
 from assistant.reading.html.tags import HIDDEN, SILENT
 from assistant.reading.seats.spelling import key_of
-from assistant.reading.voting.cues import words_in
-from assistant.reading.voting.hints import has_hint, may_vote
+from assistant.reading.voting.cues import is_declaration, words_in
+from assistant.reading.voting.hints import has_hint, may_have_saying, may_vote
 from assistant.reading.voting.net import coloured_name, finds_in
-from assistant.reading.voting.signups import SIGNUP_HINT, one_location, with_signups
+from assistant.reading.voting.sayings import sayings_in
+from assistant.reading.voting.second_names import with_second_names
+from assistant.reading.voting.signups import may_sign_up, one_location, with_signups
 from assistant.reading.voting.styles import coloured_names, in_style, may_have_prefix
 from assistant.reading.voting.votes import votes_in
 
@@ -49,20 +52,34 @@ _USUAL = (["vote"], ["unvote"], ["unvote", "vote"])
 _PLAIN_START = regex(r"(?:<br>|[^<\[&a-zA-Z0-9])*+[a-zA-Z0-9]")
 """A quick sign that a post has words of its own."""
 _COUNT_HEADING = regex(r"\W*(?:day \d+\W+)?(?:(?:final|corrected) )?(?:vote ?count|sign-?up|correction)", re.IGNORECASE)
-_known: ContextVar[dict[tuple[str, bool, Styles], tuple[Command, ...]] | None] = ContextVar("known", default=None)
 
 
-def read_commands(html: str, *, signups: bool = False, style: Styles = ()) -> tuple[Command, ...]:
+class _Rules(NamedTuple):
+    """What a game's rules change in how a post is read."""
+
+    signups: bool = False
+    style: Styles = ()
+    several: bool = False
+
+
+_known: ContextVar[dict[tuple[str, _Rules], tuple[Command, ...]] | None] = ContextVar("known", default=None)
+
+
+def read_commands(
+    html: str, *, signups: bool = False, style: Styles = (), several: bool = False
+) -> tuple[Command, ...]:
     """A post's commands, in its order. With `signups`, also Guardians' signups, which a vote on a location is too.
 
-    With a `style`, those that are written in it are clear, and all others are in doubt.
+    With a `style`, those that are written in it are clear, and all others are in doubt. `several` says that a player
+    has more than one vote.
     """
+    rules = _Rules(signups, style, several)
     known = _known.get()
     if known is None:
-        return _all_commands(html, signups, style)
-    if (html, signups, style) not in known:
-        known[html, signups, style] = _all_commands(html, signups, style)
-    return known[html, signups, style]
+        return _all_commands(html, rules)
+    if (html, rules) not in known:
+        known[html, rules] = _all_commands(html, rules)
+    return known[html, rules]
 
 
 @contextmanager
@@ -75,11 +92,11 @@ def reading_once() -> Iterator[None]:
         _known.reset(token)
 
 
-def _all_commands(html: str, signups: bool, style: Styles) -> tuple[Command, ...]:
+def _all_commands(html: str, rules: _Rules) -> tuple[Command, ...]:
     try:
         check_size(html)
         own = without_quotes(html)
-        return _read(own, signups, style) + (() if own is html else _swallowed(html, own, signups, style))
+        return _read(own, rules) + (() if own is html else _swallowed(html, own, rules))
     except TooLarge:
         return (Command("vote", "", "", "too-large"),)
 
@@ -88,71 +105,104 @@ def silenced_votes(html: str, style: int) -> list[Command]:
     """The votes that a post would hold if text in this style acted, as text in a spoiler does not. 0 is none."""
     try:
         check_size(html)
-        commands = _read(without_quotes(html), False, (), SILENT & ~style)
+        commands = _read(without_quotes(html), _Rules(), SILENT & ~style)
     except TooLarge:
         return []
     return [command for command in commands if command.kind == "vote" and command.firm]
 
 
-def _read(html: str, signups: bool, style: Styles, without: int = SILENT) -> tuple[Command, ...]:
-    may_sign_up = signups and SIGNUP_HINT.search(without_tags(html, " "))
+def _read(html: str, rules: _Rules, without: int = SILENT) -> tuple[Command, ...]:
     is_long = len(html) > 2 * MAX_VOTING_WORDS
-    if not (is_long or may_sign_up or may_vote(html) or (style and may_have_prefix(html, style))):
+    if not (is_long or rules.signups or may_vote(html) or (rules.style and may_have_prefix(html, rules.style))):
         return ()
     lines = styled_lines(html, without)
     lines = _without_our_drafts(lines) if "(mafiamod:" in html else lines
     if len(html) > MAX_VOTING_WORDS:
         _check_words(lines)
-    commands = _commands(lines, signups, style)
-    return tuple(one_location(commands) if signups else commands)
+    commands = _commands(lines, rules)
+    return tuple(one_location(commands) if rules.signups else commands)
 
 
-def _swallowed(html: str, own: str, signups: bool, style: Styles) -> tuple[Command, ...]:
+def _swallowed(html: str, own: str, rules: _Rules) -> tuple[Command, ...]:
     """A quote that was left open takes in the reply and its vote. Most forums close it at the post's end."""
     may_be_open = html.count("<blockquote") > html.count("</blockquote")
-    if not may_be_open and ("</blockquote>" not in html[-100:] or _PLAIN_START.match(own) or plain_lines(own)):
+    ends_in_quote = "</blockquote>" in html[-100:]
+    is_all_quote = ends_in_quote and not _PLAIN_START.match(own) and not plain_lines(own)
+    if not (may_be_open or is_all_quote or (ends_in_quote and after_mistyped_quote_end(html))):
         return ()
     quote, closed = last_quote(html)
     quote = without_quotes(quote).rpartition("</cite>")[2]
-    commands = _read(quote, signups, style)
-    if not closed:
-        return tuple(command._replace(doubt="broken-quote") for command in commands[-1:])
-    votes = [command for command in commands if command.kind == "vote" and not command.doubt]
+    if reply := _read(after_mistyped_quote_end(quote) if closed else quote, rules):
+        return (reply[-1]._replace(doubt="broken-quote"),)
+    if not is_all_quote:
+        return ()
+    commands = _read(quote, rules)
+    votes = [command for command in commands if command.kind == "vote" and command.doubt in (None, "broken-quote")]
     if not votes or len(plain_lines(quote)) < 2:
         return ()
     return (votes[-1]._replace(doubt="broken-quote", firm=False, quoted=True),)
 
 
-def _commands(lines: list[Line], signups: bool, style: Styles) -> list[Command]:
+def _commands(lines: list[Line], rules: _Rules) -> list[Command]:
     worded = [(line, text) for line in lines if (text := visible("".join(map(_TEXT, line))).strip())]
     found: list[Command] = []
-    for number, (line, text) in enumerate(worded, 1):
-        here: list[Command] = []
-        if has_hint(line, text, bool(found)):
-            below, below_text = worded[number] if number < len(worded) else ([], "")
-            here, is_settled = _strictly(tuple(line), text, tuple(below) if text.endswith(":") else ())
-            if not is_settled:
-                finds = finds_in(line, below_text, after_vote=bool(found))
-                if 1 < number <= len(worded) - _CLOSING_LINES:  # Inside a long post, plain sentences retell the thread.
-                    finds = [find for find in finds if find.style != "prose" or find.text == text]
-                here = _merged(here, finds)
-        elif not (style or signups):
-            continue
-        if style and len(here) > MAX_COMMANDS:
-            raise TooLarge
-        if style:
-            here = in_style(here, line, text, style)
-        if signups and SIGNUP_HINT.search(text):
-            here = with_signups(here, phrases_of(line), number == len(worded))
-        for command in here:
+    for index in range(len(worded)):
+        for command in _in_line(worded, index, rules, after_vote=bool(found)):
             if not found or command != found[-1]:
                 found.append(command)
         if len(found) > MAX_COMMANDS:
             raise TooLarge
-    if signups or any(command.firm for command in found):
+    if rules.signups or any(command.firm for command in found):
         return found
     lines = [line for line, _ in worded]
-    return found + coloured_names(lines) if "colour" in style else found or coloured_name(lines)
+    return found + coloured_names(lines) if "colour" in rules.style else found or coloured_name(lines)
+
+
+def _in_line(worded: list[tuple[Line, str]], index: int, rules: _Rules, after_vote: bool) -> list[Command]:
+    """The commands in one of a post's lines. Each reader adds what those before it left."""
+    line, text = worded[index]
+    is_last = index == len(worded) - 1
+    below, below_text = ([], "") if is_last else worded[index + 1]
+    here: list[Command] = []
+    if has_hint(line, text, after_vote):
+        here, is_settled = _strictly(tuple(line), text, tuple(below) if text.endswith(":") else ())
+        if not is_settled:
+            finds = finds_in(line, below_text, after_vote)
+            if 0 < index < len(worded) - _CLOSING_LINES:
+                finds = [find for find in finds if not _may_retell(find, text)]
+            here = _merged(here, finds)
+    if len(here) > MAX_COMMANDS:
+        raise TooLarge
+    if rules.style:
+        here = in_style(here, line, text, rules.style)
+    if rules.signups and may_sign_up(text):
+        here = with_signups(here, line, is_last)
+    elif here:
+        here = with_second_names(here, [words for _, words in worded[index : index + 3]], rules.several)
+    if may_have_saying(line, text, here):
+        here = _with_sayings(here, sayings_in(line, below_text), text)
+    return here
+
+
+def _may_retell(find: Command, line: str) -> bool:
+    """Inside a long post, a plain sentence that shares its line most often tells what happened in the thread."""
+    return find.style == "prose" and find.text != line and not is_declaration(find.text)
+
+
+def _with_sayings(commands: list[Command], sayings: list[Command], line: str) -> list[Command]:
+    """A line's commands, with those of its sayings that no other reader has found."""
+    if not commands:
+        return sayings
+    if any(command.kind == "signup" for command in commands):
+        return commands
+    new = [
+        saying
+        for saying in sayings
+        if not any(_is_same(command, saying) and (command.firm or not saying.firm) for command in commands)
+    ]
+    last_place = line.rfind(commands[-1].name or commands[-1].text)
+    earlier = [saying for saying in new if line.find(saying.text) < last_place]
+    return [*earlier, *commands, *(saying for saying in new if saying not in earlier)]
 
 
 def _check_words(lines: list[Line]) -> None:

@@ -65,7 +65,7 @@ JOINT = regex(
 )
 """What may stand between the word and the name."""
 COLON = regex(r"^\W{0,3}[:=→⇒➡]|^ ?-+>|:\W*$")
-NAME_END = regex(r"[\[{<]?[/\\]\w{1,7}[\]}>]|[\]}*`]|_+(?!\w)|::")
+NAME_END = regex(r"[\[{<]?[/\\]\w{1,7}[\]}>]|\[(?:[/\\?]|quote)|[\]}*`]|_+(?!\w)|::")
 AND_THEN = regex(r"[^:?]{0,30}(?:[,;/&+]|\band|\bthen) ?| ", re.IGNORECASE)
 SECOND_THOUGHT = "wait no|oh no|no wait|nvm|jk|i mean|actually"
 SENTENCE_END = regex(rf"[.!?;,:()…|]|\s[-–—]+\s|\b(?:{SECOND_THOUGHT})\b", re.IGNORECASE)
@@ -97,6 +97,11 @@ _OWN = frozenset(
     """i i'm im am my a an new actually just guess change changing switch switching move moving place placing put
     putting cast casting""".split()  # noqa: SIM905
 )
+_DECLARATION = regex(
+    rf"(?:(?:{'|'.join(sorted(LEADS - {'i'}))}),? )*"
+    rf"(?:i (?:hereby |now )?(?:un)?vote|i (?:{UNDOING})e? my vote|(?:i'?m|i am) (?:now )?unvoting|unvot(?:e|ing)\W*$)\b",
+    re.IGNORECASE,
+)
 _RESOLVE = frozenset(["think", "go", "ahead", "be", "have", "time", "this", "is", "here"])
 LEADING = PROMISES | _OWN | _RESOLVE | _FILLER_WORDS
 """All that a clause may hold before a word for voting, and still be the writer's own vote."""
@@ -112,6 +117,11 @@ def words_in(latin: str) -> Iterator[re.Match[str]]:
         if place.start() >= end and (word := WORD.match(latin, place.start())):
             end = word.end()
             yield word
+
+
+def is_declaration(sentence: str) -> bool:
+    """Whether plain words can only be the writer's own act, here and now: "I vote Pike", but not "Vote Pike"."""
+    return bool(_DECLARATION.match(sentence.replace("’", "'")))
 
 
 def lead_of(before: str) -> Lead:

@@ -7,12 +7,16 @@ are the net's own, widened until a detector can look for them.
 import re
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import dropwhile
 
+from assistant.model.commands import Command
 from assistant.model.plumbing.patterns import detector, regex
 from assistant.reading.html.letters import as_latin, unmarked
 from assistant.reading.html.markup import Line, decoded, visible
 from assistant.reading.html.tags import HIDDEN, VOTE_TAG
 from assistant.reading.voting import cues
+from assistant.reading.voting.sayings import NAME, SAYINGS, SIGN, SPELLINGS, Prominence
+from assistant.reading.voting.slips import with_slips
 from assistant.reading.voting.wording import VOTE
 
 _MOST_PARTS = 6
@@ -23,6 +27,9 @@ _STAND_INS = {"’": "'", "🗳": "##", "\u202e": "##"}
 """The last turns the text after it round, so that only the readers can tell."""
 _NOT_ASCII = regex("[^\x00-\x7f]")
 _PART = regex(r"\(\?<?(?P<look>[=!])[^()]*\)|\[(?:\\.|[^\]])*\]|\\w| ")
+_ONLY_VOTE = regex(r"^(?:un)?vote(?::|$)")
+_GROUP_NAME = regex(r"\(\?P<\w+>")
+_ANY_NAME = r"[^\x00-\x20]+(?: [^\x00-\x20]+){0,2}"
 _SPACES = r"[\x00-\x20]+"
 _START, _END = "(?:^|[^a-z0-9])", "(?:$|[^a-z0-9])"
 _ALWAYS = r"##|[\[{][/\\]?b[/\\]?[\]}]|[#/!]vote"
@@ -34,12 +41,12 @@ _MARK = r"(?:^|[^a-z0-9.])[/!.$~%&+\\]|[#*_`:]|[\[\]{<] ?|(?:[@!/]|mod)[a-z0-9_:
 def may_vote(html: str) -> bool:
     """A post with no markup but line breaks is judged whole. Any other must be cut into lines first."""
     text = html.replace("<br>", ";")
-    if "<" in text or "[" in text:
+    if "<" in text or "[" in text or "]" in text or "{" in text:
         return True
     if "&" in text or not text.isascii():
         text = _as_ascii(visible(decoded(html.replace("<br>", "\n;"))))
     lower = text.lower()
-    return _any_word()(lower) and _stands_out(text, lower)
+    return (_any_word()(lower) and _stands_out(text, lower)) or _plain_saying()(lower)
 
 
 def has_hint(line: Line, text: str, after_vote: bool) -> bool:
@@ -53,6 +60,19 @@ def has_hint(line: Line, text: str, after_vote: bool) -> bool:
     if _any_word()(lower) and ((is_styled and _is_emphasised(line)) or _stands_out(text, lower)):
         return True
     return after_vote and _instead()(lower)
+
+
+def may_have_saying(line: Line, text: str, commands: list[Command]) -> bool:
+    """`commands` are those found in the line so far. The word "vote" of its only one starts no other."""
+    lower = _as_ascii(text).lower()
+    if not _plain_saying()(lower):
+        if not any(style for _, style in line):
+            return False
+        from_emphasis = "".join([run for run, _ in dropwhile(lambda run: not run[1], line)])
+        lower = _as_ascii(visible(from_emphasis)).lower() if "\u202e" not in text else lower
+    if len(commands) == 1 and commands[0].firm and not commands[0].doubt and lower.count("vote") == 1:
+        lower = _ONLY_VOTE.sub(";", lower)
+    return _any_saying()(lower) or _any_slip()(lower)
 
 
 def _stands_out(text: str, lower: str) -> bool:
@@ -134,6 +154,30 @@ def _loud() -> Callable[[str], bool]:
     """Capitals set a word off, or start the name that it runs into."""
     word = _widened(cues.KINDS["unvote"], cues.KINDS["vote"]).upper().replace(r"\X", r"\x")
     return detector(f"{word}|ote[A-Z]|OTE[A-Z][a-z]")
+
+
+def _words_of(*needs: Prominence) -> str:
+    """Of the sayings that need one of these."""
+    patterns = [saying.words.replace(NAME, _ANY_NAME) for saying in SAYINGS if saying.needs in needs]
+    return _widened(*(_GROUP_NAME.sub("(?:", pattern) for pattern in patterns))
+
+
+@cache
+def _any_saying() -> Callable[[str], bool]:
+    return detector(f"{_words_of(*Prominence)}{_END}")
+
+
+@cache
+def _any_slip() -> Callable[[str], bool]:
+    return detector(f"(?:{'|'.join(map(with_slips, SPELLINGS))}){_END}")
+
+
+@cache
+def _plain_saying() -> Callable[[str], bool]:
+    """A saying that may stand in plain text, or a sign that sets off whatever follows it."""
+    line = f"(?:^|;)[^a-z0-9]*{_words_of(Prominence.LINE)}"
+    sign = rf"(?:^|[.!?;,:-])[\x00-\x20]*{_widened(SIGN)}[0-9_a-z:]"
+    return detector(f"(?:{line}|{_words_of(Prominence.SENTENCE)}){_END}|{sign}")
 
 
 @cache

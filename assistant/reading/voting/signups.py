@@ -4,10 +4,15 @@ import re
 
 from assistant.model.commands import Command
 from assistant.model.plumbing.patterns import regex
-from assistant.reading.html.phrases import Phrase
+from assistant.reading.html.letters import as_latin, unmarked
+from assistant.reading.html.markup import Line
+from assistant.reading.html.phrases import Phrase, phrases_of
+from assistant.reading.html.tags import BOLD, COLOURED, SET_OFF
+from assistant.reading.voting.slips import corrected
 from assistant.reading.voting.votes import MAX_SHOWN_CHARACTERS, TYPED_BOLD
 
-SIGNUP_HINT = regex(r"(?<![^\W_])(?:gate|wall|keep|guard|sign ?up)(?![^\W_])", re.IGNORECASE)
+_HINT = regex(r"(?<![^\W_])(?:gate|wall|keep|guard|sign ?up)(?![^\W_])", re.IGNORECASE)
+_SPELLINGS = ("gate", "wall", "keep", "guard", "guarding", "defend", "signup")
 _PLACE = r"(?:(?:for|at|to|on|in) )?(?:guard(?:ing)? )?(?:the )?(?P<place>gate|wall|keep)(?![^\W_])"
 _SUBJECT = (
     r"(?:(?:ok(?:ay)?|fine|so|then|well|alright|right|and|now|yes|sure)\W{1,3}){0,3}"
@@ -35,18 +40,67 @@ _OTHER = regex(
 )
 _HEDGE = regex(r"\?|\b(?:if|unless|maybe|perhaps|probably|later|tomorrow)\b", re.IGNORECASE)
 _SENTENCE_END = regex(r"(?<=[.!]) |(?<=unvote)\W{1,2}", re.IGNORECASE)
+_ENDS_IN_PLACE = regex(
+    r"(?P<lead>(?:[^\s:]+ ){0,6}?[^\s:]*?(?P<joint> ?[:=>–—→-]+ ?| |^))(?:the )?(?P<place>gate|wall|keep)"
+    r"(?P<rest>(?:[,(].*| (?:please|then|now|today|it is|for me|because|since)\b.*|:? (?:guard|sign ?up))?\W*)",
+    re.IGNORECASE,
+)
+_NOT_THEIR_OWN = regex(
+    r"\b(?:not|no|never|avoid|you|your|he|she|they|we|who|why|should|would|could|might|is|are|was|at|of|from)\b|n['’]t"
+    r"|^in $|\b(?:i|will|ll|can|just) $",
+    re.IGNORECASE,
+)
+_IS_THEIR_CHOICE = regex(r"\W*my \w+ is ", re.IGNORECASE)
+_SIGNS_UP = regex(
+    r"\W*(?:i(?:['’]ll| will| am|['’]m)? )?(?:guard|defend|protect|sign(?:ed|ing|s)?(?: me)?[ -]?up|put me|count me)",
+    re.IGNORECASE,
+)
 
 
-def with_signups(votes: list[Command], phrases: list[Phrase], is_last_line: bool) -> list[Command]:
+def may_sign_up(text: str) -> bool:
+    """Whether a line has a location or a word for signing up, perhaps misspelt."""
+    return bool(_HINT.search(text) or _HINT.search(_respelt(text)))
+
+
+def _respelt(text: str) -> str:
+    return corrected(as_latin(unmarked(text)), _SPELLINGS)
+
+
+def with_signups(votes: list[Command], line: Line, is_last_line: bool) -> list[Command]:
     """A line's votes and unvotes, with its signups. A vote on a location is one."""
+    phrases = phrases_of(line)
     commands = [_as_signup(vote) for vote in votes]
-    signups = _signups_in(phrases, is_last_line)
+    signups = _signups_in(phrases, is_last_line) or _possible_signups(line)
     if not all(command.kind == "unvote" or (command.style and not command.firm) for command in commands):
         read = {command.name for command in commands if command.kind == "signup" and not command.doubt}
         worded = [command.text for command in commands]
         signups = [each for each in signups if each.name and each.name not in read and each.text not in worded]
-    line = " ".join([phrase.text for phrase in phrases])
-    return sorted(commands + signups, key=lambda command: line.find(command.text))
+    text = " ".join([phrase.text for phrase in phrases])
+    return sorted(commands + signups, key=lambda command: text.find(command.text))
+
+
+def _possible_signups(line: Line) -> list[Command]:
+    """What could be taken for a signup and is in no form that counts: "Gaurd: Gate", "Protecting the Wall"."""
+    phrases = phrases_of((text, style | BOLD if style & (COLOURED | SET_OFF) else style) for text, style in line)
+    whole = Phrase(" ".join([phrase.text for phrase in phrases]), phrases[0].emphasis, None)
+    for phrase in [*(phrase for phrase in phrases if phrase.emphasis), whole]:
+        sentences = _SENTENCE_END.split(phrase.text)
+        for sentence in sentences:
+            place = _place_chosen(sentence[:MAX_SHOWN_CHARACTERS], bool(phrase.emphasis))
+            if place:
+                return [Command("signup", place, sentence[:MAX_SHOWN_CHARACTERS], "unclear-signup")]
+    return []
+
+
+def _place_chosen(sentence: str, is_set_off: bool) -> str:
+    """The location in which a short sentence ends, unless it is a question, a denial or about somebody else."""
+    said = _ENDS_IN_PLACE.fullmatch(_respelt(sentence))
+    if not said or _HEDGE.search(sentence) or said["rest"].rstrip().endswith(":") or "/3" in said["rest"]:
+        return ""
+    lead = said["lead"]
+    if _NOT_THEIR_OWN.search(lead.removesuffix("at ")) and not _IS_THEIR_CHOICE.fullmatch(lead):
+        return ""
+    return said["place"].title() if is_set_off or _SIGNS_UP.match(lead) else ""
 
 
 def _signups_in(phrases: list[Phrase], is_last_line: bool) -> list[Command]:

@@ -11,6 +11,7 @@ from assistant.reading.seats.names import NEAR, WHOLE, Names
 from assistant.reading.seats.nicknames import calls_self, two_names
 from assistant.reading.seats.spelling import key_of
 from assistant.reading.voting.commands import read_commands
+from assistant.reading.voting.cues import is_declaration
 from assistant.rules.ballot import Ballot
 from assistant.rules.records import Step
 from assistant.rules.state import State
@@ -20,6 +21,7 @@ DOUBTS = {
     "broken-quote": "inside a broken quote",
     "hidden": "in tiny or invisible text",
     "unclear-vote": "may be meant as a vote",
+    "second-name": "may be meant for a second player too",
     "two-locations": "names more than one location",
     "unclear-signup": "may be meant as a signup",
     "too-large": "the post is too large to read",
@@ -34,16 +36,21 @@ NICKNAME_POSTS = 200
 
 def commands_in(state: State, html: str) -> tuple[Command, ...]:
     """A post's commands, as this game reads them now."""
-    return read_commands(html, signups=state.takes_signups, style=state.rules.vote_style)
+    rules = state.rules
+    return read_commands(html, signups=state.takes_signups, style=rules.vote_style, several=rules.votes_each > 1)
 
 
-def in_earnest(state: State, commands: Sequence[Command], votable: Collection[Seat]) -> list[Command]:
+def in_earnest(
+    state: State, commands: Sequence[Command], votable: Collection[Seat], writer: Seat | None = None
+) -> list[Command]:
     """The commands, less those that are mere talk."""
-    return [command for command in commands if command.firm or _is_meant(state, command, votable)]
+    return [command for command in commands if command.firm or _is_meant(state, command, votable, writer)]
 
 
-def _is_meant(state: State, command: Command, votable: Collection[Seat]) -> bool:
+def _is_meant(state: State, command: Command, votable: Collection[Seat], writer: Seat | None) -> bool:
     if command.quoted and command.text in state.command_texts:
+        return False
+    if command.subject and not (writer and state.names.match(command.subject, votable, loosely=False).seat is writer):
         return False
     match = state.names.match(command.name, votable, loosely=False)
     if match.seat or match.candidates:
@@ -62,14 +69,28 @@ def doubt_about(state: State, command: Command) -> str:
 
 def resolve(state: State, voter: Seat, ballot: Ballot, commands: Sequence[Command]) -> list[Step]:
     """One step for each vote and unvote, in order."""
-    if any(command.style == "prose" for command in commands) and _votes_by_tag(state, voter):
-        commands = [command for command in commands if command.style != "prose"]
-    steps = [_step(state, voter, ballot, command) for command in in_earnest(state, commands, ballot.voters)]
+    if any(map(_may_be_advice, commands)) and _votes_by_tag(state, voter):
+        commands = [command for command in commands if not _may_be_advice(command)]
+    commands = _without_names_said_twice(state, ballot, in_earnest(state, commands, ballot.voters, voter))
+    steps = [_step(state, voter, ballot, command) for command in commands]
     steps = _that_matter(steps, ballot.target_of(voter), replacing=state.rules.votes_each == 1)
     if steps and not steps[-1].problem and (remark := _remark(state, voter, ballot, steps)):
         state.flag("vote", voter, remark, steps[-1].command.text, counted=True)
     _learn(state, voter, ballot, steps)
     return steps
+
+
+def _may_be_advice(command: Command) -> bool:
+    return command.style == "prose" and not is_declaration(command.text)
+
+
+def _without_names_said_twice(state: State, ballot: Ballot, commands: list[Command]) -> list[Command]:
+    """Less each second name that means a player whom another command of the post names."""
+    if not any(command.doubt == "second-name" for command in commands):
+        return commands
+    seats = {command: state.names.match(command.name, ballot.voters).seat for command in commands}
+    named = {seat for command, seat in seats.items() if seat and command.doubt != "second-name"}
+    return [command for command in commands if command.doubt != "second-name" or seats[command] not in named]
 
 
 def _votes_by_tag(state: State, voter: Seat) -> bool:

@@ -8,6 +8,7 @@ from assistant.model.plumbing.patterns import regex
 from assistant.model.seat import Seat
 from assistant.model.text import listed
 from assistant.reading.seats.spelling import key_of
+from assistant.reading.seats.words import COMMON, words_of
 from assistant.rules.ballot import Ballot
 from assistant.rules.records import Step
 from assistant.rules.state import State
@@ -21,9 +22,19 @@ _EVERY_VOTE = ("", "all", "both", "everyone", "everybody")
 def one_name_each(state: State, ballot: Ballot, commands: Sequence[Command]) -> Iterator[Command]:
     """With several votes a player, "Vote: A and B" is two. "A or B" stays one, and unclear."""
     for command in commands:
-        is_list = state.rules.votes_each > 1 and state.names.match(command.name, ballot.voters).how == "two names"
-        names = filter(None, _AND.split(command.name)) if is_list else [command.name]
-        yield from (command._replace(name=name) for name in names)
+        names = list(filter(None, _AND.split(command.name)))
+        if state.rules.votes_each > 1 and _is_list(state, ballot, command.name, names):
+            yield from (command._replace(name=name) for name in names)
+        else:
+            yield command
+
+
+def _is_list(state: State, ballot: Ballot, typed: str, parts: list[str]) -> bool:
+    """Whether each part starts with a name, as the second part of "A, I mean B" does not."""
+    if state.names.match(typed, ballot.voters).how != "two names":
+        return False
+    matches = [state.names.match(part, ballot.voters, loosely=False) for part in parts[1:]]
+    return all(match.seat or match.candidates for match in matches)
 
 
 def after(state: State, standing: Standing, step: Step) -> Standing:
@@ -57,9 +68,23 @@ def _lock_against(state: State, standing: Standing, step: Step) -> str:
     return f"votes are locked, and theirs {'is' if len(standing) == 1 else 'are'} on {listed(s.name for s in standing)}"
 
 
+def _names_several(state: State, ballot: Ballot, typed: str) -> bool:
+    """Whether a second player is named anywhere in the text: in full, in part or with a slip."""
+    names = state.names
+    if names.whole(typed):
+        return False
+    pieces = names.split(typed, ballot.voters)
+    seats = {piece for piece in pieces if isinstance(piece, Seat)}
+    for word in words_of(" ".join(piece for piece in pieces if isinstance(piece, str))):
+        seat = None if word in COMMON else names.match(word, ballot.voters).seat
+        if seat and (names.match(word, ballot.voters, loosely=False).seat or names.nearly_spells(word, seat)):
+            seats.add(seat)
+    return len(seats) > 1
+
+
 def _among_several(state: State, ballot: Ballot, standing: Standing, step: Step) -> Step:
     command = step.command
-    if len(set(state.names.seats_in(command.name, ballot.voters))) > 1:
+    if _names_several(state, ballot, command.name):
         return step._replace(problem="may be meant for more than one player")
     if command.kind == "vote" or not standing:
         return step

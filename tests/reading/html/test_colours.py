@@ -1,6 +1,13 @@
 import pytest
 
-from assistant.reading.html.tags import HIDDEN, read_tag
+from assistant.reading.html.markup import styled_lines
+from assistant.reading.html.tags import HIDDEN
+
+
+def style_of(css):
+    [[(_, style)]] = styled_lines(f'<span style="{css}">words</span>', without=0)
+    return style
+
 
 LOST = [
     "snow",
@@ -19,11 +26,11 @@ LOST = [
     "css", [*(f"font-weight:bold; color: {colour}" for colour in LOST), "opacity:.1", "font-size:0"]
 )
 def test_text_that_is_lost_on_the_page_is_hidden(css):
-    assert read_tag(f'<span style="{css}">').style & HIDDEN
+    assert style_of(css) & HIDDEN
 
 
 @pytest.mark.parametrize(
     "css", ["color:yellow", "color:#ccc", "color:nonsense", "color:rgb(", "color:white;background:navy", "opacity:0.5"]
 )
 def test_other_text_is_not(css):
-    assert not read_tag(f'<span style="{css}">').style & HIDDEN
+    assert not style_of(css) & HIDDEN

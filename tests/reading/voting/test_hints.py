@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from assistant.reading.voting import commands, cues, net
+from assistant.reading.voting.sayings import SAYINGS
 from tests.reading.voting.test_net import FRAMES, TALK, UNVOTES, VOTES, dressed
 
 WORDS = """vote vote vote voting Vote VOTE unvote votes voted lynch elim hammer skip sleep v vtl note remove take back
@@ -42,6 +43,7 @@ RARE_WORDS = [
     withdrawn retract undo switch changing off onto against player nvm etov b""".split(),  # noqa: SIM905
     *["v o t e", "take my vote back", "vote is removed", "gets my vote", "no lynch", "not voting", "i meant", "oh no"],
     *["from Wren to", "so " * 45, "-" * 130, "i’m", "日本", "vo日e", "🗳"],
+    *["lnych", "/me", "put me down for", "i abstain", "take me off", "[/quote", "quote]", "{quote}"],
 ]
 GAPS = [" "] * 25 + [
     *",.:;!?/#*_`[]{}<>=@$(\\|-→…–×\n\t\xa0\u200b",
@@ -105,7 +107,7 @@ def mangled(dice):
 
 def differences(posts, monkeypatch):
     quick = [commands.read_commands(post) for post in posts]
-    for shortcut in ("may_vote", "has_hint"):
+    for shortcut in ("may_vote", "has_hint", "may_have_saying"):
         monkeypatch.setattr(commands, shortcut, lambda *_: True)
     monkeypatch.setattr(commands, "_is_settled", lambda *_: False)
     monkeypatch.setattr(commands, "_strictly", commands._strictly.__wrapped__)
@@ -157,6 +159,17 @@ def test_every_word_that_the_net_knows_is_found_quickly_too(kind, monkeypatch):
         posts.extend(place.format(each) for place in PLACES for each in (word, word.upper()))
 
     check()
+    assert differences(posts, monkeypatch) == []
+
+
+def test_every_saying_is_found_quickly_too(monkeypatch):
+    dice = random.Random(0)
+    posts = []
+    for saying in SAYINGS:
+        for _ in range(200):
+            words = "".join(word + dice.choice([" "] * 60 + GAPS) for word in saying.example.split())
+            before = dice.choice(["", "", "Odd. ", "Odd.<br>", "Odd… ", "Odd – ", "Odd, "]) + dice.choice(["", *GAPS])
+            posts.append(before + dice.choice(["{}"] * 20 + MANGLES).format(html.escape(words, quote=False)))
     assert differences(posts, monkeypatch) == []
 
 

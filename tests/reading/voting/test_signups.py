@@ -40,7 +40,11 @@ def test_a_signup(html):
         "<b>Should I guard the Keep?</b>",
         "<b>In the Keep, we elect.</b>",
         "<b>I will keep</b> reading",
-        "I will guard the Keep",
+        "<b>Pike should take the Gate</b>",
+        "<b>Who is at the Wall?</b>",
+        "<b>I will call</b>",
+        "Pike is at the Gate.",
+        "I would rather not guard the Keep.",
         "<b>Gate (2/3):</b> Pike, Wren<br><b>Keep (0/3):</b>",
         "<blockquote><b>Guard: Gate</b></blockquote>Why?",
     ],
@@ -68,6 +72,36 @@ def test_talk_is_no_signup(html):
 )
 def test_a_doubtful_signup(html, doubt):
     assert [(kind, why) for kind, _, why in read(html)] == [("signup", doubt)]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        *(f"<b>{word}: Gate</b>" for word in ("Gaurd", "Gurad", "Gard", "Sing up", "Sigup", "Guarded", "Protect")),
+        "<b>Gaurd Gate</b>",
+        "<b>Gaurd:</b> Gate",
+        "<b>Gaurd: Gaet</b>",
+        "<b>Guard the Gaet</b>",
+        "<b>Gaurding the Gate, for now</b>",
+        "<b>Guards the Gate</b>",
+        "<b>Signed up for the Gate</b>",
+        "<b>Voted: Gate</b>",
+        "<b>I'll be at the Gate</b>",
+        "<b>My location is the Gate</b>",
+        "<b>Gate: guard</b>",
+        "<b>Ｇｕａｒｄ：Ｇａｔｅ</b>",
+        "That settles it. <b>Gaurd: Gate</b> See you there.",
+        "<i>Guard the Gate</i>",
+        '<span style="color:red">Gate</span>',
+        "Gaurd: Gate",
+        "/gaurd Gate",
+        "I will guard the Gate.",
+        "Put me down for the Gate.",
+    ],
+)
+def test_what_could_be_taken_for_a_signup_is_flagged(html):
+    table = Table("guardians", NINE).dawn().post("Pike", html)
+    assert (table.log("signup"), table.brief("flag", "reason")) == ([], [("may be meant as a signup",)])
 
 
 @pytest.mark.parametrize("name", ["Gatekeeper", "Wall Flower", "Keepsake"])

@@ -86,8 +86,6 @@ def test_an_unvote_counts(html):
         "<b>Intent to vote: Pike</b>",
         "<b>Fake vote: Pike</b>",
         "<b>VigVote: Pike</b>",
-        "<b>Votes: Pike</b>",
-        "<b>Voted: Pike</b>",
         "<b>Vote count, please</b>",
         "<b>Vote Count Seven</b>",
         "<b>Vote stays on Pike</b>",
