@@ -93,7 +93,7 @@ def test_names_and_posts_full_of_markup_stay_text(tmp_path, dialect):
         assert not page.xpath("//body//script | //iframe | //main//img | //@onerror | //@style")
         assert not [link for link in page.xpath("//@href") if "javascript" in link or "x.example" in link]
         assert NASTY[0] in text_of(page)
-    shown = desk.page().find_class("preview")[0].text_content().replace("\u200b", "")
+    shown = desk.page().find_class("preview")[0].text_content().replace("\u2060", "")
     assert all(name in shown and name in text_of(pages[1]) for name in NASTY)
 
 

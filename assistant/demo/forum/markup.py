@@ -15,11 +15,13 @@ from assistant.demo.forum.tags import APOSTROPHE, BRACKET, LESS
 
 _RESTORE = str.maketrans({APOSTROPHE: "'", BRACKET: "[", LESS: "&lt;"})
 _VERBATIM = frozenset(["code", "nobbc", "plain", "noparse", "countdown", "time"])
+_NOT_KEPT = {"smf21": str.maketrans("\u200b", "\ufffd")}
+"""Invisible characters that an engine replaces when a post is saved."""
 
 
 def to_html(engine: str, typed: str, now: datetime, link_to: Callable[[str], str]) -> str:
     """`link_to` gives the address of a post, from its number or from `#` and its id."""
-    text = (STAND_INS[engine].markdown or str.strip)(typed)
+    text = (STAND_INS[engine].markdown or str.strip)(typed.translate(_NOT_KEPT.get(engine, {})))
     html: str = _parser(engine).format(text.replace("'", APOSTROPHE), now=now, link_to=link_to)
     return html.translate(_RESTORE)
 

@@ -42,7 +42,10 @@ _COMMENT = regex(r"<!--.*?(?:-->|$)", re.DOTALL)
 _ZERO_WIDTH = regex(
     "[\u00ad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202d\u2060-\u206f\u3164"
     "\ufe00-\ufe0e\ufeff\uffa0\U000e0000-\U000e0fff]"
+    "|\ufffd(?:(?<=[\\[<@:;].)|(?<=8.)(?=\\)))"
 )
+"""Also the replacement character that SMF 2.1 has made of a zero-width space, where a draft had one as its escape."""
+_SMILEY = regex(r"""<img(?=[^<>]*\sclass="[^"<>]*(?:smil|emoji))[^<>]*?\salt="([^"<>]*)"[^<>]*>""")
 _HUGE_ENTITY = regex(r"&#\d{20,}")
 
 
@@ -85,6 +88,11 @@ def visible(text: str) -> str:
 
 def decoded(text: str) -> str:
     return unescape(_HUGE_ENTITY.sub("", text)) if "&" in text else text
+
+
+def with_smileys_as_typed(html: str) -> str:
+    """In a post that holds one of our drafts, a smiley may be a part of a name. Elsewhere it is only a picture."""
+    return _SMILEY.sub(r"\1", html) if "(mafiamod:" in html else html
 
 
 def check_size(html: str) -> None:
@@ -133,6 +141,7 @@ def last_quote(html: str) -> tuple[str, bool]:
 def styled_lines(html: str, without: int = SILENT) -> list[Line]:
     """The post's lines, less the text in any style of `without`. Their spaces are not yet folded."""
     check_size(html)
+    html = with_smileys_as_typed(html)
     lines = _lines(_COMMENT.sub("", html) if "<!--" in html else html, without)
     has_typed_tag = _has_bracket(html) and any(_TYPED_TAG.search(text) for line in lines for text, _ in line)
     return _apply_typed_tags(lines, without) if has_typed_tag else lines

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from assistant.model.marker import Marker
 from assistant.model.plumbing.patterns import regex
-from assistant.reading.html.markup import Line, TooLarge, styled_lines, text_of, without_tags
+from assistant.reading.html.markup import Line, TooLarge, styled_lines, text_of, with_smileys_as_typed, without_tags
 from assistant.reading.html.tags import HIDDEN, QUOTE, SILENT, SPOILER, read_tag
 
 Doubt = Literal["", "hidden", "quoted", "planted"]
@@ -82,7 +82,7 @@ def letters(text: str) -> str:
 
 def letters_in(html: str) -> str:
     """Of all that a post holds, in any style."""
-    return letters(_ENTITY.sub(lambda entity: unescape(entity[0]), without_tags(html)))
+    return letters(_ENTITY.sub(lambda entity: unescape(entity[0]), without_tags(with_smileys_as_typed(html))))
 
 
 def _lines(html: str) -> list[Wording]:

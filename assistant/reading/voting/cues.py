@@ -99,7 +99,8 @@ _OWN = frozenset(
 )
 _DECLARATION = regex(
     rf"(?:(?:{'|'.join(sorted(LEADS - {'i'}))}),? )*"
-    rf"(?:i (?:hereby |now )?(?:un)?vote|i (?:{UNDOING})e? my vote|(?:i'?m|i am) (?:now )?unvoting|unvot(?:e|ing)\W*$)\b",
+    rf"(?:i (?:hereby |now )?(?:un)?vote|i (?:{UNDOING})e? my vote"
+    r"|(?:i'?m|i am) (?:now )?unvoting|unvot(?:e|ing)(?=\W*$))\b",
     re.IGNORECASE,
 )
 _RESOLVE = frozenset(["think", "go", "ahead", "be", "have", "time", "this", "is", "here"])

@@ -9,7 +9,14 @@ from assistant.model.marker import Marker
 from assistant.model.plumbing.patterns import regex
 from assistant.render.templating.own_markup import BREAK, Own, contained, without_last_lines
 
-_SMILEY = regex(r"(?<![^\s(])([:;])(?=-?[()DPp|?]|[a-z]+:)")
+_SMILEY = regex(
+    r"(?<![^\s(>:])[:;](?=[-']?[()|?*\\\[]|-?[DPpOoXx])"
+    r"|:(?=[a-z][a-z0-9_+-]*:|-[()])"
+    r"|(?<!\w)(?:O(?=0\b)|8(?=-\))|\^(?=-\^))|\?(?=\?\?)"
+)
+"""The first character of what some engine draws as a picture."""
+_TYPOGRAPHY = regex(r"-(?=[->])|<(?=-)|\+(?=-)|!(?=!!!)|,(?=,)|\((?=(?:c|r|p|pa|tm)\))", re.IGNORECASE)
+"""The first character of what Discourse turns into a dash, an arrow or a sign."""
 _MARKDOWN = regex(r"([\\`*_\[\]<>|~&$]|(?<![^\n])[#=+-])")
 _MENTION = regex(r"(?<!\w)@(?=\w)")
 _ADDRESSES = ("url", "mafia_thread")
@@ -17,11 +24,11 @@ _ADDRESSES = ("url", "mafia_thread")
 
 def _bbcode(text: str) -> str:
     # Stock phpBB has no tag that switches markup off, so an invisible character breaks the tag on every forum alike.
-    return _MENTION.sub("@" + BREAK, _SMILEY.sub(rf"\1{BREAK}", text.replace("[", "[" + BREAK)))
+    return _MENTION.sub("@" + BREAK, _SMILEY.sub(rf"\g<0>{BREAK}", text.replace("[", "[" + BREAK)))
 
 
 def _markdown(text: str) -> str:
-    return _MARKDOWN.sub(r"\\\1", _bbcode(text))
+    return _MARKDOWN.sub(r"\\\1", _TYPOGRAPHY.sub(rf"\g<0>{BREAK}", _bbcode(text)))
 
 
 def escaper(dialect: str) -> Callable[[str], str]:

@@ -4,7 +4,8 @@ import re
 
 from assistant.model.plumbing.patterns import regex
 
-BREAK = "\u200b"
+BREAK = "\u2060"
+"""The word joiner, which is invisible and breaks a tag or a smiley. SMF 2.1 would not keep a zero-width space."""
 _TAG = regex(r"\[(?P<closes>/?)(?P<name>[a-z][a-z0-9]*)(?=[\]= ])", re.IGNORECASE)
 _MARKDOWN_TAG = regex(
     r"(?<!\\)(?:\[(?![^\[\]\n]*\]\()|<)(?P<closes>/?)(?P<name>[a-z][a-z0-9]*)(?=[\]=>\s]|/>|$)", re.IGNORECASE

@@ -21,7 +21,7 @@ def test_a_section_is_added_replaced_dropped_and_brought_back(path):
     change(path, "intro", "--text", "It was a dark night.")
     text = mafiamod("opening", path).out
     assert text.index("dark night") < text.index("Players (5)") < text.index("How to vote") < text.index("Shout.")
-    assert 'My "own" rules[/color][/b][/size]\n[b]Be kind.[/b]\n[\u200bspoiler]left open' in text
+    assert 'My "own" rules[/color][/b][/size]\n[b]Be kind.[/b]\n[\u2060spoiler]left open' in text
     assert "A standard game" not in text
     assert "A majority is" not in text
     assert "The setup: dropped\nHow to vote: replaced\nMy" in mafiamod("opening", path, "--sections").out
