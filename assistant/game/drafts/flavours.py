@@ -1,17 +1,50 @@
 """The flavour that is typed at the desk is kept in the game's store, so that it outlasts the desk."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from assistant.game.drafts.draft import Draft
+from assistant.game.game import Game
+from assistant.model.marker import Marker
+from assistant.model.plumbing.patterns import regex
+from assistant.model.schema.events import Prod, Sent
+from assistant.model.text import same_key
 from assistant.store.database import Store, mark_of
 
 MOST_KEPT = 300
 _MARK = "flavours"
+_FACTS = regex(r" #[0-9a-f]+$")
+"""The end of a private message's key, which changes with what it tells."""
 
 
-def name_of(draft: Draft) -> str:
-    """Not its key: a dawn keeps its story when the night is ruled otherwise."""
-    return draft.heading
+def name_of(game: Game, draft: Draft) -> str:
+    """It stays the same until the draft is posted or sent, and then changes, so that the next of its kind starts blank.
+
+    It is not the draft's key: a dawn keeps its story when the night is ruled otherwise.
+    """
+    times = _times_posted(game, draft.marker) if draft.marker else _times_sent(game, draft)
+    return f"{draft.heading}, after {times}" if times else draft.heading
+
+
+def _times_posted(game: Game, marker: Marker) -> int:
+    if marker.kind == "opening":  # A new edition is pasted over the old one, and needs the same story.
+        return 0
+    times = sum(_occasion(each.marker) == _occasion(marker) for each in game.state.pasted)
+    if marker.kind == "prod":
+        in_private = (event.player for event in game.file.events if isinstance(event, Prod))
+        times += sum(same_key(player) == same_key(marker.subject) for player in in_private)
+    return times
+
+
+def _occasion(marker: Marker) -> Marker:
+    """Without what may change while its draft waits to be posted."""
+    subject = "" if marker.kind == "deadline" else same_key(marker.subject)
+    return replace(marker, subject=subject, detail="", as_of=None)
+
+
+def _times_sent(game: Game, draft: Draft) -> int:
+    sent = (event.message for event in game.file.events if isinstance(event, Sent))
+    return sum(_FACTS.sub("", key) == _FACTS.sub("", draft.key) for key in sent)
 
 
 def kept(path: Path) -> dict[str, str]:

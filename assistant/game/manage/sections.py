@@ -1,5 +1,6 @@
 """Adding, replacing and dropping the sections of the opening post."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -7,13 +8,17 @@ from typing import Literal, NamedTuple
 from assistant.game.drafts.first_post import opening
 from assistant.game.game import Game
 from assistant.game.journal import amending
+from assistant.gamefile.amend import Amendment
 from assistant.gamefile.statements import parse
 from assistant.model.errors import InputError
 from assistant.model.schema.fields import loose
 from assistant.model.schema.gamefile import GameFile
 from assistant.model.schema.sections import OURS, key_of
+from assistant.store.database import Store, mark_of
 
 Status = Literal["built in", "empty", "replaced", "dropped", "your own"]
+MOST_EARLIER = 50
+_MARK = "earlier sections"
 
 
 class Section(NamedTuple):
@@ -22,6 +27,20 @@ class Section(NamedTuple):
     text: str
     """The moderator's."""
     status: Status
+
+
+class Earlier(NamedTuple):
+    """A section as it was before a change. These are kept in the store, so that no change loses a text."""
+
+    key: str
+    text: str | None
+    """As `change_section` takes it."""
+    followed_by: list[str]
+    """The keys of the sections that came after it."""
+
+    @property
+    def title(self) -> str:
+        return OURS.get(self.key, self.key)
 
 
 def sections(file: GameFile) -> list[Section]:
@@ -44,14 +63,41 @@ def section_called(file: GameFile, name: str) -> Section:
     return found
 
 
-def change_section(path: Path, name: str, text: str | None) -> GameFile:
-    """An empty text drops the section, and None brings ours back."""
+def change_section(path: Path, name: str, text: str | None, followed_by: Sequence[str] = ()) -> GameFile:
+    """An empty text drops the section, and None brings ours back. A new one comes before those it is `followed_by`."""
     text = text and text.replace("\r\n", "\n").strip()
     with amending(path) as amendment:
-        key = key_of(name) if text else section_called(amendment.file, name).key
-        written = (each for each in parse(amendment.text).get("sections", {}) if loose(key_of(each)) == loose(key))
-        amendment.set("sections", next(written, key), text if key in OURS else text or None)
-        return amendment.checked("Nothing was saved: {}", path)
+        before = amendment.file
+        key = key_of(name) if text else section_called(before, name).key
+        _write(amendment, key, text if key in OURS else text or None)
+        if key not in OURS and key not in before.sections:
+            for later in (later for later in before.sections if later in followed_by and later not in OURS):
+                _write(amendment, later, None)
+                _write(amendment, later, before.sections[later])
+        after = amendment.checked("Nothing was saved: {}", path)
+        if after.sections != before.sections:
+            _keep_earlier(path, before, key)
+        return after
+
+
+def _write(amendment: Amendment, key: str, text: str | None) -> None:
+    """Under the key as the file spells it."""
+    written = (each for each in parse(amendment.text).get("sections", {}) if loose(key_of(each)) == loose(key))
+    amendment.set("sections", next(written, key), text)
+
+
+def earlier_sections(path: Path) -> list[Earlier]:
+    """The latest first."""
+    return [Earlier(*row) for row in mark_of(path, _MARK) or []]
+
+
+def _keep_earlier(path: Path, file: GameFile, key: str) -> None:
+    keys = list(file.sections)
+    key = next((each for each in keys if loose(each) == loose(key)), key)
+    newest = Earlier(key, file.sections.get(key), keys[keys.index(key) + 1 :] if key in keys else [])
+    # One with no text is only for taking back the latest change.
+    others = [each for each in earlier_sections(path) if each.text and (each.key, each.text) != (key, newest.text)]
+    Store(path).set_mark(_MARK, [newest, *others][:MOST_EARLIER])
 
 
 def unused_note(game: Game) -> str:

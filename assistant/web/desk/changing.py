@@ -2,9 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
-from flask import Blueprint, abort, jsonify, redirect, request, url_for
+from flask import Blueprint, abort, g, jsonify, redirect, request, url_for
 from pydantic import ValidationError
+from werkzeug.exceptions import BadRequestKeyError
 from werkzeug.wrappers import Response
 
 from assistant.game.drafts import flavours
@@ -18,6 +20,7 @@ from assistant.model.schema.events import Away, Deadline, Ruling
 from assistant.model.schema.gamefile import MAX_OWN_TEXT
 from assistant.render.entries import describe_event
 from assistant.render.templating.preview import preview
+from assistant.web.desk import refilling
 from assistant.web.desk.context import Feedback, Stale, desk_context
 from assistant.web.desk.forms import posted
 from assistant.web.desk.forms.actions import ACTIONS, find_draft, take_back
@@ -29,7 +32,6 @@ from assistant.web.served_games import ServedGame
 
 _SECRET_CHANGES = ("roles", "put-back", "add-topic", "remove-topic", "paste")
 """Why one is refused may tell a role."""
-_NEVER_KEPT = ("csrf", "password", "url")
 
 routes = Blueprint("change", __name__)
 
@@ -43,14 +45,38 @@ def do(name: str, action: str) -> Response:
         notice = CHANGES[action](served_game, request.form) if action in CHANGES else _ruled(served_game, action)
     except MafiamodError as error:
         notice = _refusal(served_game, action, error)
+    except BadRequestKeyError:  # A browser sends nothing for a group of options of which none is chosen.
+        notice = _refusal(served_game, action, InputError("Nothing was changed, since a choice is missing."))
+    notice = _with_what_was_entered(notice)
     if name not in desk_context().served.games:
         return redirect(url_for("show.games", said=desk_context().keep(notice)), 303)
     page = request.form.get("page", "")
-    shown = SHOW if secrets_shown() else None
-    return redirect(
-        url_for(f"show.{page if page in PAGES else 'now'}", name=name, secrets=shown, said=desk_context().keep(notice)),
-        303,
-    )
+    arguments: dict[str, Any] = {"secrets": SHOW if secrets_shown() else None, "said": desk_context().keep(notice)}
+    if notice.entered:
+        arguments |= notice.entered.place
+    return redirect(url_for(f"show.{page if page in PAGES else 'now'}", name=name, **arguments), 303)
+
+
+def _with_what_was_entered(notice: Feedback) -> Feedback:
+    """A refused form keeps all of it, and one that was taken keeps what it has named as still unsaved."""
+    entered = refilling.entered_in_request()
+    if entered is None or not (notice.failed or (notice.typed and not notice.insist)):
+        return notice
+    if not notice.failed:
+        entered = replace(entered, changed={key: each for key, each in entered.changed.items() if key in notice.typed})
+    if notice.overridable or notice.insist:
+        return replace(notice, entered=entered)
+    return replace(notice, entered=entered, typed={k: v for k, v in notice.typed.items() if k in entered.changed})
+
+
+@routes.after_app_request
+def refill(reply: Response) -> Response:
+    """Runs on every page. One that answers a form itself leaves what was entered in `g`."""
+    if reply.mimetype == "text/html" and reply.status_code in (200, 400):
+        notice = desk_context().notice(request.args.get("said", ""))
+        entered = notice.entered if notice else g.get("entered")
+        reply.set_data(refilling.finished(reply.get_data(as_text=True), entered).encode(errors="replace"))
+    return reply
 
 
 @routes.post("/game/<name>/draft")
@@ -116,7 +142,7 @@ def _times_as_understood(ruling: Ruling) -> list[str]:
 
 
 def _typed() -> dict[str, str]:
-    return {key: value for key, value in request.form.items() if key not in _NEVER_KEPT}
+    return {key: value for key, value in request.form.items() if key not in refilling.NEVER_KEPT}
 
 
 def _report(change: amending.Change, verb: str) -> list[str]:

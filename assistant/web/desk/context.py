@@ -3,7 +3,7 @@
 import hmac
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -43,6 +43,22 @@ def still_there(found: Iterable[T]) -> T:
 
 
 @dataclass(frozen=True)
+class Entered:
+    """What the moderator typed and chose in a form, with what is needed to find that form again."""
+
+    address: str
+    identity: int
+    names: frozenset[str]
+    """Of all its fields."""
+    changed: Mapping[str, Sequence[str]]
+    """The values of each field that is not as it was drawn. A tick that was cleared has none."""
+    place: Mapping[str, str]
+    """The arguments of the address of its page."""
+    is_secret: bool
+    """Secrets were showing, so it is shown again only with them."""
+
+
+@dataclass(frozen=True)
 class Feedback:
     """What a form did, for the page that follows it."""
 
@@ -55,7 +71,9 @@ class Feedback:
     """The game's stamp just after the ruling, if it can be taken back."""
     action: str = ""
     typed: Mapping[str, str] = field(default_factory=dict)
-    """What a refused form held, so that it need not be typed again."""
+    """The fields that a button of the notice sends once more. After a success, those that the form must still show."""
+    entered: Entered | None = None
+    """What is put back into the form, so that it need not be typed again."""
     overridable: bool = False
     """It was refused only because it changes what has been posted."""
     insist: str = ""

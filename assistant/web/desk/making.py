@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, g, redirect, request, url_for
 from werkzeug.wrappers import Response
 
 from assistant.forums.errors import LoginFailed, LoginRequired, Missing
@@ -14,6 +14,7 @@ from assistant.web.desk.context import Feedback, Form, desk_context
 from assistant.web.desk.cures import in_desk_words
 from assistant.web.desk.forms import taking_over
 from assistant.web.desk.forms.new_game import NewGameForm
+from assistant.web.desk.refilling import entered_in_request
 from assistant.web.desk.showing import desk_page
 
 routes = Blueprint("make", __name__)
@@ -40,6 +41,7 @@ def _form(template: str, make: Maker, variables: Callable[[], dict[str, Any]]) -
             made = make(request.form)
         except MafiamodError as error:
             made, problem, wants_login = None, in_desk_words(error), _wants_login(error)
+            g.entered = entered_in_request()
         if made:
             path, notice = made
             served_game = desk_context().take_up(path)

@@ -55,7 +55,7 @@ def tick_a_message(desk, chance):
 
 def add_flavour(desk, chance):
     for draft in due(desk.game).drafts:
-        flavours.keep(desk.path, flavours.name_of(draft), f"Fog, {chance.random()}")
+        flavours.keep(desk.path, flavours.name_of(desk.game, draft), f"Fog, {chance.random()}")
 
 
 def wait_unread(desk, chance):

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.games import Table
 from tests.web.desks import Desk
 
@@ -48,3 +50,41 @@ def test_the_desk_says_when_the_first_post_is_out_of_date(tmp_path):
     assert "the links to the days have changed. Edit post 0" in desk.text()
     desk.press("", "I have posted it")
     assert "opening post is out of date" not in desk.text()
+
+
+def with_sections(tmp_path, **texts):
+    desk = Desk(tmp_path, Table().dawn())
+    for heading, text in texts.items():
+        desk.press("settings", "Add the section", section=heading, text=text)
+    return desk
+
+
+def page_after(desk, form, **typed):
+    address, fields = form
+    return desk.client.post(address, data=fields | typed).location
+
+
+@pytest.mark.parametrize(("button", "nth"), [("Delete it", 0), ("Save it", -2), ("Save it", 5), ("Drop it", 4)])
+def test_a_change_to_a_section_is_undone_with_its_place(tmp_path, button, nth):
+    desk = with_sections(tmp_path, Rules="Be kind.", Prizes="None.")
+    desk.press(page_after(desk, desk.form("settings", button, nth), text="Other words."), "Undo")
+    assert list(desk.game.file.sections.items()) == [("Rules", "Be kind."), ("Prizes", "None.")]
+
+
+def test_a_deleted_section_can_be_had_back_after_a_restart(tmp_path):
+    with_sections(tmp_path, Rules="Be kind.").press("settings", "Delete it")
+    desk = Desk(tmp_path, Table().dawn())
+    assert desk.game.file.sections == {}
+    desk.press("settings", "Use this text again")
+    assert desk.game.file.sections == {"Rules": "Be kind."}
+
+
+@pytest.mark.parametrize("button", ["Save it", "Delete it"])
+def test_an_older_tab_loses_neither_text(tmp_path, button):
+    desk = with_sections(tmp_path, Rules="The first.")
+    old = desk.form("settings", button, -1)
+    desk.send(desk.form("settings", "Save it", -1), text="The newer.")
+    page = desk.page(page_after(desk, old, text="From the old tab."))
+    assert desk.game.file.sections == {"Rules": "The newer."}
+    assert "It now reads: The newer." in page.text_content()
+    assert [box.text.strip() for box in page.xpath("//details[@open]//textarea")] == ["From the old tab."]

@@ -1,10 +1,13 @@
+from urllib.parse import urlsplit
+
 import lxml.html
 import pytest
 
 from assistant.demo.forum import FakeForum
+from assistant.game.drafts import flavours
 from assistant.gamefile.load import load
 from tests.games import FIVE, MOD
-from tests.web.desks import Desk
+from tests.web.desks import SHOWN, Desk
 
 ASSUMED = "What was assumed"
 NOW = "/game/old-mill/"
@@ -73,3 +76,54 @@ def test_a_wrong_guess_is_worked_out_again_and_the_first_try_is_kept(tmp_path, f
     page = desk.press(again, "Read the thread", players="\n".join([*FIVE, "Lurker"]))
     assert ("6 seats" in page, "Another game has" in page) == (True, False)
     assert [len(load(path).players) for path in sorted(tmp_path.rglob("*.toml"))] == [6, 5]
+
+
+def adopted(tmp_path, forum):
+    play(forum)
+    desk = Desk(tmp_path)
+    desk.press("/adopt", "Read the thread", thread=forum.url, me=MOD)
+    return desk
+
+
+def work_out_again(desk, players):
+    return desk.press("/adopt?again=old-mill", "Read the thread", players="\n".join(players))
+
+
+def test_working_it_out_again_keeps_all_that_was_entered(tmp_path, forum):
+    desk = adopted(tmp_path, forum)
+    desk.press(f"{NOW}settings", "Save the settings", title="New Mill", timezone="Europe/Berlin", locked_votes="yes")
+    desk.press(f"{NOW}settings", "Add the section", section="Rules", text="Be kind.")
+    desk.press(f"{NOW}settings", "Add it", url=f"json://{urlsplit(forum.url).netloc}/alerts")
+    roles = "\n".join([f"{FIVE[0]} - Mafia Goon", *(f"{name} - Vanilla Townie" for name in FIVE[1:])])
+    desk.press(f"{NOW}private{SHOWN}", "Run the roles for me", list=roles)
+    desk.press(f"{NOW}players", "Add it", player="Pike", name="Trout")
+    flavours.keep(tmp_path / "old-mill.toml", "a draft", "Fog.")
+    before = desk.game.file
+    assert (before.title, before.setup, len(before.alerts), before.rules.locked_votes) == (
+        "New Mill",
+        "custom",
+        1,
+        True,
+    )
+
+    page = work_out_again(desk, [*FIVE, "Lurker"])
+    after = desk.game.file
+    assert after.model_dump(exclude={"players", "events"}) == before.model_dump(exclude={"players", "events"})
+    assert {each.name: each.role for each in after.players} == {
+        **{each.name: each.role for each in before.players},
+        "Lurker": None,
+    }
+    assert after.events[-1] == before.events[-1]
+    assert flavours.kept(desk.game.path) == {"a draft": "Fog."}
+    assert ("kept as you had them" in page, "is gone" in page, "Not all" in page) == (True, False, False)
+
+
+def test_a_ruling_that_no_longer_fits_is_named_and_stays_in_the_copy(tmp_path, forum):
+    desk = adopted(tmp_path, forum)
+    work_out_again(desk, [*FIVE, "Lurker"])
+    desk.press(f"{NOW}players", "Add it", player="Lurker", name="Trout")
+    page = work_out_again(desk, FIVE)
+    assert ("Not all that you had entered fits" in page, "is gone" in page) == (True, False)
+    desk.send(desk.form("/", "Bring it back", -1))
+    games = [each.look() for each in desk.desk_context.served.games.values()]
+    assert [(len(game.thread.posts), "Trout" in game.path.read_text()) for game, _ in games] == [(6, False), (6, True)]

@@ -85,7 +85,7 @@ def test_a_week_needs_no_terminal_and_no_editing(tmp_path, seed):
     assert f"Away: {away} until Saturday 7 March\nSeeking a replacement for: {gone}" in counted
 
     week.passes(24, [*regulars, slow])
-    desk.press("players", "Replace", by="Newt")
+    desk.press("players", "Replace", player=gone, by="Newt")
     assert f"Newt replaces {gone}" in week.post("Replacement by Newt")
     assert week.send_messages() == ["Newt"]
     assert "Sunday 8 March 2026, 20:00 EDT" in desk.press("", "Set", when="Sunday 8pm EST")

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, NewType
 
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
@@ -21,6 +21,11 @@ from assistant.rules.records import Flag
 from assistant.web.desk.context import Form, desk_context, still_there
 from assistant.web.desk.forms import night_form
 from assistant.web.desk.todo import every_draft, todo
+
+Chosen = NewType("Chosen", str)
+"""A field that has no default: the form is refused unless something is chosen in it."""
+NOBODY = "\tnobody"
+"""The value of the option that stands for no player. No name has a tab."""
 
 
 class RulingForm(NamedTuple):
@@ -86,11 +91,18 @@ def _seat(game: Game, form: Form, key: str = "player") -> Seat:
     return find_player(game, form[key], game.state.seats)
 
 
+def _chosen(game: Game, form: Form, key: str) -> Chosen:
+    if not form.get(key):
+        raise InputError("Nothing was changed, since nothing was chosen. Choose from the list.")
+    return Chosen(form[key])
+
+
 _READERS: dict[object, Callable[[Game, Form, str], object]] = {
     str: lambda game, form, key: form[key],
     str | None: lambda game, form, key: form.get(key) or None,
     int | None: lambda game, form, key: _number(form, key),
     bool: lambda game, form, key: key in form,
+    Chosen: _chosen,
     Seat: _seat,
     Post: lambda game, form, key: find_post(game, form[key]),
     Post | None: lambda game, form, key: find_post(game, form[key]) if form.get(key, "").strip() else None,
@@ -100,9 +112,16 @@ _READERS: dict[object, Callable[[Game, Form, str], object]] = {
 """How a field is read, by the annotation of the parameter that it fills."""
 
 
-def _end_day(game: Game, player: str, post: Post | None, day: int | None, override: bool) -> Ruling:
-    """The field must be there, since an empty one ends the day with no elimination."""
-    return build.end_day(game, player or None, post, day, override)
+def _end_day(game: Game, player: Chosen, post: Post | None, day: int | None, override: bool) -> Ruling:
+    return build.end_day(game, None if player == NOBODY else player, post, day, override)
+
+
+def _vote(game: Game, post: Post, target: Chosen, voter: str | None) -> Ruling:
+    return build.vote(game, post, None if target == NOBODY else target, voter)
+
+
+def _win(game: Game, side: Chosen) -> Ruling:
+    return build.win(game, side)
 
 
 def _swap(game: Game, pair: str, override: bool) -> Ruling:
@@ -136,8 +155,8 @@ ACTIONS: dict[str, RulingForm] = {
     "revive": RulingForm(build.revive, "The return is entered."),
     "kill": RulingForm(build.kill, "The death is entered."),
     "reset": RulingForm(build.reset, "All votes are dropped."),
-    "win": RulingForm(build.win, "The ruling is entered."),
-    "vote": RulingForm(build.vote, "You have ruled on the post."),
+    "win": RulingForm(_win, "The ruling is entered."),
+    "vote": RulingForm(_vote, "You have ruled on the post."),
     "ignore": RulingForm(build.ignore, "That post is not read."),
     "accept": RulingForm(build.accept, "The reading stands."),
     "place": RulingForm(fortress.place, "The player is placed."),

@@ -9,6 +9,7 @@ from assistant.forums.http.client import Client
 from assistant.game import adopting
 from assistant.game.manage import assumptions
 from assistant.game.manage.logins import keep_password
+from assistant.game.reworking import rework
 from assistant.gamefile.load import load
 from assistant.gamefile.write import create
 from assistant.model.advice import Advice
@@ -17,7 +18,6 @@ from assistant.model.post import Thread
 from assistant.model.text import unwrapped
 from assistant.reading.lists.names import read_list
 from assistant.web.desk.context import LOGIN_GAP_SECONDS, Feedback, Form, desk_context
-from assistant.web.desk.forms import putting_away
 from assistant.web.served_games import ServedGame
 
 
@@ -40,9 +40,10 @@ def take_over(form: Form) -> tuple[Path, Feedback]:
     context, source = desk_context(), form["thread"].strip()
     access = _access(form) if is_url(source) else {}
     thread = _read(source, access, form.get("password") or None)
+    earlier = context.served.games.get(form.get("again", ""))
     adoption = adopting.work_out(
         thread,
-        context.free_path(""),
+        earlier.path if earlier else context.free_path(""),
         source=source,
         moderators=read_list(form.get("moderators", "")).players,
         players=read_list(form.get("players", "")).players,
@@ -50,19 +51,26 @@ def take_over(form: Form) -> tuple[Path, Feedback]:
         backup=" ".join(form.get("me", "").split()),
         settings=access,
     )
-    lines = []
-    if earlier := context.served.games.get(form.get("again", "")):
-        putting_away.remove(earlier, form)
-        lines.append("The earlier attempt is under “Removed games”, on the page of all games.")
-    path = context.free_path(adoption.game.file.title)
-    create(path, adoption.text)
+    facts, lines, secret = list(adoption.assumed), [], []
+    if earlier:
+        path = earlier.path
+        with context.ruling:
+            reworked = rework(path, adoption, is_setup_given=bool(form.get("setup")))
+        facts += reworked.kept
+        secret = [f"Left behind: {words}" for words in reworked.left_behind]
+        if secret:
+            lines.append("Not all that you had entered fits the game as it is now.")
+        lines.append("A copy of the earlier attempt is under “Removed games”, on the page of all games.")
+    else:
+        path = context.free_path(adoption.game.file.title)
+        create(path, adoption.text)
     doubts = [Advice.of(doubt) for doubt in adoption.doubts]
-    assumptions.keep_assumptions(path, assumptions.Assumptions(adoption.assumed, doubts))
+    assumptions.keep_assumptions(path, assumptions.Assumptions(facts, doubts))
     if "login" in access:
         if form.get("password") and not keep_password(thread.url or source, access["login"], form["password"]):
             lines.append("The password is kept until mafiamod stops, since no keyring was found.")
         context.served.clock.sleep(LOGIN_GAP_SECONDS)
-    return path, Feedback("The game is worked out from its thread.", lines=lines)
+    return path, Feedback("The game is worked out from its thread.", lines=lines, secret=secret)
 
 
 def _access(form: Form) -> dict[str, str]:
