@@ -35,7 +35,7 @@ class Reworked(NamedTuple):
     """What does not fit the game as it is now worked out. It may tell a secret."""
 
 
-class _Piece(NamedTuple):
+class _Carried(NamedTuple):
     """Something of the earlier game, which is taken over whole or not at all."""
 
     words: str
@@ -98,23 +98,23 @@ def _by_key(file: GameFile) -> dict[journal.Key, Any]:
     return found
 
 
-def _settings(earlier: GameFile, guessed: GameFile, changed: Collection[journal.Key]) -> Iterator[_Piece]:
+def _settings(earlier: GameFile, guessed: GameFile, changed: Collection[journal.Key]) -> Iterator[_Carried]:
     """A setting that the moderator has changed stands. Any other does unless the thread suggests another value."""
     old, new = _by_key(earlier), _by_key(guessed)
     for table, key in old | new:
         if (table, key) in changed or (table, key) not in new:
             value = old.get((table, key))
-            yield _Piece(f"The setting {key}", partial(Amendment.set, table=table, key=key, value=value))
+            yield _Carried(f"The setting {key}", partial(Amendment.set, table=table, key=key, value=value))
 
 
-def _lists(earlier: GameFile) -> Iterator[_Piece]:
+def _lists(earlier: GameFile) -> Iterator[_Carried]:
     words = {"alerts": "An alert", "threads": "A further thread", "private_topics": "A private topic"}
     for table, entries in _plain(earlier).items():
         if table in words:
-            yield from (_Piece(words[table], partial(Amendment.add, table=table, values=each)) for each in entries)
+            yield from (_Carried(words[table], partial(Amendment.add, table=table, values=each)) for each in entries)
 
 
-def _cast(earlier: GameFile, guessed: GameFile, keeps_setup: bool) -> _Piece:
+def _cast(earlier: GameFile, guessed: GameFile, keeps_setup: bool) -> _Carried:
     """The roles, nicknames and accounts of those who still have a seat, with the setup if it is the moderator's."""
     old, new = _plain(earlier), _plain(guessed)
     players = {same_key(player["name"]): player for player in old["players"]}
@@ -131,7 +131,7 @@ def _cast(earlier: GameFile, guessed: GameFile, keeps_setup: bool) -> _Piece:
                 if key != "name":
                     amendment.set("players", key, value, index)
 
-    return _Piece("The players’ roles, nicknames and accounts", write)
+    return _Carried("The players’ roles, nicknames and accounts", write)
 
 
 def _own_rulings(earlier: GameFile, written: list[journal.Written]) -> list[Given]:

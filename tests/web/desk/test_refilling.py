@@ -1,4 +1,4 @@
-"""Every form of the desk comes back as it was filled in when it is refused, and no choice that matters has a default."""
+"""Every form of the desk comes back as it was sent when it is refused, and no choice that matters has a default."""
 
 from datetime import timedelta
 
