@@ -29,6 +29,7 @@ _FORMS = {
     "prod": "prod of {subject}",
     "call": "call to replace {subject}",
     "deadline": "deadline {subject}",
+    "reset": "reset of Day {day}",
     "night-zero": "start of Night 0",
     "end": "end of the game",
 }

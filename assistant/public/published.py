@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from assistant.model.post import Post
-from assistant.public.game import game_view
+from assistant.public.game import game_view, player_views
 from assistant.public.knowledge import Audience, up_to_the_horizon
 from assistant.public.tally import TallyView, doubts_of, summary_of
 from assistant.public.views import GameView
@@ -22,6 +22,11 @@ class Published:
     @cached_property
     def game(self) -> GameView:
         return game_view(self._state, audience=Audience.PAGE)
+
+    @cached_property
+    def places(self) -> list[int]:
+        """For the moderator's own pages: where each of `game.players` stands in the game file."""
+        return [self._state.seats.index(seat) for seat in player_views(self._state, self.game)]
 
     @cached_property
     def summary(self) -> TallyView:

@@ -39,8 +39,9 @@ def as_shown(post: Post, state: State, planted: Planted) -> Post:
 def _in_place_of(removed: str, post: Post, state: State) -> str:
     steps = [step for step in state.steps.get(post.id, ()) if not step.problem]
     signups, style = any(step.command.kind == "signup" for step in steps), state.rules.vote_style
-    commands = read_commands(removed, signups=signups, style=style)
-    if not post.deleted and commands == read_commands(post.last_html, signups=signups, style=style):
+    several = state.rules.votes_each > 1
+    commands = read_commands(removed, signups=signups, style=style, several=several)
+    if not post.deleted and commands == read_commands(post.last_html, signups=signups, style=style, several=several):
         return post.last_html
     words = {command.text for command in commands}
     return "<br>".join(_restated(step, state) for step in steps if step.command.text in words)

@@ -14,7 +14,7 @@ from assistant.model.schema import events
 from assistant.model.schema.events import Ruling
 from assistant.model.schema.fields import MAX_NAME
 from assistant.model.seat import NO_ELIMINATION, Seat
-from assistant.model.text import same_key
+from assistant.model.text import listed, same_key
 from assistant.public.game import game_view, player_views
 from assistant.reading.lists.names import fault_in_name
 from assistant.rules.day.intent import commands_in

@@ -37,6 +37,8 @@ class Wording(NamedTuple):
     text: str
     is_below_quote: bool = False
     doubt: Doubt = ""
+    is_below_a_reply: bool = False
+    """It stands below a quote that names its author, as the Quote button makes one."""
 
     @property
     def marker(self) -> Marker | None:
@@ -67,7 +69,8 @@ def weighed(html: str) -> list[Wording]:
             if first_cited <= index < last or _TYPED_QUOTE.search(line.text):
                 lines[index] = line._replace(is_below_quote=True, doubt="quoted")
             elif index >= first:
-                lines[index] = line._replace(is_below_quote=True)
+                is_reply = index >= first_cited and not html.startswith(_UNCITED, cited.start())
+                lines[index] = line._replace(is_below_quote=True, is_below_a_reply=is_reply)
     return [line._replace(doubt="hidden") if not line.doubt and _is_hidden(line) else line for line in lines]
 
 

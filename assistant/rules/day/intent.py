@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from assistant.model.commands import Command, Match
 from assistant.model.schema.vote_style import in_words
 from assistant.model.seat import NO_ELIMINATION, Seat
-from assistant.model.text import listed
+from assistant.model.text import listed, same_key
 from assistant.reading.html.markup import has_vote_tag
 from assistant.reading.seats.names import NEAR, WHOLE, Names
 from assistant.reading.seats.nicknames import calls_self, two_names
@@ -204,7 +204,8 @@ def _was_voted(state: State, typed: str) -> bool:
 def problem_with(ballot: Ballot, match: Match) -> str:
     target = match.seat
     if target is None:
-        return f"could mean {listed((s.name for s in match.candidates), 'or')}" if match.candidates else "names nobody"
+        names = sorted((seat.name for seat in match.candidates), key=same_key)  # Players see this.
+        return f"could mean {listed(names, 'or')}" if names else "names nobody"
     if target is NO_ELIMINATION:
         return "No Elimination is not on offer" if ballot.location else ""
     if target in ballot.voters:

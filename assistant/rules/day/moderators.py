@@ -25,6 +25,8 @@ SET_ASIDE = {
     "quoted": f"this last line may have come with a quote, {_IF_YOURS}",
     "planted": f"this last line may have come with a player's post, {_IF_YOURS}",
 }
+_MAY_TELL_SECRETS = ("dawn", "death", "minigame", "award", "end", *COUNTS)
+"""These last lines make a night's dead, a death that a role caused, or a winner public."""
 _LONGEST_SHOWN = 300
 
 
@@ -40,6 +42,8 @@ def read_moderator(state: State, mode: Mode, post: Post, planted: Planted) -> No
             _set_aside(state, marker, SET_ASIDE[line.doubt])
         elif lack := lacks_support(state, post, marker):
             _set_aside(state, marker, f"this last line does nothing: {lack}")
+        elif line.is_below_a_reply and marker.kind in _MAY_TELL_SECRETS:
+            _tell_unless_secret(state, mode, marker)
         else:
             tell(state, mode, marker)
     # Our own drafts say by their last line what they are; the words above it may be the game's own.
@@ -47,6 +51,24 @@ def read_moderator(state: State, mode: Mode, post: Post, planted: Planted) -> No
     if not drafts and (state.is_day or not state.won) and _is_unruled(state, coming) and may_announce(lines, coming):
         _read_dawn(state, mode, planted.checked(post, lines), is_flagged=has_marker)
     state.twilight = False
+
+
+def _tell_unless_secret(state: State, mode: Mode, marker: Marker) -> None:
+    """A player may have planted this line, and have edited it out of their own post before we read that.
+
+    It starts a day as any words would. It makes nothing public that the thread does not know.
+    """
+    if marker.kind in ("dawn", *COUNTS):
+        _start(state, mode, marker.day)
+    untold = [news for news in state.news if not (news.told or news.after_win)]
+    if marker.kind in COUNTS:
+        would_tell = any(news.kind == "dawn" or news.worked_out for news in untold)
+    else:
+        would_tell = any(news.kind == marker.kind for news in untold)
+    if would_tell:
+        _set_aside(state, marker, SET_ASIDE["quoted"])
+    else:
+        tell(state, mode, marker)
 
 
 def _readable_lines(state: State, post: Post) -> list[Wording]:

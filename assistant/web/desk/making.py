@@ -41,7 +41,8 @@ def _form(template: str, make: Maker, variables: Callable[[], dict[str, Any]]) -
             made = make(request.form)
         except MafiamodError as error:
             made, problem, wants_login = None, in_desk_words(error), _wants_login(error)
-            g.entered = entered_in_request()
+            # A table of the cast is drawn from what was sent, and its rows may have moved up.
+            g.entered = None if "checked" in request.form else entered_in_request()
         if made:
             path, notice = made
             served_game = desk_context().take_up(path)

@@ -33,7 +33,7 @@ from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
 from assistant.model.schema.gamefile import MAX_OWN_TEXT
 from assistant.public.game import post_view
-from assistant.public.tally import TallyView
+from assistant.public.published import Published
 from assistant.reading.html.markup import text_lines
 from assistant.render.entries import describe
 from assistant.render.secret import is_composed
@@ -126,7 +126,7 @@ def _facts(served_game: ServedGame) -> dict[str, Any]:
         "losses": losses(served_game.path, file) if file else Losses([]),
         "title": file.title if file else served_game.path.stem,
         "game": game,
-        "tally": _tally(game) if game else None,
+        "tally": _published(game).summary if game else None,
         "read_at": game and game.thread.read_at,
         "unread": isinstance(trouble, NothingStored),
         "trouble": trouble and Advice.of(trouble),
@@ -140,8 +140,8 @@ def _facts(served_game: ServedGame) -> dict[str, Any]:
 
 
 @remembered
-def _tally(game: Game) -> TallyView:
-    return published(game).summary
+def _published(game: Game) -> Published:
+    return published(game)
 
 
 def _game_page(name: str, page: str) -> Response:
@@ -178,7 +178,7 @@ for _page in PAGES:
 
 def _written(game: Game, draft: Draft) -> tuple[str, Markup | str, str]:
     """Its text, its preview and its flavour; or no text, and what is wrong with the game's own template."""
-    flavour = flavours.kept(game.path).get(flavours.name_of(draft), "")
+    flavour = flavours.kept(game.path).get(flavours.name_of(game, draft), "")
     try:
         text = draft.write(flavour)
     except MafiamodError as error:
@@ -227,6 +227,7 @@ def _players(game: Game, shown: bool) -> dict[str, Any]:
     prods = {row.seat.name: prod(game, row.seat) for row in rows if game.state.is_day and not game.state.won}
     return {
         "sealed": sealed,
+        "seats": [game.state.seats[place] for place in _published(game).places],
         "rows": {row.seat.name: row for row in rows},
         "prods": prods,
         "asked": _asked_for(list(prods.values())),

@@ -153,6 +153,8 @@ ACTIONS: dict[str, RulingForm] = {
     "end-day": RulingForm(_end_day, "Your ruling on the day is in."),
     "lot": RulingForm(lots.draw_lot, "The lot is drawn, and the day’s end is ready to post.", secret=True),
     "revive": RulingForm(build.revive, "The return is entered."),
+    "reveal": RulingForm(build.reveal, "The players can see that role."),
+    "settled": RulingForm(build.settled, "That is noted.", secret=True),
     "kill": RulingForm(build.kill, "The death is entered."),
     "reset": RulingForm(build.reset, "All votes are dropped."),
     "win": RulingForm(_win, "The ruling is entered."),
