@@ -21,7 +21,7 @@ class FullLocation(NamedTuple):
     """The thread has been told how the day ended."""
 
 
-class Ending(NamedTuple):
+class Closing(NamedTuple):
     """A majority, the end of a day, or both."""
 
     day: int
@@ -55,7 +55,7 @@ class Happenings(NamedTuple):
     seats: dict[str, int]
     """For each player, a number that stays the same when they are replaced. It is never sent."""
     full_locations: list[FullLocation]
-    endings: list[Ending]
+    endings: list[Closing]
     flags: list[FlaggedPost]
     shows_thresholds: bool
 
@@ -93,10 +93,10 @@ def _full_locations(state: State) -> Iterator[FullLocation]:
             yield FullLocation(location, names, _numbers(state, seats), post, bool(ended and ended.told))
 
 
-def _ending(state: State, news: News) -> Ending:
+def _ending(state: State, news: News) -> Closing:
     """From the news and not the log, which shuts at a win and would give it away."""
     to_check = [] if news.told else [str(number) for number in sorted({flag.place.number for flag in news.doubts})]
-    ending = Ending(news.day, post_view(news.place), news.told is not None, to_check, news.location is None)
+    ending = Closing(news.day, post_view(news.place), news.told is not None, to_check, news.location is None)
     if news.kind == "locations":
         return ending._replace(signups=[_numbers(state, seats) for seats in _standing(state).values()])
     ballot, choice = news.ballot, news.subject

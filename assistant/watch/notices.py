@@ -14,7 +14,7 @@ from assistant.game.rulings.player_requests import open_requests
 from assistant.model.schema.gamefile import Topic
 from assistant.model.text import in_words, listed
 from assistant.public.game import post_view
-from assistant.public.happenings import Ending, FlaggedPost, FullLocation, Happenings
+from assistant.public.happenings import Closing, FlaggedPost, FullLocation, Happenings
 from assistant.public.views import GameView, PostView
 
 DEADLINE_NEAR = timedelta(hours=12)
@@ -67,7 +67,7 @@ def _full_location(full: FullLocation) -> Notification:
     return Notification(f"full {full.location} {full.seats}", "full", text, full.post, full.is_settled)
 
 
-def _ending(ending: Ending) -> Iterator[Notification]:
+def _ending(ending: Closing) -> Iterator[Notification]:
     day, to_check = ending.day, ending.to_check
     check = f" It is in doubt: check {'posts' if to_check[1:] else 'post'} {listed(to_check)}." if to_check else ""
     hammer = ending.hammer and f"by {ending.hammer}"

@@ -108,8 +108,11 @@ def test_a_majority_is_overruled_before_it_is_posted(desk):
 def test_posted_tells_the_flip_and_never_starts_a_day_unasked(desk):
     run = desk(Table(players={**dict.fromkeys(FIVE), "Pike": "Town Cop"}).dawn().vote("Pike", *FIVE[:3]))
     run("posted")
+    assert "Town Cop" not in run("count").out
+    run("reveal", "Pike")
     assert "Town Cop" in run("count").out
     assert "--draft" in run.refuses("posted")
+    run("undo")
     run("undo")
     assert (run.events, "Town Cop" in run("count").out) == ((), False)
     run("posted")

@@ -20,7 +20,7 @@ def test_a_games_own_role_message_can_tell_a_townie_nothing_of_the_mafia(tmp_pat
 def test_the_tally_counts_a_players_posts_in_all_and_since_the_dawn(tmp_path):
     table = Table().dawn().post("Marigold", "One.").post("Marigold", "Two.").now("night").post(MOD, "Time.")
     table.dawn(2).post("Marigold", "Three.")
-    marigold = Desk(tmp_path, table).tally.get("/game/tally.json").json["activity"][0]
+    marigold = Desk(tmp_path, table).tally.get("/game/tally.json").json["activity"][2]
     assert (marigold["posts"], marigold["posts_today"], marigold["last_post"]["number"]) == (3, 1, 5)
 
 

@@ -129,7 +129,7 @@ def test_a_last_shot_reaches_the_tally_once_it_is_posted(tmp_path):
         players = Desk(tmp_path / name, table).tally.get("/game/tally.json").json["game"]["players"]
         return [player["name"] for player in players if player["alive"]]
 
-    assert living("before", last_shot("Pike")) == NINE[1:]
+    assert living("before", last_shot("Pike")) == sorted(NINE[1:])
     assert "Pike" not in living("after", last_shot("Pike").now("posted"))
 
 

@@ -10,7 +10,7 @@ from assistant.demo.forum import FakeForum
 from assistant.model.errors import InputError
 from assistant.render.templating.preview import preview
 from assistant.web.publish import publish
-from tests.games import FIVE, MOD, START, Table, mafiamod
+from tests.games import FIVE, MOD, START, Table, mafiamod, paste_all
 from tests.web.desks import SHOWN, Desk, text_of
 
 NASTY = ["<script>alert(1)</script>", '"><img src=x onerror=alert(1)>', "[url=https://x.example]x[/url]", "{{ 7*7 }}"]
@@ -31,7 +31,7 @@ def test_the_count_the_doubts_the_history_and_the_chart(tmp_path):
         (5, False, "names nobody"),
         (6, True, "counted for Marigold by a guess"),
     ]
-    foxglove = tally["activity"][2]
+    foxglove = tally["activity"][1]
     assert (foxglove["posts"], [(m["kind"], m["target"]) for m in foxglove["history"]]) == (
         2,
         [("vote", "Pike"), ("unvote", None)],
@@ -166,6 +166,6 @@ def test_a_vote_that_the_moderator_left_uncounted_keeps_its_reason(tmp_path):
 def test_a_side_that_the_role_does_not_name_is_written_out(tmp_path):
     table = Table("custom", dict(zip(FIVE, ["Keeper", "Town Cop", "Mafia Goon", "VT", "VT"], strict=True)))
     table.text += '[[roles]]\nname = "Keeper"\nmeans = "Werewolf Watcher"\n'
-    table.dawn().now("kill", player="Marigold").now("kill", player="Quillfeather").now("posted")
-    page = Desk(tmp_path, table).tally.get("/game/").text
+    table.dawn().now("kill", player="Marigold").now("kill", player="Quillfeather")
+    page = Desk(tmp_path, paste_all(table)).tally.get("/game/").text
     assert ">Keeper (werewolf)<" in page and ">Town Cop<" in page

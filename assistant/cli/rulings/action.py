@@ -7,8 +7,9 @@ from assistant.cli.giving import ruling_command
 from assistant.cli.printing import command_line
 from assistant.cli.rulings import offers
 from assistant.cli.terminal import show
-from assistant.game.drafts.aftermath import question_about
+from assistant.game.drafts.aftermath import question_about, unsettled
 from assistant.game.drafts.agenda import due
+from assistant.game.drafts.role_gaps import dawn_in_doubt
 from assistant.game.game import Game
 from assistant.game.offers.finding import inbox
 from assistant.game.references import find_player
@@ -164,12 +165,11 @@ def _preview(game: Game, number: int, lists: bool = False) -> None:
         shoots = command_line(game, "use", state.avenger.name, "shoots", "PLAYER")
         show(f"{state.avenger.name} has yet to shoot or pass: {shoots}")
     elif is_open and not (unheard or resolution.questions):
-        agenda = due(game)
-        is_drafted = any(draft.marker and draft.marker.kind == "dawn" for draft in agenda.drafts)
-        if is_drafted or not agenda.waiting:
+        waits = [*map(question_about, unsettled(state, resolution.deaths)), *dawn_in_doubt(state)]
+        for words in waits:
+            show(words)
+        if not (waits or due(game).orders):
             show(f"All is in. Dawn: {command_line(game, 'due')}")
-        for seat in agenda.unsettled:
-            show(question_about(seat))
 
 
 def _show_choices(sheet: Sheet, slot: Slot) -> None:

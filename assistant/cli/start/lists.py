@@ -12,7 +12,7 @@ from assistant.gamefile.load import load
 from assistant.model.errors import InputError
 from assistant.model.text import decode, listed
 from assistant.reading.lists.lines import MAX_LIST
-from assistant.reading.roles.doubts import Reading
+from assistant.reading.roles.doubts import RoleReading
 from assistant.render.secret import is_composed
 
 _MOST_BYTES = MAX_LIST * 4 + 8
@@ -66,7 +66,7 @@ def _details(row: CastRow) -> Iterator[str]:
         yield f"Your rules: {player.does}"
 
 
-def question(words: str, readings: Sequence[Reading], indent: str) -> Iterator[str]:
+def question(words: str, readings: Sequence[RoleReading], indent: str) -> Iterator[str]:
     yield wrapped(words, f"{indent}! ", f"{indent}  ")
     for number, reading in enumerate(readings, 1):
         yield wrapped(f"{reading.role}: {reading.meaning}", f"{indent}  {number}. ", f"{indent}     ")

@@ -7,7 +7,7 @@ from assistant.game.drafts.audit import audits
 from assistant.game.drafts.cautions import unseen_moderators
 from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message, messages_of
-from assistant.game.drafts.role_gaps import seats_in_doubt
+from assistant.game.drafts.role_gaps import dawn_in_doubt
 from assistant.game.game import Game
 from assistant.game.offers.finding import inbox
 from assistant.game.offers.offer import Inbox
@@ -192,9 +192,8 @@ def _dawn(game: Game, agenda: Agenda) -> None:
         fact = f"The game waits for a last answer from {state.avenger.name}. Enter it, or a pass."
         agenda.waiting.append(Advice(fact, Cure.NIGHT))
         return
-    if state.tonight and (in_doubt := [seat.name for seat in seats_in_doubt(state) if seat in state.living]):
-        fact = f"Dawn is not drafted while the role of {listed(in_doubt)} can be read in two ways."
-        agenda.waiting.append(Advice(fact, Cure.CAST))
+    if state.tonight and (in_doubt := dawn_in_doubt(state)):
+        agenda.waiting += in_doubt
         return
     if obstacle := state.obstacle_to(state.day + 1):
         if not state.fortress:

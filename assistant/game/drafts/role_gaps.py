@@ -51,14 +51,21 @@ def unknown_partners(state: State, seat: Seat) -> str:
 
 
 @remembered
-def seats_in_doubt(state: State) -> list[Seat]:
+def _seats_in_doubt(state: State) -> list[Seat]:
     doubts = doubts_about_cast(state.file.players, state.roster.book, runs_roles=is_composed(state.file))
     return list(dict.fromkeys(state.seats[doubt.place] for doubt in doubts))
 
 
+def dawn_in_doubt(state: State) -> list[Advice]:
+    """A night is worked out from the roles, so its dawn waits for those of the living too."""
+    names = [seat.name for seat in _seats_in_doubt(state) if seat in state.living]
+    fact = f"Dawn is not drafted while the role of {listed(names)} can be read in two ways."
+    return [Advice(fact, Cure.CAST)] if names else []
+
+
 def _cast_in_doubt(state: State) -> str:
     """One wrong side or topic shows in other players' messages, so all of them wait."""
-    names = [seat.name for seat in seats_in_doubt(state)]
+    names = [seat.name for seat in _seats_in_doubt(state)]
     fact = f"No role message is drafted while the role of {listed(names)} can be read in two ways."
     return Advice(fact, Cure.CAST) if names else ""
 

@@ -93,7 +93,7 @@ def _write(amendment: Amendment, path: Path, players: list[Player]) -> None:
     before = amendment.file.players
     statements = split(amendment.text.rstrip("\n") + "\n")
     if sum(each.table[0] == "players" and each.key == "name" for each in statements) != len(players):
-        raise InputError(Advice("To change a role, each player needs a [[players]] table of their own.", where=path))
+        raise InputError(Advice("A role can be changed only where the players are listed one by one.", where=path))
     for place, (old, new) in enumerate(zip(before, players, strict=True)):
         for key in SEAT_KEYS:
             if getattr(old, key) != getattr(new, key):

@@ -3,6 +3,7 @@
 Both shells call these. The desk fills each parameter from the form's field of that name, by its annotation.
 """
 
+from assistant.game.drafts.aftermath import unsettled
 from assistant.game.drafts.draft import Draft
 from assistant.game.game import Game
 from assistant.game.references import at, closing_at, find_player, find_target, now
@@ -105,7 +106,7 @@ def typed_name(game: Game, post: Post) -> str | None:
 
 
 def add_alias(game: Game, player: str, name: str, post: Post | None = None) -> Ruling:
-    seat, name = find_player(game, player), _name(name)
+    seat, name = find_player(game, player), _name(game, name)
     nicknamed = (each for each in game.state.seats if same_key(name) in map(same_key, each.aliases))
     other = game.state.roster.named(name) or next(nicknamed, None)
     if other not in (None, seat):
@@ -115,15 +116,17 @@ def add_alias(game: Game, player: str, name: str, post: Post | None = None) -> R
 
 def add_account(game: Game, player: str, name: str, post: Post | None = None) -> Ruling:
     """By default from now, or from the account's first vote that is flagged today for want of a seat."""
-    name = _name(name.strip().removeprefix("@"))
+    name = _name(game, name.strip().removeprefix("@"))
     where = post or _first_seatless_vote(game, name)
     return [events.Account(**at(game, where), player=find_player(game, player).name, name=name)]
 
 
-def _name(typed: str) -> str:
+def _name(game: Game, typed: str) -> str:
+    """A name that the forum shows on a post is a real one, however odd."""
     if not 0 < len(typed.strip()) <= MAX_NAME:
         raise InputError(f"A name must have 1 to {MAX_NAME} characters.")
-    if fault := fault_in_name(typed.strip()):
+    fault = fault_in_name(typed.strip())
+    if fault and all(post.author != typed for post in game.thread.posts):
         raise InputError(fault)
     return typed.strip()
 
@@ -144,7 +147,7 @@ def take_edit(game: Game, post: Post) -> Ruling:
 
 def replace_player(game: Game, player: str, by: str, post: Post | None = None) -> Ruling:
     """By default from now, or from a vote of the newcomer's that is flagged today for want of a seat."""
-    seat, by = find_player(game, player), _name(by)
+    seat, by = find_player(game, player), _name(game, by)
     post = post or _first_seatless_vote(game, by, max((own.number for own in game.state.posts_by[seat]), default=-1))
     return [events.Replace(**at(game, post), player=seat.name, by=_authors(game).get(same_key(by), by))]
 
@@ -195,9 +198,11 @@ def settled(game: Game, player: str) -> Ruling:
     """The moderator has entered all that a home-made role's death sets off."""
     from assistant.game.drafts.agenda import due
 
-    name, waiting = find_player(game, player, game.state.seats).name, [seat.name for seat in due(game).unsettled]
+    state = game.state
+    dying = unsettled(state, state.tonight.resolution.deaths) if state.tonight else []
+    name, waiting = find_player(game, player, state.seats).name, [seat.name for seat in (*due(game).unsettled, *dying)]
     if name not in waiting:
-        others = f" It waits for that of {listed(waiting)}." if waiting else ""
+        others = f" It waits for that of {listed(dict.fromkeys(waiting))}." if waiting else ""
         raise IllegalRuling(f"No draft waits for what the death of {name} sets off.{others}")
     return [events.Settled(player=name)]
 

@@ -13,7 +13,7 @@ from assistant.reading.lists.headings import SIDE_LIKE, Outline, looks_like_a_ti
 from assistant.reading.lists.lines import (
     BULLET,
     TITLE,
-    Line,
+    ListLine,
     PastedList,
     one_a_line,
     pasted_lines,
@@ -190,13 +190,13 @@ class _ListOfLines:
             cure = "Write the name and the role in the same order as on the other lines."
             self.reader.doubts.append(f'"{line}" seems to be the other way round. {cure}')
 
-    def _in_one_line(self, line: Line) -> list[Line]:
+    def _in_one_line(self, line: ListLine) -> list[ListLine]:
         """`Ann, Town Cop` is one player, and `Ann, Bob` two."""
         pieces = one_a_line(line.text)
         is_one = len(pieces) == 2 and self.reader.likeness(pieces[1]) == SURELY_A_ROLE
-        return [line] if is_one else [Line(piece, piece) for piece in pieces if piece]
+        return [line] if is_one else [ListLine(piece, piece) for piece in pieces if piece]
 
-    def _paired(self, lines: list[Line]) -> list[Line]:
+    def _paired(self, lines: list[ListLine]) -> list[ListLine]:
         """Where each name has its role on the next line, the two as one."""
         reader = self.reader
         titles, body = lines[: len(lines) % 2], [line.text for line in lines[len(lines) % 2 :]]
@@ -208,7 +208,7 @@ class _ListOfLines:
             return lines
         self.titles += [line.text for line in titles]
         pairs = (f"{name.rstrip(':')}\t{role}" for name, role in zip(names, roles, strict=True))
-        return [Line(pair, pair) for pair in pairs]
+        return [ListLine(pair, pair) for pair in pairs]
 
     def _role_and_names(self, role: str, names: str) -> tuple[str, str]:
         """`Town - Cop - Ann` has a role in two pieces."""

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from assistant.model.plumbing.patterns import regex
-from assistant.reading.lists.lines import BULLET, TITLE, Line, is_numbered
+from assistant.reading.lists.lines import BULLET, TITLE, ListLine, is_numbered
 
 SIDE_LIKE = regex(
     r"(?i)(?:the )?(?:(?:third|3rd)[ -]?part(?:y|ies)|3ps?|neutrals?|independents?|indies|self[ -]?aligned|solos?"
@@ -32,7 +32,7 @@ def looks_like_a_title(text: str) -> bool:
 class Outline:
     """How the lines of one list are set off, from which its headings can be told."""
 
-    def __init__(self, lines: list[Line], sides: set[int], with_roles: set[int]) -> None:
+    def __init__(self, lines: list[ListLine], sides: set[int], with_roles: set[int]) -> None:
         """The places of the lines that name only a side, and of those that have both a name and a role."""
         self.lines, self.with_roles = lines, with_roles
         self.headings = sides | {place for place, line in enumerate(lines) if line.text.endswith(":")}
@@ -76,7 +76,7 @@ class Outline:
         return shared - {"gap"} if self.headings == {0} else shared
 
 
-def _marks_of(line: Line, *, is_first: bool) -> set[str]:
+def _marks_of(line: ListLine, *, is_first: bool) -> set[str]:
     """The ways in which a line is set off, as a heading may be."""
     found = {
         "colon": line.text.endswith(":"),

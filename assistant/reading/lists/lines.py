@@ -43,7 +43,7 @@ ONLOOKERS = regex(r"(?i)(spectators?|specs|observers?|coach(es)?|(co-?)?hosts)( 
 RESERVES = regex(r"(?i)(replacements?|reserves?|backups?|subs|substitutes?)( ?\(.*\))?(?::(?P<names>.*))?")
 
 
-class Line(NamedTuple):
+class ListLine(NamedTuple):
     text: str
     cells: str
     """The text with any empty cells at its ends, which `text` has lost."""
@@ -53,8 +53,8 @@ class Line(NamedTuple):
 
 
 class PastedList(NamedTuple):
-    lines: list[Line]
-    reserves: list[Line]
+    lines: list[ListLine]
+    reserves: list[ListLine]
     """The lines under a heading such as "Replacements"."""
     left_out: list[str]
     """The lines that name onlookers or moderators, and those that a chat program added."""
@@ -62,7 +62,7 @@ class PastedList(NamedTuple):
     @property
     def title(self) -> str:
         """A first line that stands apart from at least three others. It is in `lines` too."""
-        first, *rest = self.lines or [Line("", "")]
+        first, *rest = self.lines or [ListLine("", "")]
         stands_apart = len(rest) > 2 and rest[0].follows_a_gap and not (rest[1].follows_a_gap or rest[2].follows_a_gap)
         return first.text if stands_apart and "," not in first.text and not BULLET.match(first.text) else ""
 
@@ -78,32 +78,32 @@ def pasted_lines(text: str) -> PastedList:
     return _in_sections(lines)
 
 
-def _lines_in(text: str) -> list[Line]:
+def _lines_in(text: str) -> list[ListLine]:
     text = _STRUCK.sub("", _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\u00a0", " "))
     text = _CELL_TAG.sub("", _NEW_LINE.sub("\n", _NEXT_CELL.sub("\t", text)))
     text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
-    lines: list[Line] = []
+    lines: list[ListLine] = []
     follows_a_gap = False
     for raw in re.split(r"[\r\n\u2028\u2029]", text):
         cells = re.sub(r" {12,}", "\t", _LINK.sub(r"\1", _TAG.sub("", raw)))  # Long gaps make patterns slow.
         words = re.sub(r"^#{1,4} (?=\D)", "", re.sub(r"\s{12,}", "\t", cells).strip(" \t,;|"))
         if words and not _RULE.fullmatch(words):
-            lines.append(Line(words, cells.strip(" "), bool(_STYLED.match(raw)), follows_a_gap))
+            lines.append(ListLine(words, cells.strip(" "), bool(_STYLED.match(raw)), follows_a_gap))
         follows_a_gap = not words
     return lines
 
 
-def _in_sections(lines: list[Line]) -> PastedList:
+def _in_sections(lines: list[ListLine]) -> PastedList:
     """The part of a list that names replacements or onlookers runs to the next heading."""
     pasted = PastedList([], [], [])
-    onlookers: list[Line] = []
+    onlookers: list[ListLine] = []
     section = pasted.lines
     for line in lines:
         if _CHAT_LINE.fullmatch(line.text) or (len(lines) > 1 and _CREDIT.fullmatch(line.text)):
             pasted.left_out.append(line.text)
         elif heading := RESERVES.fullmatch(line.text):
             section = pasted.reserves
-            section += [Line(heading["names"], heading["names"])] if heading["names"] else []
+            section += [ListLine(heading["names"], heading["names"])] if heading["names"] else []
         else:
             if line is not lines[0] and ONLOOKERS.fullmatch(line.text):
                 section = onlookers

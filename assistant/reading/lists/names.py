@@ -4,7 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 from assistant.model.plumbing.patterns import regex
-from assistant.reading.lists.lines import BULLET, HEADER_LINES, TITLE, Line, is_numbered, one_a_line, pasted_lines
+from assistant.reading.lists.lines import BULLET, HEADER_LINES, TITLE, ListLine, is_numbered, one_a_line, pasted_lines
 from assistant.reading.lists.tables import table_in
 
 _PRONOUNS = r"(?i:(?:he|she|they|it|any|xe|ze)/\w{2,5}|any pronouns)\b"
@@ -47,7 +47,7 @@ def read_list(text: str) -> Signups:
     return Signups([each.name for each in players], [each.name for each in reserves])
 
 
-def names_in(lines: list[Line]) -> tuple[list[Named], list[str]]:
+def names_in(lines: list[ListLine]) -> tuple[list[Named], list[str]]:
     """The names, and the lines that were taken for titles and headings."""
     if table := table_in(lines):
         return [name_in(row.cells["name"]) for row in table.rows if row.cells["name"]], table.above

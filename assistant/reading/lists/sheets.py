@@ -5,13 +5,13 @@ import re
 from assistant.model.plumbing.patterns import regex
 from assistant.reading.lists.entries import CastEntry, EntryReader, role_and_side
 from assistant.reading.lists.headings import SIDE_LIKE
-from assistant.reading.lists.tables import Row, Table
+from assistant.reading.lists.tables import SheetRow, Spreadsheet
 from assistant.reading.roles.terms import Sort, terms_in
 
 _NO_LIMIT = regex(r"(?i)[-–—∞*]*|n/?a|none|no|all|any|every(?: night)?|always|unlimited|infinite|inf|full")
 
 
-def entries_in(table: Table, reader: EntryReader) -> list[CastEntry]:
+def entries_in(table: Spreadsheet, reader: EntryReader) -> list[CastEntry]:
     entries, side = [], ""
     has_roles = any(row.cells["role"] or row.cells["side"] for row in table.rows)
     for row in table.rows:
@@ -22,7 +22,7 @@ def entries_in(table: Table, reader: EntryReader) -> list[CastEntry]:
             reader.doubts.append(f'"{words}" stands alone in its row. Remove it, or give that player a role or a "?".')
             entries += [_entry(row, "", reader)] if row.cells["name"] else []
         elif row.is_too_long:
-            reader.doubts.append(f'The row "{words}" has more cells than there are headings. Line it up with them.')
+            reader.doubts.append(f'The row "{words}" has more cells than there are headings. ListLine it up with them.')
         elif row.cells["name"]:
             entries.append(_entry(row, side, reader))
         elif row.cells["role"]:
@@ -34,7 +34,7 @@ def entries_in(table: Table, reader: EntryReader) -> list[CastEntry]:
     return entries
 
 
-def _entry(row: Row, side_above: str, reader: EntryReader) -> CastEntry:
+def _entry(row: SheetRow, side_above: str, reader: EntryReader) -> CastEntry:
     cells = row.cells
     side = cells["side"] or side_above
     is_no_side = SIDE_LIKE.fullmatch(side) and all(term.sort is Sort.PADDING for term in terms_in(side))

@@ -4,7 +4,7 @@ import csv
 from typing import NamedTuple
 
 from assistant.model.plumbing.patterns import regex
-from assistant.reading.lists.lines import HEADER_LINES, PLAYERS, Line
+from assistant.reading.lists.lines import HEADER_LINES, PLAYERS, ListLine
 
 _COLUMNS = {
     "name": regex(rf"(?i)({PLAYERS}|users?|accounts?|who|forum ?names?)( ?\(.*\))?:?"),
@@ -27,7 +27,7 @@ _PLAIN_NAME = regex(r"(?i)names?:?")
 """Beside a column such as "Player", this one holds the characters' names."""
 
 
-class Row(NamedTuple):
+class SheetRow(NamedTuple):
     cells: dict[str, str]
     """By what each column holds. One that the table lacks is empty."""
     notes: list[str]
@@ -37,15 +37,15 @@ class Row(NamedTuple):
     is_too_long: bool
 
 
-class Table(NamedTuple):
-    rows: list[Row]
+class Spreadsheet(NamedTuple):
+    rows: list[SheetRow]
     above: list[str]
     """The lines above its headings."""
     unplaced: list[str]
     """The headings of the columns that hold something and have no meaning, or one that another column has too."""
 
 
-def table_in(lines: list[Line]) -> Table | None:
+def table_in(lines: list[ListLine]) -> Spreadsheet | None:
     for index, line in enumerate(lines[:HEADER_LINES]):
         delimiter = max(",;\t|", key=line.text.count)
         head = _cells_of(line, delimiter)
@@ -57,7 +57,7 @@ def table_in(lines: list[Line]) -> Table | None:
     return None
 
 
-def _cells_of(line: Line, delimiter: str) -> list[str]:
+def _cells_of(line: ListLine, delimiter: str) -> list[str]:
     text = line.cells.removeprefix("|") if delimiter == "|" else line.cells
     return [cell.strip() for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True), [])]
 
@@ -73,12 +73,12 @@ def _columns_under(head: list[str]) -> dict[str, int]:
     return columns
 
 
-def _table(head: list[str], columns: dict[str, int], body: list[list[str]], above: list[str]) -> Table:
+def _table(head: list[str], columns: dict[str, int], body: list[list[str]], above: list[str]) -> Spreadsheet:
     filled_up = [row + [""] * (len(head) - len(row)) for row in body]
     others = [place for place in range(len(head)) if place not in columns.values()]
     noted = [place for place in others if not _only_counts([row[place] for row in filled_up])]
     rows = [
-        Row(
+        SheetRow(
             cells={meaning: row[columns[meaning]] if meaning in columns else "" for meaning in _COLUMNS},
             notes=[row[place] for place in noted if row[place]],
             filled=list(filter(None, row)),
@@ -91,7 +91,7 @@ def _table(head: list[str], columns: dict[str, int], body: list[list[str]], abov
         for place in noted
         if not (_BESIDE_THE_GAME.fullmatch(head[place]) or _PLAIN_NAME.fullmatch(head[place]))
     ]
-    return Table(rows, above, unplaced)
+    return Spreadsheet(rows, above, unplaced)
 
 
 def _only_counts(cells: list[str]) -> bool:

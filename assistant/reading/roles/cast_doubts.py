@@ -10,8 +10,8 @@ from assistant.model.schema.gamefile import Player
 from assistant.model.text import listed, same_key
 from assistant.reading.roles.book import RoleBook
 from assistant.reading.roles.doubts import (
-    Reading,
     RoleDoubt,
+    RoleReading,
     doubt_about_knowledge,
     doubt_about_side,
     doubts_about_powers,
@@ -24,7 +24,7 @@ class SeatDoubt(NamedTuple):
     place: int
     """The seat's, among the players."""
     question: str
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[RoleReading, ...] = ()
 
 
 def doubts_about_cast(players: Sequence[Player], book: RoleBook, *, runs_roles: bool) -> list[SeatDoubt]:
@@ -76,8 +76,8 @@ def _numbered_groups(players: Sequence[Player], roles: list[Role]) -> Iterator[S
             continue
         plain = f"{kind.title()} {role.title or 'Goon'}"
         readings = (
-            Reading(f"{plain} (side: {kind})", f"All the {kind} are one group."),
-            Reading(f"{plain} (side: {apart})", f'"{apart.title()}" is a group of its own, with its own kill.'),
+            RoleReading(f"{plain} (side: {kind})", f"All the {kind} are one group."),
+            RoleReading(f"{plain} (side: {apart})", f'"{apart.title()}" is a group of its own, with its own kill.'),
         )
         yield SeatDoubt(place, "This may number the members of one group, or name one of two rival groups.", readings)
 

@@ -17,7 +17,7 @@ _AGAINST = regex(r"(?i)hunter|slayer|finder|catcher|seeker|detector|tamer|bane|w
 _OF_KNOWLEDGE = regex(r"(?i)\b(?:thinks?|believes?|told|unaware|appears?|flips?|shows? as|(?:not|n['’]?t) know)\b")
 
 
-class Reading(NamedTuple):
+class RoleReading(NamedTuple):
     role: str
     """As it would be typed in a list."""
     meaning: str
@@ -25,7 +25,7 @@ class Reading(NamedTuple):
 
 class RoleDoubt(NamedTuple):
     question: str
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[RoleReading, ...] = ()
 
 
 class _Written(NamedTuple):
@@ -55,7 +55,9 @@ def doubt_about_side(text: str) -> RoleDoubt | None:
         is_in_a_phrase = _is_strange(before) or bool(_AGAINST.fullmatch(following))
     if not is_in_a_phrase:
         return None
-    readings = [Reading(f"{plain} (side: {each})", f"Their side is {each}.") for each in dict.fromkeys((side, TOWN))]
+    readings = [
+        RoleReading(f"{plain} (side: {each})", f"Their side is {each}.") for each in dict.fromkeys((side, TOWN))
+    ]
     question = f'"{terms[place].text}" may be their side, or only a word of the role\'s name. Give their side.'
     return RoleDoubt(question, tuple(readings))
 
@@ -87,8 +89,8 @@ def _full_cop(written: _Written) -> Iterator[RoleDoubt]:
         if key(word.text) == "full" and key(after.text) == key(PARTS["Cop"].name):
             both = Term(Sort.UNKNOWN, written.text[word.start : after.start + len(after.text)], word.start)
             readings = (
-                Reading(written.changed(word, ""), "A Cop with no limit on shots, as on MafiaScum."),
-                Reading(written.changed(both, '"Full Cop"'), "They learn the whole role. You give the results."),
+                RoleReading(written.changed(word, ""), "A Cop with no limit on shots, as on MafiaScum."),
+                RoleReading(written.changed(both, '"Full Cop"'), "They learn the whole role. You give the results."),
             )
             yield RoleDoubt('"Full Cop" means different things on different sites.', readings)
 
@@ -97,8 +99,10 @@ def _non_consecutive_on_a_card(written: _Written) -> Iterator[RoleDoubt]:
     if is_card(written.text) and any(Modifier.NON_CONSECUTIVE in term.limits for term in written.terms):
         same_target = spelt_out(written.role)
         readings = (
-            Reading(same_target, "Not the same player on two nights in a row, as on Mafia Universe."),
-            Reading(same_target.replace("Indecisive", "Non-Consecutive"), "Not two nights in a row, as on MafiaScum."),
+            RoleReading(same_target, "Not the same player on two nights in a row, as on Mafia Universe."),
+            RoleReading(
+                same_target.replace("Indecisive", "Non-Consecutive"), "Not two nights in a row, as on MafiaScum."
+            ),
         )
         yield RoleDoubt('"Non-Consecutive" means different things on different sites.', readings)
 
@@ -109,8 +113,8 @@ def _night_zero(written: _Written) -> Iterator[RoleDoubt]:
         if term.limits.nights == {0} and (follows_its_part or term.text.upper() == "N0"):
             every_night = spelt_out(read_role(written.changed(term, ""), written.role.side))
             readings = (
-                Reading(every_night, "Every night. For a result before Day 1, set `night_zero` too."),
-                Reading(spelt_out(written.role), "On Night 0, and never again."),
+                RoleReading(every_night, "Every night. For a result before Day 1, set `night_zero` too."),
+                RoleReading(spelt_out(written.role), "On Night 0, and never again."),
             )
             yield RoleDoubt(f'"{term.text}" may add a Night 0, or allow no other night.', readings)
 
@@ -122,8 +126,8 @@ def _vanilla_with_a_power(written: _Written) -> Iterator[RoleDoubt]:
     if says_vanilla and role.side and role.abilities and (is_set_apart or any(each.acts for each in role.abilities)):
         powers = listed(f'"{ability.full_name}"' for ability in role.abilities)
         readings = (
-            Reading(plain_member(role.side), "That is only a name. They have no power."),
-            Reading(spelt_out(role), "They have that power."),
+            RoleReading(plain_member(role.side), "That is only a name. They have no power."),
+            RoleReading(spelt_out(role), "They have that power."),
         )
         yield RoleDoubt(f"The role is called vanilla, so {powers} may be a name and no power.", readings)
 
@@ -137,7 +141,7 @@ def _limit_between_parts(written: _Written) -> Iterator[RoleDoubt]:
         _regrouped(written, to_the_left=True): "Each limit belongs to the power before it.",
         _regrouped(written, to_the_left=False): "Each limit belongs to the power after it.",
     }
-    readings = tuple(Reading(role, meaning) for role, meaning in meanings.items() if not read_role(role).unknown)
+    readings = tuple(RoleReading(role, meaning) for role, meaning in meanings.items() if not read_role(role).unknown)
     cure = 'Write each power after its own limits, with a comma between them: "1-Shot Cop, Odd-Night Doctor".'
     yield RoleDoubt(f'"{astray[0]}" could belong to more than one power. {cure}', readings)
 

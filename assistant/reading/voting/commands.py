@@ -31,7 +31,7 @@ from assistant.reading.html.markup import (
 from assistant.reading.html.phrases import phrases_of
 from assistant.reading.html.tags import HIDDEN, SILENT
 from assistant.reading.seats.spelling import key_of
-from assistant.reading.voting.cues import is_declaration, words_in
+from assistant.reading.voting.cues import POST_NUMBER, is_declaration, words_in
 from assistant.reading.voting.hints import has_hint, may_have_saying, may_vote
 from assistant.reading.voting.net import coloured_name, finds_in
 from assistant.reading.voting.sayings import sayings_in
@@ -186,7 +186,8 @@ def _in_line(worded: list[tuple[Line, str]], index: int, rules: _Rules, after_vo
 
 def _may_retell(find: Command, line: str) -> bool:
     """Inside a long post, a plain sentence that shares its line most often tells what happened in the thread."""
-    return find.style == "prose" and find.text != line and not is_declaration(find.text)
+    is_own_act = is_declaration(find.text) and not POST_NUMBER.match(line)
+    return find.style == "prose" and find.text != line and not is_own_act
 
 
 def _with_sayings(commands: list[Command], sayings: list[Command], line: str) -> list[Command]:

@@ -88,6 +88,8 @@ NOT_DONE = regex(r"\b(?:if|unless|when|please|every(?:one|body)|people|guys)\b|\
 NO_NAME = regex(rf"\W*(?:$|(?:for|now|the (?:moment|time)|then|all|btw|while|until|because|since|i|{_FILLER})\b)", re.I)
 NOUN = regex(r"\W{0,3}(?:count(?:s|er)?|tally|totals?|history|analysis|records?|log|list|summary|tags?)\b", re.I)
 NAME_FIRST = regex(r"(?:(?P<name>\w+(?: \w+)?)(?:[:,]| -+>?) vote|\#\# ?(?P<signed>\w+))[.!]?", re.I)
+POST_NUMBER = regex(r"(?:post )?#?\d+ ?[:-]", re.IGNORECASE)
+"""A line that opens so tells what happened in that post."""
 COUNT_ROW = regex(r"^\W*\d+\W*(?:$|[:)\]])|[(\[]\d{1,3}(?: votes?)?[)\]]")
 
 _WORDS = regex(r"[a-z']+")
@@ -100,7 +102,7 @@ _OWN = frozenset(
 _DECLARATION = regex(
     rf"(?:(?:{'|'.join(sorted(LEADS - {'i'}))}),? )*"
     rf"(?:i (?:hereby |now )?(?:un)?vote|i (?:{UNDOING})e? my vote"
-    r"|(?:i'?m|i am) (?:now )?unvoting|unvot(?:e|ing)(?=\W*$))\b",
+    r"|(?:i'?m|i am) (?:now )?unvoting|unvoting(?=\W*$))\b",
     re.IGNORECASE,
 )
 _RESOLVE = frozenset(["think", "go", "ahead", "be", "have", "time", "this", "is", "here"])

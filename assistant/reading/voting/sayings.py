@@ -131,7 +131,10 @@ _NO_NAME = regex(r"\W*(?:$|(?:for now|for the (?:moment|time)|now|please|then|un
 _BARE_NAME = regex(r"[^\s,(]+(?: [^\s,(]+)?(?:(?:,| and| &) [^\s,(]+(?: [^\s,(]+)?)?")
 _NOT_A_NAME = regex(r":|^[)|]|^(?:order|pool|list|count)\b", re.IGNORECASE)
 _STORY = regex(r", then \w|\bpost #?\d", re.IGNORECASE)
+_FOR_AN_OFFICE = regex(r"nominat.* (?:for|as) (?!(?:the )?(?:lynch|elim|exec|death|hang))", re.IGNORECASE)
+"""To nominate a player for mayor is no vote."""
 _STRONG = BOLD | VOTE_TAG | COLOURED
+_LONGEST_LEAD_IN = 40
 _MOST_CLAUSES = 40
 """Of one line. Nobody looks for a vote in the middle of more."""
 
@@ -174,7 +177,8 @@ def _clause_at(
 ) -> tuple[int, int, Prominence]:
     stop = _SENTENCE_END.search(seen.latin, start + 1, start + MAX_SHOWN_CHARACTERS)
     end = stop.end() if stop else len(seen.latin)
-    if any(first <= start < last for first, last in stretches):
+    # Far into a passage that is all bold or coloured, a clause stands out no more than in plain text.
+    if any(first <= start < min(last, first + _LONGEST_LEAD_IN) for first, last in stretches):
         return start, end, Prominence.SET_OFF
     is_line = start == 0 and not any(map(str.isalnum, seen.latin[end:]))
     if _SIGN.match(seen.latin, start) or (is_line and all(seen.styles[: end - 1])):
@@ -239,7 +243,7 @@ def _with_name(saying: Saying, said: re.Match[str], below: str) -> Command | Non
     name = rest[joint.end() :] if joint else rest
     if not name and ":" in rest:
         name = below
-    if not _may_be_name(name):
+    if not _may_be_name(name) or _STORY.search(said.string, said.end()) or _FOR_AN_OFFICE.search(said.string):
         return None
     return Command(saying.kind, name.rstrip(" .!"), "", firm=False, subject=parts.get("subject", ""))
 
@@ -249,4 +253,4 @@ def _may_be_name(text: str) -> bool:
     name = cues.REASON.split(clause_of(text))[0]
     if not 0 < len(name.split()) <= MAX_NAME_WORDS or cues.HEDGE.search(name) or cues.NOT_DONE.search(text):
         return False
-    return not (_NOT_A_NAME.search(name) or _STORY.search(text) or cues.COUNT_ROW.search(text))
+    return not (_NOT_A_NAME.search(name) or cues.COUNT_ROW.search(text))

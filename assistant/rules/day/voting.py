@@ -24,11 +24,16 @@ def vote(state: State, mode: Mode, voter: Seat, ballot: Ballot, post: Post, comm
     state.keep_steps(post, steps)
     good = [step for step in steps if not step.problem]
     for place, step in enumerate(steps):
-        if step.problem:
+        if step.problem and not _is_flagged_again(state, step, steps[place + 1 :]):
             counted = state.rules.votes_each == 1 and any(not later.problem for later in steps[place:])
             _flag(state, voter, step, step.problem, counted)
     if good:
         _cast(state, mode, voter, ballot, post, good)
+
+
+def _is_flagged_again(state: State, step: Step, later: list[Step]) -> bool:
+    """With one vote a player, only the last of a post's commands that fail in the same way needs a ruling."""
+    return state.rules.votes_each == 1 and any(each.problem == step.problem for each in later)
 
 
 def _steps(state: State, voter: Seat, ballot: Ballot, commands: Sequence[Command]) -> list[Step]:

@@ -33,7 +33,7 @@ def test_a_count_in_full():
         "",
         "Pike (2): Foxglove (#2), Marigold (#3) E-1",
         "Marigold (1): Cinnabar (#1)",
-        "Not voting (2): Quillfeather, Pike",
+        "Not voting (2): Pike, Quillfeather",
         "",
         "With 5 alive, it takes 3 to eliminate.",
         "Deadline: Friday 6 March 2026, 20:00 CET",

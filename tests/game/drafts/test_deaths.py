@@ -71,7 +71,7 @@ def test_it_waits_with_an_elimination_that_is_in_doubt():
 def test_a_dawn_may_still_tell_it():
     table = hammered().now("kill", player="Cinnabar")
     table.paste("(mafiamod: end of Day 1, Wallaby eliminated)").paste("(mafiamod: start of Day 2, Cinnabar dead)")
-    assert (seen(table.game.state), table.game.state.flags) == ((False, TOWNIE, "died in Night 1"), [])
+    assert (seen(table.game.state), table.game.state.flags) == ((False, None, "died in Night 1"), [])
 
 
 def test_after_the_moderator_s_own_words_a_death_is_the_night_s_and_secret():

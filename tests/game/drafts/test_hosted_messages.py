@@ -106,7 +106,7 @@ def test_reminders_go_to_those_not_heard_from(tmp_path):
 def test_the_reveal_has_the_winners_and_the_powers_used_by_day():
     table = game_of("Town Dayvig").dawn().now("use", player="Marigold", action="role", target="Wallaby")
     end = due(table.game).drafts[-1].text
-    assert "Well played, Marigold, " in end and "Day 1\n- Marigold (Town Dayvig) shoots Wallaby." in end
+    assert "Well played, Cinnabar, " in end and "Day 1\n- Marigold (Town Dayvig) shoots Wallaby." in end
 
 
 def test_a_flip_names_the_side_where_the_role_does_not():

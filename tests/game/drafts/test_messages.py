@@ -108,12 +108,12 @@ def test_a_side_is_public_with_the_flip_and_not_before(role, side, shown, colour
     table = standard(role, *USUAL[1:], sides={"Pike": "mafia"} | ({"Marigold": side} if side else {}))
     table.dawn().vote("Marigold", *FIVE[1:4])
     assert [player.side for player in for_players(table.game).file.players] == [None] * 5
-    assert game_view(table.game.state).players[0].side is None
+    assert game_view(table.game.state).players[2].side is None
     flip = due(table.game).drafts[-1]
     assert colour in flip.write(dialect="phpbb")
     table.paste(flip)
-    assert [player.side for player in game_view(table.game.state).players] == [shown, *[None] * 4]
-    assert [player.side for player in for_players(table.game).file.players] == [side, *[None] * 4]
+    assert [player.side for player in game_view(table.game.state).players] == [None, None, shown, None, None]
+    assert [player.side for player in for_players(table.game).file.players] == [None, None, side, None, None]
 
 
 def test_the_desk_takes_sides_and_drops_one_that_a_new_role_outdates(tmp_path):

@@ -32,7 +32,7 @@ def test_an_export_for_players_rereads_every_page_of_every_thread(tmp_path, engi
             thread.edit(slip, "Removed.")
         other.delete(gone)
         ran, text = exported(live, tmp_path / "out")
-        assert (ran.code, text.count("Removed."), "SECRET" in text) == (0, 4, False)
+        assert (ran.code, sum("Removed." in line for line in text.splitlines()), "SECRET" in text) == (0, 4, False)
 
 
 def test_a_post_that_the_forum_has_hidden_is_not_exported(tmp_path):

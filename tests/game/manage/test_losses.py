@@ -100,11 +100,11 @@ def test_settings_and_roles_are_put_back_unless_typed_anew(path):
     in_editor = path.read_text()
     for setting in (("day_length", "3 days"), ("day_length", "4 days"), ("title", "Ours"), ("replacements", "A, B")):
         run("set", path, *setting)
-    change_seats(path, {0: {"role": "Cop", "side": "town"}})
+    change_seats(path, {0: {"role": "Cop", "side": "town", "flip": "Officer", "does": "You look."}})
     written = load(path)
     path.write_text(in_editor.replace("A test", "Theirs"))
     run("restore", path)
-    assert load(path) == written.model_copy(update={"title": "Theirs"})
+    assert load(path) == written.model_copy(update={"title": "Theirs", "events": ()})
 
 
 @pytest.mark.parametrize("seed", range(8))

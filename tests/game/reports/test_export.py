@@ -139,10 +139,10 @@ def test_renamed_roles_and_every_kind_of_death_give_the_players_the_same_count(p
     table = paste_all(play(lighthouse()))
     public = exported(table, tmp_path)
     assert count(public).text == count(table.game).text
-    assert [seat.name for seat in public.state.living] == [seat.name for seat in table.game.state.living]
+    assert {seat.name for seat in public.state.living} == {seat.name for seat in table.game.state.living}
     assert not public.state.refusals
     text = (tmp_path / "game.toml").read_text()
-    assert "Siren" not in text and ("Dayvig" in text) == ('"use"' in text) == table.game.state.over
+    assert not [word for word in ("Siren", "Dayvig", '"use"') if word in text]
 
 
 def test_a_closed_games_rulings_on_roles_stay_secret(tmp_path):

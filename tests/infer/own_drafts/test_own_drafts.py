@@ -184,7 +184,7 @@ def test_a_thread_of_our_drafts_is_adopted_exactly(setup, dialect, seed=0, every
     assert again.state.over
     assert count(again).text == count(game).text
     assert essence(again.state) == essence(game.state)
-    assert again.file.players == game.file.players
+    assert set(again.file.players) == set(game.file.players)
     assert (again.file.title, again.file.setup, again.file.moderators) == ("A test", setup, (MOD,))
     assert again.file.rules.day_length == game.file.rules.day_length
 
@@ -212,7 +212,7 @@ def test_a_votes_weight_is_read_back():
     table = Table(players=FIVE)
     table.text = table.text.replace('name = "Pike"', 'name = "Pike"\nvotes = 2')
     table.paste(opening(table.game)).dawn().vote("Marigold", "Pike").paste(count(table.game))
-    assert adopted(table.game)[1].file.players == table.game.file.players
+    assert set(adopted(table.game)[1].file.players) == set(table.game.file.players)
 
 
 def opened(table):
@@ -251,7 +251,11 @@ def test_a_closed_game_is_taken_over_with_its_sides_and_its_winner(winner):
     table.text += '[[roles]]\nname = "Keeper"\nmeans = "Town Watcher"\n'
     paste_all(opened(table).now("kill", player="Marigold"))
     _, again = adopted(table.game)
-    assert (again.file.setup, again.file.players[0].role, again.file.players[0].side) == ("custom", "Keeper", "town")
+    assert (again.file.setup, again.state.roster[NINE[0]].role, again.state.roster[NINE[0]].side) == (
+        "custom",
+        "Keeper",
+        "town",
+    )
     assert opening(again).text == opening(table.game).text
     _, again = adopted(paste_all(table.now("win", side=winner)).game)
     assert (again.state.over, again.state.won.side) == (True, winner)

@@ -14,7 +14,7 @@ IN_BOLD = listed("""
     I'd like to vote Pike ¦ Eliminating Pike ¦ I lynch Pike ¦ Let's lynch Pike ¦ Lynch Pike for lying ¦ I accuse Pike
     Lnych: Pike ¦ Elimnate: Pike ¦ Votign Pike ¦ Voteing Pike ¦ Vtoed: Pike ¦ Voe Pike ¦ Bvote: Pike ¦ Voted: Pkie
     Put me on Pike ¦ Add me to the Pike wagon ¦ I'm going with Pike ¦ Switched to Pike ¦ +1 Pike ¦ My vote's on Pike
-    Pike, you have my vote ¦ Unvote. Voted: Pike ¦ Okay, votes Pike
+    Nominate Pike ¦ Nominate Pike for elimination ¦ Pike, you have my vote ¦ Unvote. Voted: Pike ¦ Okay, votes Pike
     Abstain from voting ¦ Abstaining for now ¦ Abstained ¦ Abstention ¦ Abstian ¦ Skip vote ¦ Null vote
     Unvotes ¦ Unvoted Wallaby ¦ Uvnote ¦ Unvte ¦ Unbote ¦ Unvoteing ¦ Removes vote ¦ Withdrew my vote ¦ Retracted
     Remove my vote please ¦ Ignore my last vote ¦ Retract Wallaby
@@ -31,6 +31,9 @@ TALK = listed("""
     <b>Votes: Pike (2)</b> ¦ <b>Noted, Pike</b> ¦ <b>Notes: Pike</b> ¦ <b>Lynch order: Pike</b> ¦ <b>FoS: Pike</b>
     <b>I trust Pike</b> ¦ <b>Put me down for Pike if she lurks</b> ¦ Do not put me down for Pike. ¦ <b>Votes matter</b>
     She wrote "<b>Voted: Pike</b>". ¦ Put me down for a nap. ¦ <b>Why abstain?</b> ¦ <b>Do not abstain</b>
+    <b>Nominate Pike for mayor</b> ¦ <b>Nominating Pike as captain</b>
+    <b>This is how the first day went for all of us, in short. Votes Pike</b>
+    A.<br>57: I ask a question. I vote Pike.<br>B.<br>C.<br>D.<br>E.
 """)
 
 
@@ -60,6 +63,11 @@ def test_talk_is_left_alone(html):
 @pytest.mark.parametrize("html", ["<b>Took my vote back. Vote: Pike</b>", "<b>Voted Pike</b><br><b>Vote: Pike</b>"])
 def test_a_saying_that_a_clear_vote_settles_is_not_flagged(html):
     assert outcome(html) == ("Pike", False)
+
+
+def test_a_post_that_fails_twice_in_one_way_needs_one_ruling():
+    table = Table().dawn().post("Marigold", "<b>Vote: Zzyzx</b><br><b>Vote: Qwerty</b>")
+    assert [flag["text"] for flag in table.log("flag")] == ["Vote: Qwerty"]
 
 
 @pytest.mark.parametrize("html", ["I vote Pike.", "Unvote.", "I withdraw my vote."])

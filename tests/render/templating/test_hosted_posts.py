@@ -50,6 +50,7 @@ def every_draft(words="Lantern", flavour="Story.", **top):
     )
     tell()
     table.now("kill", player=words).now("revive", player=words).now("eliminate", player="Gus").now("kill", player="Bob")
+    table.event("settled", player="Gus")
     tell()
     table.now("win", side="town")
     tell()

@@ -73,6 +73,7 @@ def every_draft(names=NINE):
     tell(tell(week).now("deadline", at=START + timedelta(days=2))).now("deadline", at=START + timedelta(days=3))
     tell(tell(week).now("seek", player=real["Pike"]).now("kill", player=real["Wallaby"]))
     tell(week.now("revive", player=real["Wallaby"]))
+    tell(week.now("reset"))
 
     roles = {real[name]: role for name, role in wheel_roles(6).items()}
     table = tell(Table("wheel", roles, mafia_thread="https://forum.example/den"))

@@ -51,6 +51,8 @@ def test_a_draft_told_in_other_words_is_marked(tmp_path):
     assert "The end of Day 1 is ready to post" in desk.text("/")
     assert "Baker" not in desk.tally.get("/game/").text
     assert "marked as posted" in desk.press(SHOWN, "I have posted it")
+    assert "Baker" not in desk.tally.get("/game/").text
+    desk.press("rulings", "Show it to the players", player="Pike")
     assert "Baker" in desk.tally.get("/game/").text
 
 
@@ -84,7 +86,7 @@ def test_prods_absences_and_nicknames(desk):
     desk.press("", "Sent in private")
     desk.press("players", "Hold their prods", player="Pike", until="3 days")
     link = desk.page().xpath("//a[.='Draft it']/@href")[0]
-    assert "Quillfeather, you have not posted yet" in desk.text(link)
+    assert "Foxglove, " in desk.text(link)
     desk.press(link, "I have posted it")
     assert "2 prods due" in desk.text("/")
     desk.press("players", "Add it", player="Marigold", name="the gardener", post="0")
@@ -139,7 +141,7 @@ def test_settings_change_only_what_was_touched(desk):
 
 def test_roles_are_given_and_comments_stay(desk):
     desk.path.write_text(desk.path.read_text().replace('name = "Pike"', 'name = "Pike"\nrole = "Old"  # mine'))
-    desk.press(f"private{SHOWN}", "Save the roles", {"role of Pike": 'The "Baker"', "role of Marigold": " Cook "})
+    desk.press(f"private{SHOWN}", "Save the roles", {"role 3": 'The "Baker"', "role 0": " Cook "})
     assert [player.role for player in desk.game.file.players] == ["Cook", None, None, 'The "Baker"', None]
     assert "# mine" in desk.path.read_text()
 

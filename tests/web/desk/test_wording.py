@@ -13,7 +13,7 @@ from assistant.cli import SECTIONS
 from assistant.model.advice import Cure
 from assistant.web.desk.cures import CURES
 from assistant.web.desk.showing import PAGES
-from tests.games import FIVE, MOD, NINE, Table, guardians_roles, wheel_roles
+from tests.games import FIVE, GOON, MOD, NINE, TOWNIE, Table, guardians_roles, wheel_roles
 from tests.web.desks import SHOWN, Desk, text_of
 
 TERMINAL_TALK = re.compile(
@@ -93,6 +93,15 @@ def tie():
     return table
 
 
+def lover_hammered():
+    roles = {
+        **dict.fromkeys(NINE, TOWNIE),
+        "Wallaby": GOON,
+        "Pike": {"role": "Town Lover", "does": "Dies with Foxglove."},
+    }
+    return Table("custom", roles).dawn().vote("Pike", *FIVE)
+
+
 GAMES = {
     "a tie": tie,
     "no moderator": lambda: Table(moderators=["Nobody"]).dawn(),
@@ -101,6 +110,7 @@ GAMES = {
     "a night": night,
     "a past night": lambda: night().dawn(2),
     "a skipped ruling": lambda: Table().dawn().now("kill", player="Pike").now("kill", player="Pike"),
+    "a death that sets something off": lover_hammered,
     "the swap": lambda: Table("guardians", guardians_roles()).dawn().sign_up(NINE).now("posted"),
 }
 
