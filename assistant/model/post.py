@@ -79,6 +79,11 @@ class Post(NamedTuple):
         return self.edits[-1] if self.edits else self.html
 
     @property
+    def has_removed_words(self) -> bool:
+        """Whether we hold a text of it that the forum no longer shows."""
+        return bool(self.edits or self.deleted or self.hidden)
+
+    @property
     def interval(self) -> str | None:
         """`between` as ISO 8601 writes it."""
         return "/".join(moment.isoformat() for moment in self.between) if self.between else None

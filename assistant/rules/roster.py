@@ -29,6 +29,7 @@ class Roster:
         self.seats = list(self.roles)
         self.players = dict(zip(self.seats, file.players, strict=True))
         """Each seat's table in the game file."""
+        self._as_told: dict[Seat, Role] = {}
         self._is_order_public = file.rules.player_order == "as listed"
         self._moderators = {same_key(name) for name in file.moderators}
         self._holders: dict[str, Seat] = {}
@@ -50,7 +51,9 @@ class Roster:
     def as_told(self, seat: Seat) -> Role:
         """The seat's role as its holder knows it."""
         player = self.players[seat]
-        return self.book.as_told(player) if player.role else self.roles[seat]
+        if seat not in self._as_told:
+            self._as_told[seat] = self.book.as_told(player) if player.role else self.roles[seat]
+        return self._as_told[seat]
 
     def is_moderator(self, account: str) -> bool:
         return same_key(account) in self._moderators

@@ -41,6 +41,10 @@ def test_a_posts_control_characters_do_not_reach_the_terminal(tmp_path):
     assert "has no seat" in out and "\x1b" not in out and "\x07" not in out
 
 
+def test_a_stranger_whose_name_no_seat_could_have_is_still_flagged(tmp_path):
+    assert "has no seat" in mafiamod("status", Table().dawn().vote("Pike", "Z" * 300).save(tmp_path)).out
+
+
 def test_a_name_in_a_suggested_command_runs_nothing(tmp_path):
     path = Table().dawn().vote("Pike", '"$(x)" `y`').save(tmp_path)
     commands = [line for line in mafiamod("explain", path, 1).out.splitlines() if "mafiamod replace" in line]

@@ -97,7 +97,7 @@ def test_standard(browser, tmp_path):
         mod.press("Show it")
         mod.desk.get_by_text("Give the roles", exact=True).click()
         for name in FIVE:
-            mod.desk.locator("#roles").get_by_label(name).fill("Werewolf" if name == "Pike" else "Villager")
+            mod.desk.get_by_label(f"{name}: Role").fill("Werewolf" if name == "Pike" else "Villager")
         mod.press("Save the roles")
         mod.tab("Now")
         mod.desk.get_by_role("heading", name="Start of Day 1").click()

@@ -133,6 +133,13 @@ def test_a_last_shot_reaches_the_tally_once_it_is_posted(tmp_path):
     assert "Pike" not in living("after", last_shot("Pike").now("posted"))
 
 
+@pytest.mark.parametrize("change", [{"edits": ("Never mind.",)}, {"deleted": True}, {"hidden": True}])
+def test_removed_words_wait_to_be_asked_for(tmp_path, change):
+    desk = Desk(tmp_path, Table().dawn().post("Pike", "<b>Vote: the godfather</b>", **change))
+    assert "godfather" not in desk.client.get("/game/game/").text + desk.client.get("/game/game/rulings?post=1").text
+    assert "godfather" in desk.text(SHOWN) and "godfather" in desk.text(f"rulings{SHOWN}&post=1")
+
+
 def test_a_report_and_a_refusal_wait_to_be_asked_for(tmp_path):
     desk = Desk(tmp_path, Table("wheel", wheel_roles(6)).dawn())
     assert "Mafia Goon" not in desk.press("rulings", "Rule so", player="Pike")

@@ -8,7 +8,9 @@ from assistant.game.rulings import build
 from assistant.model.plumbing.remembering import remembered
 from assistant.model.post import Post
 from assistant.model.schema import events
+from assistant.model.schema.fields import MAX_NAME
 from assistant.model.seat import NO_ELIMINATION, Seat
+from assistant.public.removed_words import if_still_shown
 from assistant.rules.fortress import Fortress, open_locations
 from assistant.rules.gaps import GapFlag
 from assistant.rules.records import Flag
@@ -69,7 +71,7 @@ def choices(game: Game, flag: Flag) -> list[Choice]:
         found.append(Choice(label, build.take_edit(game, post), ("edit", ref)))
     elif flag.kind == "stranger" and (seated := game.state.roster.named(post.author)):
         found += _readings(game, flag, seated, post)
-    elif flag.kind == "stranger":
+    elif flag.kind == "stranger" and len(post.author) <= MAX_NAME:
         for name in (seat.name for seat in game.state.living):
             ruling = build.replace_player(game, name, post.author)
             found.append(Choice(f"{post.author} replaces {name}", ruling, ("replace", name, post.author), False))
@@ -146,7 +148,7 @@ def _signups(game: Game, fortress: Fortress, seat: Seat, post: Post) -> list[Cho
 
 def _votes(game: Game, flag: Flag, seat: Seat, post: Post, legal: list[Seat]) -> list[Choice]:
     """The likely targets come first: those that the name fitted then, and the one that it means by now."""
-    typed = build.typed_name(game, post)
+    typed = if_still_shown(build.typed_name(game, post) or "", post)  # A nickname is public.
     meant = (*flag.candidates, game.state.names.match(typed, legal).seat if typed else None)
     nickname = typed if typed and _is_new_name(game, typed) else None
     found = []

@@ -7,7 +7,7 @@ from assistant.game.drafts.announcements import opening
 from assistant.game.drafts.counts import count
 from assistant.game.rulings import deadlines
 from assistant.model.errors import InputError
-from tests.games import Table, mafiamod, paste_all, wheel_roles
+from tests.games import MOD, Table, mafiamod, paste_all, wheel_roles
 from tests.web.desks import SHOWN, Desk
 
 OPENING = "(mafiamod: opening post)"
@@ -72,6 +72,38 @@ def test_a_count_from_before_a_backdated_move_does_not_tell_it():
     table = Table(rules={"day_length": "30 minutes"}).dawn().vote("Pike", "Marigold")
     table.paste(count(table.game))
     assert "A new deadline" in titles(table.game.supposing(*deadlines.extend(table.game, "1 day")))
+
+
+def test_a_changed_day_length_is_told(tmp_path):
+    table = paste_all(Table(rules={"day_length": "2 days"}, timezone="UTC").paste(OPENING))
+    path = table.save(tmp_path)
+    assert mafiamod("set", path, "day_length", "3 days").code == 0
+    table.text = path.read_text()
+    (draft,) = due(table.game).drafts
+    assert (draft.title, draft.optional) == ("A new deadline", False)
+    assert "Thursday 5 March 2026, 14:00 UTC" in draft.text
+    assert titles(table.paste(draft).game) == []
+
+
+def test_a_count_that_was_drafted_before_a_move_and_pasted_after_does_not_tell_it():
+    table = Table(rules={"day_length": "2 days"}).dawn().vote("Pike", "Marigold")
+    stale = count(table.game)
+    ruling = deadlines.extend(table.game, "1 day")
+    assert titles(table.paste(stale).game.supposing(*ruling)) == ["A new deadline"]
+
+
+def test_a_reset_is_due_until_it_is_posted():
+    table = Table().dawn().vote("Pike", "Marigold")
+    stale = count(table.game)
+    table.now("reset", after_id=table.posts[-1].id).paste(stale)
+    (draft,) = (draft for draft in due(table.game).drafts if draft.title == "The votes are reset")
+    assert draft.text.endswith("(mafiamod: reset of Day 1)")
+    assert "The votes are reset" not in titles(table.paste(draft).game)
+
+
+def test_a_reset_that_is_entered_at_a_moderators_post_needs_no_draft():
+    table = Table().dawn().vote("Pike", "Marigold").now("reset").post(MOD, "All votes start again.")
+    assert "The votes are reset" not in titles(table.game)
 
 
 def test_both_shells_say_how_a_time_was_understood(tmp_path):
