@@ -136,7 +136,9 @@ def test_a_last_shot_reaches_the_tally_once_it_is_posted(tmp_path):
 @pytest.mark.parametrize("change", [{"edits": ("Never mind.",)}, {"deleted": True}, {"hidden": True}])
 def test_removed_words_wait_to_be_asked_for(tmp_path, change):
     desk = Desk(tmp_path, Table().dawn().post("Pike", "<b>Vote: the godfather</b>", **change))
-    assert "godfather" not in desk.client.get("/game/game/").text + desk.client.get("/game/game/rulings?post=id:901").text
+    assert (
+        "godfather" not in desk.client.get("/game/game/").text + desk.client.get("/game/game/rulings?post=id:901").text
+    )
     assert "godfather" in desk.text(SHOWN) and "godfather" in desk.text(f"rulings{SHOWN}&post=id:901")
 
 

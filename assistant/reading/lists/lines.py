@@ -1,6 +1,7 @@
 """A pasted list as plain lines: without its markup, its title and its numbering."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from assistant.model.errors import InputError
@@ -31,7 +32,7 @@ _CHAT_LINE = regex(
 )
 """Who wrote a message and when, as Discord copies it along with the message."""
 _CREDIT = regex(r"(?i)(?:(?:co-?|backup )?(?:mod(?:erator)?|host|gm)s?|reviewers?|deadline|title|setup) ?[:–-] .+")
-_RULE = regex(r"[-=_|:+~*\s]{3,}|sep=.")
+_RULE = regex(r"[-=_|:+~*\s]{3,}|sep=.?")
 PLAYERS = (
     r"(the )?((living|alive|current|remaining|final) )?"
     r"(players?|names?|usernames?|roster|sign[- ]?ups?|playerlist|participants|entrants|contestants|cast)"
@@ -79,6 +80,7 @@ def pasted_lines(text: str) -> PastedList:
 
 
 def _lines_in(text: str) -> list[ListLine]:
+    text = unicodedata.normalize("NFC", text)
     text = _STRUCK.sub("", _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\u00a0", " "))
     text = _CELL_TAG.sub("", _NEW_LINE.sub("\n", _NEXT_CELL.sub("\t", text)))
     text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)

@@ -22,7 +22,7 @@ def entries_in(table: Spreadsheet, reader: EntryReader) -> list[CastEntry]:
             reader.doubts.append(f'"{words}" stands alone in its row. Remove it, or give that player a role or a "?".')
             entries += [_entry(row, "", reader)] if row.cells["name"] else []
         elif row.is_too_long:
-            reader.doubts.append(f'The row "{words}" has more cells than there are headings. ListLine it up with them.')
+            reader.doubts.append(f'The row "{words}" has more cells than there are headings. Line it up with them.')
         elif row.cells["name"]:
             entries.append(_entry(row, side, reader))
         elif row.cells["role"]:
@@ -54,8 +54,8 @@ def _limits_in(cells: dict[str, str]) -> list[str]:
     shots, nights, modifiers = (
         "" if _NO_LIMIT.fullmatch(cells[key]) else cells[key] for key in ("shots", "nights", "modifiers")
     )
-    if re.fullmatch(r"\d+|(?i:one|two|three|four|five)", shots):
-        shots = f"{shots}-Shot"
+    if number := re.fullmatch(r"(\d+|(?i:one|two|three|four|five))(?:[.,]0+)?", shots):
+        shots = f"{number[1]}-Shot"
     if nights[:1].isdigit():
         nights = f"Night {nights}"
     return list(filter(None, (shots, nights, modifiers)))

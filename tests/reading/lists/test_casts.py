@@ -255,3 +255,9 @@ def test_a_heading_may_be_a_whole_role_and_a_note_is_none():
 def test_a_count_may_stand_before_or_after_its_role():
     roles = read_roles("x2 Mafia Goon\nx1 Town Vigilante\n2xVT\nTown Masons (2)", BOOK)
     assert roles == [*["Mafia Goon"] * 2, "Town Vigilante", *["VT"] * 2, *["Town Mason"] * 2]
+
+
+def test_a_sheet_is_read_as_a_spreadsheet_program_saves_it():
+    cast = read_cast("sep=,\nPlayer,Role,Shots\nZoe\u0308,Town Cop,2.0\nBob,Mafia Goon,", BOOK)
+    assert [(each.name, each.role) for each in cast.entries] == [("Zoë", "Town 2-Shot Cop"), ("Bob", "Mafia Goon")]
+    assert cast.doubts == []
