@@ -83,6 +83,8 @@ def doubts_of(state: State, view: GameView) -> list[DoubtView]:
     flags = state.flags + [flag for flag in state.accepted_flags if not flag.counted]
     flags = [f for f in flags if f.kind in PUBLIC_FLAGS and f.day == state.day and f.place.number >= dawn]
     flags += [guess for ballot in state.ballots for guess in state.guesses(ballot)]
+    uncounted = [flag.place.post for flag in flags if not flag.counted]
+    flags = [f for f in flags if not (f.kind == "edit" and f.counted and f.place.post in uncounted)]
     doubts = [DoubtView(post_view(f.place), f.player, _words_of(f), f.reason, f.counted) for f in flags]
     doubts += [
         DoubtView(post_view(vote.post), vote.player, if_still_shown(vote.text, vote.post), vote.reason, False)

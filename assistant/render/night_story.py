@@ -110,7 +110,16 @@ def question_words(question: Question) -> str:
     actions = "; ".join(map(action_words, question.actions))
     if question.is_loop:
         return f"These form a loop, which is yours to decide: {actions}."
-    return f"{actions}, which is by hand: say what it did."
+    return f"{actions}, which is by hand: say what it did.{_as_a_sane_cop_hears_it(question.actions[0])}"
+
+
+def _as_a_sane_cop_hears_it(action: Attempt) -> str:
+    """A result in other words than the usual ones would give a sanity away."""
+    if not (action.ability.effect is Effect.SEE_SIDE and action.targets):
+        return ""
+    pattern, target = action.ability.part.says[0], action.targets[0].name
+    town, other = (pattern.format(target=target, found=side) for side in ("town", "not town"))
+    return f' Any other Cop would be told "{town}" or "{other}"'
 
 
 def steps(night: Resolution) -> dict[str, list[str]]:

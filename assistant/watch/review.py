@@ -26,6 +26,8 @@ class Review(NamedTuple):
     """The same, for the game as its players know it."""
     is_public_night: bool = False
     """As far as the players know, no day is open and the game is not over."""
+    last_pasted: int | None = None
+    """The number of the last post in the thread that is a draft of ours."""
     wake_at: datetime | None = None
     reread: rereading.Reread | None = None
     """What must be read again before the flip is drafted."""
@@ -53,6 +55,7 @@ def alert(
         turns=pace.turns_for(is_day=state.is_day, is_over=state.over),
         public_turns=pace.turns_for(is_day=seen.is_day, is_over=seen.over),
         is_public_night=not (seen.is_day or seen.over),
+        last_pasted=state.pasted[-1].place.number if state.pasted else None,
         wake_at=wake_at,
         reread=_reread_due(store, game, read_from),
         doubts_the_clock=state.is_day and step.leapt_past(state.deadline.at),

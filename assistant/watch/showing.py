@@ -11,7 +11,8 @@ class Beat:
     def __init__(self) -> None:
         self._turns_left = 0
         self._is_night = False
-        """As the tally last showed it."""
+        self._last_pasted: int | None = None
+        """Both as the tally last showed them."""
 
     @property
     def is_due(self) -> bool:
@@ -21,11 +22,12 @@ class Beat:
         self._turns_left -= 1
 
     def may_show(self, review: Review, *, on_schedule: bool) -> bool:
-        """At night, a reading off the beat shows only if the moderator asked for it and it has found the dawn."""
+        """At night, a reading off the beat shows only if the moderator asked for it and it has found their post."""
         if self.is_due or not self._is_night:
             return True
-        return not (on_schedule or review.is_public_night)
+        has_news = not review.is_public_night or review.last_pasted != self._last_pasted
+        return has_news and not on_schedule
 
     def note_shown(self, review: Review, fewest_turns: int) -> None:
         self._turns_left = max(review.public_turns, fewest_turns)
-        self._is_night = review.is_public_night
+        self._is_night, self._last_pasted = review.is_public_night, review.last_pasted

@@ -82,6 +82,17 @@ def test_a_posted_dawn_shows_as_soon_as_the_moderator_has_it_read(tmp_path):
         assert fetched(at.tallies[0], "tally.json").json()["game"]["phase"] == "Day 2"
 
 
+def test_any_draft_that_is_posted_at_night_shows_as_soon_as_the_moderator_has_it_read(tmp_path):
+    with at_night(tmp_path) as live, serving([live.path], live.watcher, folder=tmp_path, clock=live.clock) as at:
+        live.poll()
+        run("replace", live.path, "Wallaby", "Sorrel")
+        live.paste()
+        live.poll()
+        assert (
+            fetched(at.tallies[0], "tally.json").json()["game"]["as_of"]["number"] == len(live.game().thread.posts) - 1
+        )
+
+
 def test_a_deadline_that_is_moved_while_the_forum_is_down_is_published(tmp_path):
     with Live(tmp_path / "game") as live:
         live.watcher.publish_with(live.path, Publisher(tmp_path / "site"))

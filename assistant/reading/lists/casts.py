@@ -7,8 +7,9 @@ have two, the list has a doubt, and the moderator is asked.
 import re
 from typing import NamedTuple
 
+from assistant.model.roles import TOWN
 from assistant.reading.lists import sheets
-from assistant.reading.lists.entries import HEADCOUNT, SEPARATORS, SURELY_A_ROLE, CastEntry, EntryReader
+from assistant.reading.lists.entries import HEADCOUNT, SEPARATORS, SURELY_A_ROLE, CastEntry, EntryReader, role_and_side
 from assistant.reading.lists.headings import SIDE_LIKE, Outline, looks_like_a_title
 from assistant.reading.lists.lines import (
     BULLET,
@@ -22,6 +23,7 @@ from assistant.reading.lists.lines import (
 from assistant.reading.lists.names import fault_in_name, names_in
 from assistant.reading.lists.tables import table_in
 from assistant.reading.roles.book import RoleBook
+from assistant.reading.roles.reader import read_role
 from assistant.reading.roles.terms import key, terms_in
 
 
@@ -48,6 +50,7 @@ def read_cast(text: str, book: RoleBook, *, with_roles: bool = False) -> CastLis
     reserves, _ = names_in(pasted.reserves)
     aside = [*(f"{each.name} {each.note}" for each in reserves), *pasted.left_out]
     doubts = [*reader.doubts, *_doubts_about_titles(titles), *_doubts_about_the_rest(aside, reader)]
+    doubts += [] if with_roles else _doubts_about_the_sides(entries, book)
     doubts += filter(None, map(fault_in_name, [*(each.name for each in entries), *(each.name for each in reserves)]))
     return CastList(entries, [each.name for each in reserves], titles + pasted.left_out, list(dict.fromkeys(doubts)))
 
@@ -74,6 +77,14 @@ def _names_alone(pasted: PastedList, reader: EntryReader) -> tuple[list[CastEntr
     for side in [*filter(reader.heading, titles), *(like_sides if len(like_sides) > 1 else [])]:
         reader.doubts.append(f'"{side}" seems to name a side, but the list gives no roles. {cure}')
     return [CastEntry(name, note=note) for name, note in names], [*filter(None, [pasted.title]), *titles]
+
+
+def _doubts_about_the_sides(entries: list[CastEntry], book: RoleBook) -> list[str]:
+    """A list with no town has most likely lost a heading."""
+    sides = {book.meaning(*role_and_side(entry.role)).side for entry in entries}
+    if len(entries) > 2 and not sides & {TOWN, None} and any(entry.without_side is not None for entry in entries):
+        return ['Nobody in this list is town. Put the heading "Town:" above those who are.']
+    return []
 
 
 def _doubts_about_titles(titles: list[str]) -> list[str]:
@@ -109,6 +120,7 @@ class _ListOfLines:
             with_roles={place for place, (_, role) in enumerate(self._halves) if role},
         )
         self._side = self._role = ""
+        self._is_past_a_break = False
         seated_before: list[int] = []
         for place in range(len(self._lines)):
             seated_before.append(len(self.entries))
@@ -134,6 +146,10 @@ class _ListOfLines:
     def _read(self, place: int) -> None:
         reader, text = self.reader, self._lines[place].text
         first, second = self._halves[place]
+        self._is_past_a_break = self._outline.is_after_a_break(place) or (
+            self._is_past_a_break and place not in self._outline.headings
+        )
+        self._check_for_a_subitem(place)
         if heading := reader.heading(text):
             self._side, self._role = heading, ""
             if not self._outline.is_surely_a_heading(place):
@@ -167,7 +183,21 @@ class _ListOfLines:
     def _seat(self, *entries: CastEntry) -> None:
         for entry in entries:
             self.reader.check_note(entry, entry.note.split("; "))
-            self.entries.append(entry)
+            self.entries.append(self._within_its_heading(entry))
+
+    def _within_its_heading(self, entry: CastEntry) -> CastEntry:
+        """Below a gap, a heading's side is no more than a guess. Nobody joins a group on one."""
+        if not (self._is_past_a_break and self._side) or entry.without_side is None:
+            return entry
+        cure = "Give the players below it a heading, or close the gap."
+        self.reader.doubts.append(f'A gap or a rule may end the players under "{self._side}". {cure}')
+        return entry if read_role(self._side).side == TOWN else entry._replace(role=entry.without_side)
+
+    def _check_for_a_subitem(self, place: int) -> None:
+        text = BULLET.sub("", self._lines[place].text)
+        if self.entries and (self._outline.is_a_subitem(place) or self.reader.is_a_limit(text)):
+            cure = "Move it into that role, or write it like the other players."
+            self.reader.doubts.append(f'"{text}" may be a player, or a note on {self.entries[-1].name}. {cure}')
 
     def _read_a_bare_name(self, place: int) -> None:
         reader, text = self.reader, BULLET.sub("", self._lines[place].text)

@@ -17,12 +17,20 @@ SEPARATORS = (r"\s*(?:\t+|\||-+>|=>?|→|—|:(?=\s)|\s[-–]+\s|\s{3,})\s*", r"
 HEADCOUNT = regex(r"\s*[(\[]\d+(?:/\d+)?[)\]]|^[\W_]+|[\s:=~*_-]+$")
 _VERB = r"\s+(?:is|was|as)\s+(?:an?\s+|the\s+)?"
 _FATE = r"(?:(?:mod|night)-?)?killed|lynched|eliminated|executed|died|survive[ds]|endgamed|replac(?:ed|es|ing)"
-_REMARK = r"dead|alive|shot|replac\w+|sub(?:bed)?\s+for|(?:un)?confirmed|won|lost|v/?la|s?he/\w+|they/\w+|hydra|se|alt"
+_REMARK = (
+    r"dead|alive|shot|replac\w+|sub(?:bed)?\s+for|(?:un)?confirmed|v/?la|s?he/\w+|they/\w+|hydra|se|alt"
+    r"|(?:won|lost)(?=\W*$| (?:on|in|with|at|the)\b)"
+)
 """These start a note only after punctuation, since a role may have them: `2 Shot Doctor`."""
 NOTE = regex(
     rf"(?i)(?:\s*(?:[,;|(\[\t—]|\s[-–]\s)\s*(?:{_FATE}|{_REMARK})|\s(?:{_FATE}))\b.*|\s+(?://|<-+|#\s).*|\s*[*✓✔†]+$"
 )
 _WHEN_OUT = regex(rf"(?i)\b(?:{_FATE}|dead|shot|out)\b[\w ]{{0,30}}?\b(?:night|day|[nd]) ?(?:\d+|[a-z]{{3,5}})\b")
+_OF_A_ROLE = regex(
+    r"(?i)\b(?:kn[eo]ws?|think|believ|told|(?:un)?aware|secret|hidden|once|twice|only|can(?:no|['’])?t|immune|bullet"
+    r"|wins|dies|(?:appear|show|read)s|flip|lov(?:e|er|es|ers)\b|partner|team\b|target|works|uses|traitor|vt\b|vanilla)"
+)
+"""Words with which a note says what a role does, or what its holder knows."""
 _BRACKETED = regex(r"(?P<before>.+?)\s*[(\[](?P<inside>.+)[)\]]")
 _AFTER_A_NOTE = regex(r"(?P<before>[^()]+\([^()]*\))\s+(?:\((?P<inside>.+)\)|(?P<bare>[^()].*))")
 _NO_POWER = regex(r"(?i)\b(?:goons?|vanilla|vts?)\b")
@@ -40,6 +48,8 @@ class CastEntry(NamedTuple):
     told: str = ""
     flip: str = ""
     does: str = ""
+    without_side: str | None = None
+    """The role as it was typed, where a heading or a column has added a side to it."""
 
 
 def role_and_side(text: str) -> tuple[str, str | None]:
@@ -102,7 +112,9 @@ class EntryReader:
         notes = "; ".join(filter(None, (named.note, note[0].strip(" \t,;|-–—") if note else "")))
         if _NO_ROLE_YET.fullmatch(words.strip()):
             return CastEntry(named.name, "", notes)
-        return CastEntry(named.name, self.sided(self._in_one_piece(named.name, words), side), notes)
+        typed = self._in_one_piece(named.name, words)
+        sided = self.sided(typed, side)
+        return CastEntry(named.name, sided, notes, without_side=None if sided == typed else typed)
 
     def _in_one_piece(self, name: str, words: str) -> str:
         """A role may stand in several cells, with its side in one of them."""
@@ -193,13 +205,19 @@ class EntryReader:
             cure = f'Remove it, or write "{name} - {role[0].upper()}{role[1:]}".'
             self.doubts.append(f'"{role}" may be the role of {name}, or only a note. {cure}')
 
+    def is_a_limit(self, words: str) -> bool:
+        """Whether they are modifiers or a sanity and nothing else, such as "1 shot"."""
+        terms = [term for term in terms_in(words) if term.sort is not Sort.PADDING]
+        return bool(terms) and all(term.sort is Sort.MODIFIER or key(term.text) in SANITIES for term in terms)
+
     def check_note(self, entry: CastEntry, notes: list[str]) -> None:
         """What is left out must not be a part of the role."""
         for note in notes:
             words = _WHEN_OUT.sub("", note)
             is_a_limit = any(term.sort is Sort.MODIFIER or key(term.text) in SANITIES for term in terms_in(words))
             is_a_power = self.is_all_known(words) and self.book.meaning(words).abilities
-            if is_a_limit or (is_a_power and key(words) != "ic"):  # In a newbie game, an IC is the teacher.
+            is_a_teacher = key(words) == "ic"  # As newbie games have one.
+            if is_a_limit or _OF_A_ROLE.search(words) or (is_a_power and not is_a_teacher):
                 cure = "Move it into the role, or remove it."
                 self.doubts.append(f'The note "{note}" may be a part of the role of {entry.name}. {cure}')
 

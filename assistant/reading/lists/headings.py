@@ -38,6 +38,7 @@ class Outline:
         self.headings = sides | {place for place, line in enumerate(lines) if line.text.endswith(":")}
         others = [place for place in range(len(lines)) if place not in self.headings]
         self.is_numbered = is_numbered([lines[place].text for place in others])
+        self._below_a_player = {place for place in others if place and place - 1 not in self.headings}
         self._bare = [place for place in others if place not in with_roles]
         self._marks = [_marks_of(line, is_first=place == 0) for place, line in enumerate(lines)]
         self._marks_of_others = Counter(mark for place in others for mark in self._marks[place])
@@ -68,6 +69,22 @@ class Outline:
         if place + 1 not in self.with_roles:
             return is_unlike_a_heading or len(self._bare) > len(self.with_roles)
         return is_unlike_a_heading
+
+    def is_after_a_break(self, place: int) -> bool:
+        """Whether a gap or a rule parts this player from the one above, so that their heading may have ended."""
+        if place not in self._below_a_player:
+            return False
+        gaps = sum(self.lines[each].follows_a_gap for each in self._below_a_player)
+        is_double_spaced = gaps > 2 and gaps * 3 > len(self._below_a_player) * 2
+        return self.lines[place].follows_a_rule or (self.lines[place].follows_a_gap and not is_double_spaced)
+
+    def is_a_subitem(self, place: int) -> bool:
+        """Whether it is indented below a player, as a remark on that player is."""
+        line, above = self.lines[place], self.lines[place - 1]
+        is_item = place not in self.with_roles or BULLET.match(line.text)
+        # The first line's own indent is often lost in copying.
+        is_deeper = line.indent > above.indent + 1 and any(each.indent <= above.indent for each in self.lines[1:])
+        return place in self._below_a_player and bool(is_item) and is_deeper
 
     def _marks_of_headings(self) -> set[str]:
         """Those that all the known headings share."""

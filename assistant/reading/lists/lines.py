@@ -19,6 +19,8 @@ BULLET = regex(
 _TAGS = "b|i|u|colou?r|size|font|url|user|mention|center|left|right|area|spoiler|quote|code|indent|o?list|ul|ol|table"
 _STRUCK = regex(r"\[(s|strike)\][^\n]{0,200}?\[/\1\][ \t>→-]*|~~[^\n~]{1,200}~~[ \t>→-]*", re.IGNORECASE)
 _TAG = regex(rf"\[/?(?:{_TAGS})(?:[= ][^\]\n]{{0,300}})?\]|\[/(?:\*|li|tr)\]|^```\w*$|\*\*", re.I | re.M)
+_BOX_TITLE = regex(r"""(?i)\[(?:spoiler|area|details)=["']?([^\]\n"']{0,100}?):?["']?\]""")
+_BOX_END = regex(r"(?i)\[/(?:spoiler|area|details|quote)\]")
 _NEW_LINE = regex(r"\n?\[(?:\*|li|tr)\]", re.IGNORECASE)
 _NEXT_CELL = regex(r"\[/t[dh]\]\s*\[t[dh]\]", re.IGNORECASE)
 _CELL_TAG = regex(r"\[/?t[dh]\]", re.IGNORECASE)
@@ -51,6 +53,9 @@ class ListLine(NamedTuple):
     is_styled: bool = False
     """It was in bold, in colour or a heading."""
     follows_a_gap: bool = False
+    follows_a_rule: bool = False
+    """A line of dashes, or the end of a spoiler or another box."""
+    indent: int = 0
 
 
 class PastedList(NamedTuple):
@@ -82,15 +87,20 @@ def pasted_lines(text: str) -> PastedList:
 def _lines_in(text: str) -> list[ListLine]:
     text = unicodedata.normalize("NFC", text)
     text = _STRUCK.sub("", _INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\u00a0", " "))
+    text = _BOX_END.sub("\n---\n", _BOX_TITLE.sub(r"\n\1:\n", text))
     text = _CELL_TAG.sub("", _NEW_LINE.sub("\n", _NEXT_CELL.sub("\t", text)))
     text = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\n", " "), text)
     lines: list[ListLine] = []
-    follows_a_gap = False
+    follows_a_gap = follows_a_rule = False
     for raw in re.split(r"[\r\n\u2028\u2029]", text):
         cells = re.sub(r" {12,}", "\t", _LINK.sub(r"\1", _TAG.sub("", raw)))  # Long gaps make patterns slow.
         words = re.sub(r"^#{1,4} (?=\D)", "", re.sub(r"\s{12,}", "\t", cells).strip(" \t,;|"))
-        if words and not _RULE.fullmatch(words):
-            lines.append(ListLine(words, cells.strip(" "), bool(_STYLED.match(raw)), follows_a_gap))
+        if _RULE.fullmatch(words):
+            follows_a_rule = True
+        elif words.strip(":"):
+            is_styled, indent = bool(_STYLED.match(raw)), len(raw) - len(raw.lstrip())
+            lines.append(ListLine(words, cells.strip(" "), is_styled, follows_a_gap, follows_a_rule, indent))
+            follows_a_rule = False
         follows_a_gap = not words
     return lines
 

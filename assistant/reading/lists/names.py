@@ -9,7 +9,8 @@ from assistant.reading.lists.tables import table_in
 
 _PRONOUNS = r"(?i:(?:he|she|they|it|any|xe|ze)/\w{2,5}|any pronouns)\b"
 _ZONE = r"(?:GMT|UTC|[ECMP][SD]T|[CEW]ES?T|A[ECW][SD]T|NZ[SD]T|[BIJK]ST)\b"
-_NOTE = regex(rf"(?<=\S)(?:\s+(?:[(\[]|(?:[-–—|/~]|//|<-+|-+>)\s|[✓✔✅☑†])|,?\s+(?:{_PRONOUNS}|{_ZONE})|\t|\s*\*+$).*")
+_OPENS_A_NOTE = r"""[(\["“✓✔✅☑†]|(?:[-–—|/~]|//|<-+|-+>|(?i:a\.?k\.?a\.?))\s"""
+_NOTE = regex(rf"(?<=\S)(?:\s+(?:{_OPENS_A_NOTE})|,?\s+(?:{_PRONOUNS}|{_ZONE})|\t|\s*\*+$).*")
 _OPEN_PLACE = regex(r"(?i)\d{1,3}[.)]|\W*(?:(?:open|empty|vacant)(?: s[lp]ot)?|tb[ad]|\?+|_+)\W*")
 _QUOTED = regex(r'["“](?P<name>.+?)["”](?P<note>(?:\W.*)?)')
 

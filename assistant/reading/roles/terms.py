@@ -61,7 +61,7 @@ SANITIES = frozenset(["sane", "insane", "naive", "naïve", "paranoid", "random",
 """What a power can be without its holder's knowing."""
 UNAWARE = frozenset(["unaware", "unknowing", "unwitting", "oblivious", "hidden", "secret", "secretly"])
 """Beside a passive part, these say that its holder is not told of it."""
-_OTHER_ROLES = frozenset(["lover", "lady", "farmer", "witcher", "hiker"])
+_OTHER_ROLES = frozenset(["lover", "lady", "farmer", "witcher", "hiker", "same"])
 """Words in their own right that are one letter away from a word of ours."""
 _LONGEST = 5
 """The most words in a known term."""

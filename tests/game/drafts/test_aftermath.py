@@ -42,6 +42,22 @@ def test_the_desk_asks_with_the_roles_own_rules_and_only_while_secrets_show(tmp_
     assert "Role: Town Lover." in needed(desk.game)
 
 
+def test_the_desk_asks_about_a_death_in_the_night(tmp_path):
+    table = Table("custom", ROLES).dawn().now("night").now("posted").act("Marigold", "Pike", "kill")
+    card = (
+        Desk(tmp_path, table.event("pass", night=1, player="Pike", action="role"))
+        .page(SHOWN)
+        .get_element_by_id("aftermath")
+    )
+    assert LOVER["does"] in card.text_content() and "Overrule the night" in card.text_content()
+
+
+def test_the_question_on_an_insane_cop_gives_the_usual_words(tmp_path):
+    table = Table("custom", ROLES | {"Pike": "Town Insane Cop"}).dawn().now("night").now("posted")
+    text = Desk(tmp_path, table.act("Pike", "Wallaby")).text(SHOWN)
+    assert '"Wallaby is town." or "Wallaby is not town."' in text
+
+
 def test_a_dawn_waits_while_a_role_is_in_doubt():
     roles = ROLES | {"Pike": "Retired Werewolf Hunter"}
     agenda = due(Table("custom", roles).dawn().now("night").now("posted").act("Marigold", "Wallaby", "kill").game)

@@ -230,7 +230,7 @@ def test_a_sheets_columns_each_get_their_place():
     )
     cast = read_cast(sheet, BOOK)
     assert cast.doubts == []
-    assert list(map(tuple, cast.entries)) == [
+    assert [entry[:6] for entry in cast.entries] == [
         ("Ann", "Town 2-Shot Night 1, 3 Cop", "Luke", "", "Town Cop", ""),
         ("Bob", "Mafia Oracle", "Vader", "Mafia Goon", "", "You see."),
     ]
@@ -261,3 +261,43 @@ def test_a_sheet_is_read_as_a_spreadsheet_program_saves_it():
     cast = read_cast("sep=,\nPlayer,Role,Shots\nZoe\u0308,Town Cop,2.0\nBob,Mafia Goon,", BOOK)
     assert [(each.name, each.role) for each in cast.entries] == [("Zoë", "Town 2-Shot Cop"), ("Bob", "Mafia Goon")]
     assert cast.doubts == []
+
+
+@pytest.mark.parametrize("between", ["\n", "-----\n", "[/spoiler]\n", "\n=====\n\n"])
+def test_nobody_joins_a_group_from_below_a_break(between):
+    cast = read_cast(f"Town:\nAnn - Cop\nCy - VT\nMafia:\nBob - Godfather\nEve - Goon\n{between}Hal - Jester", BOOK)
+    assert (cast.entries[-1].role, len(cast.doubts)) == ("Jester", 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mafia:\n\nBob - Godfather\n\nEve - Goon\n\nTown:\n\nAnn - Cop\n\nCy - Doctor\n\nDi - VT",
+        "Mafia\n-----\nBob - Godfather\nEve - Goon\n\nTown\n----\nAnn - Cop\nCy - Doctor\n\nDi - VT",
+        "[spoiler=Mafia]Bob - Godfather\nEve - Goon[/spoiler][area=Town]Ann - Cop\nCy - Doctor\nDi - VT[/area]",
+        'Mafia:\n  Bob aka Bobby - Godfather\n  Eve "Evie" - Goon\nTown:\n  Ann - Cop\n  Cy - Doctor\n  Di',
+    ],
+)
+def test_gaps_boxes_and_indents_that_leave_no_doubt(text):
+    cast = read_cast(text, BOOK)
+    sides = [(each.name, BOOK.meaning(each.role).side) for each in cast.entries]
+    assert sides == [("Bob", "mafia"), ("Eve", "mafia"), ("Ann", "town"), ("Cy", "town"), ("Di", "town")]
+    assert cast.doubts == []
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("Mafia:\nBob - Goon\nAnn - Cop\nCy - Doctor", "Nobody in this list is town"),
+        ("Mafia:\nBob - Goon\nTown:\nAnn - Cop\n  - no result on N1\nCy - Doctor", "a note on Ann"),
+        ("Mafia:\nBob - Goon\nTown:\nAnn - Cop\n- insane\nCy - Doctor", "a note on Ann"),
+        ("Ann - Town Cop\nEve (traitor) - Mafia Goon", "a part of the role of Eve"),
+        ("Ann (unaware) - Town Miller\nEve - Mafia Goon", "a part of the role of Ann"),
+        *(
+            (f"Player,Role,Notes\nAnn,Town Miller,{note}\nEve,Mafia Goon,new here", "a part of the role of Ann")
+            for note in ("thinks he is VT", "doesn't know", "only works once", "in love with Eve")
+        ),
+    ],
+)
+def test_what_may_change_a_role_or_a_side_is_asked_about(text, asked):
+    assert [doubt for doubt in read_cast(text, BOOK).doubts if asked in doubt]

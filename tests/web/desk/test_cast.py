@@ -60,3 +60,36 @@ def test_a_list_in_doubt_makes_no_game_until_its_table_is_corrected_and_ticked(t
     (path,) = tmp_path.glob("*.toml")
     assert list(seats(path)) == ["Marigold", "Pyke", "Foxglove", "Cinnabar", "Wallaby"]
     assert seats(path)["Wallaby"].role == "Serial Killer"
+
+
+def checked(desk, players):
+    _, fields = desk.form("/new", "Make the game")
+    return again(desk, fields | {"setup": "custom", "title": "Ours", "moderators": MOD, "players": players})
+
+
+def again(desk, fields):
+    return dict(sent(desk, fields | {"again": "on"}).get_element_by_id("new-game").form_values())
+
+
+def test_corrections_outlast_a_mended_list_unless_it_says_otherwise(tmp_path):
+    desk, players = Desk(tmp_path), "Title Row - VT\nAnn - Town Miller\nBob - Mafia Goon\nCy - VT\nDi - VT\nEv - VT"
+    corrections = {"name 0": "", "told 1": TOWNIE, "name 2": "Rob", "role 3": "Town Cop", "role 4": "Town Cop"}
+    fields = again(desk, checked(desk, players) | corrections)
+    mended = players.replace("Di - VT", "Di - Town Doctor").replace("Ev -", "Eve -")
+    sent(desk, again(desk, fields | {"players": mended}))
+    (path,) = tmp_path.glob("*.toml")
+    assert [(each.name, each.role, each.told) for each in load(path).players] == [
+        ("Ann", "Town Miller", TOWNIE),
+        ("Rob", GOON, None),
+        ("Cy", "Town Cop", None),
+        ("Di", "Town Doctor", None),
+        ("Eve", "VT", None),
+    ]
+
+
+def test_a_corrected_side_takes_the_headings_word_out_of_the_role(tmp_path):
+    desk = Desk(tmp_path)
+    fields = checked(desk, "Town:\nAnn - VT\nCy - VT\nMafia:\nBob - Goon\nDi - Cop\nHal - Jester")
+    sent(desk, fields | {"side 3": "town", "side 4": "jester"})
+    (path,) = tmp_path.glob("*.toml")
+    assert [(each.role, each.side) for each in load(path).players[3:]] == [("Town Cop", None), ("Jester", "jester")]

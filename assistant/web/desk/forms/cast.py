@@ -1,10 +1,13 @@
 """The cast's table as a form: one field for each seat and column, such as `role 3`."""
 
-from assistant.game.manage.casting import SEAT_KEYS, SeatKeys, keys_of_role
+import re
+from collections import Counter
+
+from assistant.game.manage.casting import SEAT_KEYS, SeatKeys, keys_of, keys_of_role
 from assistant.game.manage.recasting import change_seats, give_roles
 from assistant.gamefile.load import load
-from assistant.reading.lists.casts import CastList
-from assistant.reading.lists.entries import CastEntry
+from assistant.reading.lists.entries import CastEntry, EntryReader
+from assistant.reading.roles.book import RoleBook
 from assistant.web.desk.context import Feedback, Form, Stale, desk_context
 from assistant.web.served_games import ServedGame
 
@@ -44,16 +47,37 @@ def _text(form: Form, key: str) -> str:
     return form.get(key, "").replace("\r\n", "\n").strip()
 
 
-def corrected(cast: CastList, form: Form) -> CastList:
-    """A pasted list as the moderator has corrected it in the table. A row with no name is left out."""
-    entries = []
-    place = 0
-    while f"name {place}" in form:
-        keys = _row(form, place)
-        role = f"{keys['role']} (side: {keys['side']})" if keys.get("side") else keys.get("role", "")
-        if name := _text(form, f"name {place}"):
-            details = {key: keys.get(key, "") for key in ("told", "flip", "does")}
-            entries.append(CastEntry(name, role, _text(form, f"note {place}"), **details))
-        place += 1
-    open_doubts = [doubt for number, doubt in enumerate(cast.doubts) if f"settled {number}" not in form]
-    return cast._replace(entries=entries if place else cast.entries, doubts=open_doubts)
+def corrected(entries: list[CastEntry], before: list[CastEntry], form: Form) -> dict[str, CastEntry]:
+    """A list's entries with what was corrected in the table, each under its origin. A row with no name is left out.
+
+    The table showed the list as it was `before`. Where the list has since been mended too, the list wins.
+    """
+    places = {form[key]: int(key[7:]) for key in form if re.fullmatch(r"origin \d{1,4}", key)}
+    shown, found = _by_origin(before), {}
+    for origin, entry in _by_origin(entries).items():
+        if origin not in shown:
+            found[origin] = entry
+        elif origin in places and (name := _text(form, f"name {places[origin]}")):
+            found[origin] = _with_row(entry._replace(name=name), shown[origin], _row(form, places[origin]))
+    return found
+
+
+def _by_origin(entries: list[CastEntry]) -> dict[str, CastEntry]:
+    """An origin is the name that the list gives, and how often it has stood there so far."""
+    times: Counter[str] = Counter()
+    found = {}
+    for entry in entries:
+        times[entry.name] += 1
+        found[f"{times[entry.name]} {entry.name}"] = entry
+    return found
+
+
+def _with_row(entry: CastEntry, shown: CastEntry, row: SeatKeys) -> CastEntry:
+    now, then = keys_of(entry), keys_of(shown)
+    keys = {**now, **{key: value for key, value in row.items() if now.get(key) == then.get(key)}}
+    role, side = keys.get("role", ""), keys.get("side")
+    if side and side != now.get("side") and role == now["role"] and entry.without_side is not None:
+        role = EntryReader(RoleBook()).sided(entry.without_side, side)  # The heading's side goes with its word.
+    elif side:
+        role = f"{role} (side: {side})"
+    return entry._replace(role=role, told=keys.get("told", ""), flip=keys.get("flip", ""), does=keys.get("does", ""))

@@ -32,6 +32,8 @@ class NewGameForm:
         self.casting: Casting | None = None
         self.doubts: list[str] = []
         """All that the pasted list raises, also those that the moderator has settled."""
+        self.origins: list[str] = []
+        """Which entry of the list each row of the table stands for."""
 
     @property
     def variables(self) -> dict[str, Any]:
@@ -40,6 +42,7 @@ class NewGameForm:
             "ready_made": {name: shipped(name) for name in SHIPPED},
             "casting": self.casting,
             "doubts": self.doubts,
+            "origins": self.origins,
             "runs_roles": is_composed_setup(self.typed.get("setup", "")),
             "checked": self._digest,
         }
@@ -59,8 +62,7 @@ class NewGameForm:
         if is_own or not (casting.is_plain and is_as_typed):
             is_same_list = form.get("checked") == self._digest
             self.doubts = casting.cast.doubts
-            if is_same_list:
-                casting = replace(casting, cast=corrected(casting.cast, form))
+            casting = self._as_corrected(casting, form, is_same_list=is_same_list)
             casting.players(runs_roles=False)  # It refuses what the page could not show, such as an endless role.
             casting.pool(runs_roles=False)
             self.casting = casting
@@ -88,6 +90,16 @@ class NewGameForm:
         lines = [f"The {len(file.players)} players: {listed(player.name for player in file.players)}."]
         lines += [f"Waiting to replace in: {listed(file.replacements)}."] * bool(file.replacements)
         return path, Feedback(f"The game is made{', and the roles are dealt' if is_dealt else ''}.", lines=lines)
+
+    def _as_corrected(self, casting: Casting, form: Form, *, is_same_list: bool) -> Casting:
+        """The table's corrections outlast a mended list. A tick holds only for the list that it was given on."""
+        before = self.typed.get("players before", "")
+        shown = [] if is_url(before.strip()) else Casting.read(before, source=casting.source).cast.entries
+        entries = corrected(casting.cast.entries, casting.cast.entries if is_same_list else shown, form)
+        self.origins = list(entries)
+        ticked = [doubt for number, doubt in enumerate(self.doubts) if is_same_list and f"settled {number}" in form]
+        doubts = [doubt for doubt in self.doubts if doubt not in ticked]
+        return replace(casting, cast=casting.cast._replace(entries=list(entries.values()), doubts=doubts))
 
     def _source(self) -> Setup | None:
         setup, text = self.typed.get("setup", ""), self.typed.get("setup_text", "")
