@@ -16,6 +16,7 @@ _REVERSAL = regex(
     r"(?i)\b(?:no(?! (?:problem|worries))|nope|nah|but|though|however|wait|hold|hang on|stop|oops|whoops|typo|wrong"
     r"|mistake\w*|correction|meant?|rather|second thoughts?|after all|(?:re)?consider\w*|rethink\w*|undecided"
     r"|chang\w+|switch\w*|cancel\w*|retract\w*|withdraw\w*|rescind\w*|revok\w+|undo|abort|scratch|scrap|forget|ignore"
+    r"|veto\w*|reflection|stay (?:home|in)|alive|swap (?:th[eo]se|them)|other way"
     r"|disregard|spare|nevermind|nvm|jk|kidding|jok(?:e|ing)|nobody|none|(?:some|any)(?:one|body)|(?:an)?other)\b"
 )
 _REPLACEMENT = regex(r"(?i)\b(?:instead|actually)\b")

@@ -115,11 +115,11 @@ def question_words(question: Question) -> str:
 
 def _as_a_sane_cop_hears_it(action: Attempt) -> str:
     """A result in other words than the usual ones would give a sanity away."""
-    if not (action.ability.effect is Effect.SEE_SIDE and action.targets):
+    if not (action.ability.part.effect is Effect.SEE_SIDE and action.targets):
         return ""
     pattern, target = action.ability.part.says[0], action.targets[0].name
     town, other = (pattern.format(target=target, found=side) for side in ("town", "not town"))
-    return f' Any other Cop would be told "{town}" or "{other}"'
+    return f' Any other Cop would be told "{town}" or "{other}".'
 
 
 def steps(night: Resolution) -> dict[str, list[str]]:

@@ -58,6 +58,17 @@ def test_the_moderator_can_go_on_with_it_and_the_next_one_is_noticed_too(live):
         live.game()
 
 
+def test_no_flip_is_drafted_until_the_moderator_goes_on_with_it(live):
+    live.forum.delete(live.voted)
+    live.game()
+    shutil.copy(live.backup, live.store)
+    live.vote("Marigold", "Quillfeather", "Pike", "Cinnabar")
+    assert "Marigold eliminated" not in (held := mafiamod("due", live.path)).out
+    assert "No outcome is drafted" in held.out + held.err
+    assert mafiamod("restore", live.path, "--new-store").code == 0
+    assert "Marigold eliminated" in mafiamod("due", live.path).out
+
+
 def test_the_game_file_alone_shows_it_on_another_computer(live, tmp_path):
     live.forum.edit(live.voted, "Never mind.")
     live.game()

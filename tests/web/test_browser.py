@@ -15,7 +15,7 @@ def test_guardians(browser, tmp_path):
     with moderating(browser, tmp_path, "mafiascum") as mod:
         roles = mod.make("Guardians", NINE)
         (m1, m2, m3), (t1, t2, t3, t4, t5, t6) = ([n for n in NINE if roles[n] == role] for role in (GOON, TOWNIE))
-        mod.sees("9 role messages to send")
+        mod.sees("Role messages to send")
         assert GOON not in mod.desk.content()
         mod.press("Show it")
         assert {name: GOON in text for name, text in mod.send_messages().items()} == {

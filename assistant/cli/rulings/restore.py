@@ -4,8 +4,8 @@ import click
 
 from assistant.cli.common import GAME, override_option
 from assistant.cli.terminal import show
+from assistant.game import lost_store
 from assistant.game.journal import Written
-from assistant.game.loading import lost_store
 from assistant.game.loading.source import load_with_store
 from assistant.game.manage.losses import losses
 from assistant.game.manage.restoring import describe, let_go, put_back

@@ -9,6 +9,7 @@ from assistant.game.drafts.draft import Draft
 from assistant.game.drafts.messages import Message, messages_of
 from assistant.game.drafts.role_gaps import dawn_in_doubt
 from assistant.game.game import Game
+from assistant.game.lost_store import lacks_its_store
 from assistant.game.offers.finding import inbox
 from assistant.game.offers.offer import Inbox
 from assistant.game.references import now
@@ -25,6 +26,9 @@ from assistant.rules.records import Flag, News
 from assistant.rules.state import State
 
 _MOST_POSTS_NAMED = 10
+_WITHOUT_THE_STORE = (
+    "No outcome is drafted until the newest store of posts is back, or you have said to go on without it."
+)
 
 
 @dataclass
@@ -146,6 +150,9 @@ def _news(game: Game, agenda: Agenda, real: Game | None = None) -> bool:
             agenda.holds += news.holds
             outcome = f"The result at the {news.location}" if news.location else f"The end of Day {news.day}"
             agenda.waiting.append(Advice(f"{outcome} {_until_ruled(news.holds)}", Cure.FLAG))
+        elif news.ballot and (real or not news.ruled) and lacks_its_store(game.path, game.file):
+            agenda.waiting.append(_WITHOUT_THE_STORE)
+            break
         elif news.kind == "dawn" and (unheard := _unheard(game, news.day - 1)):
             agenda.waiting.append(Advice(unheard, Cure.NIGHT if real else Cure.PAST_NIGHT))
             break

@@ -13,6 +13,7 @@ from assistant.store.database import Store, mark_of
 
 MOST_KEPT = 300
 _MARK = "flavours"
+_OF_THESE_DEAD = ", with "
 _FACTS = regex(r" #[0-9a-f]+$")
 """The end of a private message's key, which changes with what it tells."""
 
@@ -20,8 +21,10 @@ _FACTS = regex(r" #[0-9a-f]+$")
 def name_of(game: Game, draft: Draft) -> str:
     """It stays the same until the draft is posted or sent, and then changes, so that the next of its kind starts blank.
 
-    It is not the draft's key: a dawn keeps its story when the night is ruled otherwise.
+    A dawn's name has its dead in it. A story about one victim, under the death of another, would tell who was aimed at.
     """
+    if draft.marker and draft.marker.kind == "dawn":
+        return f"{draft.heading}{_OF_THESE_DEAD}{draft.marker.detail}"
     times = _times_posted(game, draft.marker) if draft.marker else _times_sent(game, draft)
     return f"{draft.heading}, after {times}" if times else draft.heading
 
@@ -45,6 +48,15 @@ def _occasion(marker: Marker) -> Marker:
 def _times_sent(game: Game, draft: Draft) -> int:
     sent = (event.message for event in game.file.events if isinstance(event, Sent))
     return sum(_FACTS.sub("", key) == _FACTS.sub("", draft.key) for key in sent)
+
+
+def for_other_dead(game: Game, draft: Draft) -> str:
+    """The story that was last written for this dawn while it told of other deaths."""
+    if not (draft.marker and draft.marker.kind == "dawn"):
+        return ""
+    others = {name: story for name, story in kept(game.path).items() if name != name_of(game, draft)}
+    stories = [story for name, story in others.items() if name.partition(_OF_THESE_DEAD)[0] == draft.heading]
+    return stories[-1] if stories else ""
 
 
 def kept(path: Path) -> dict[str, str]:

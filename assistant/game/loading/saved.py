@@ -54,7 +54,7 @@ def _with_their_records(path: Path, file: GameFile, threads: list[Thread], clock
     store, may_write = Store(path), may_write_beside(path)
     if not (may_write or store.path.exists()):
         return threads
-    from assistant.game.loading.lost_store import name_store_if_needed
+    from assistant.game.lost_store import name_store_if_needed
     from assistant.store.copies import with_record
 
     recorded = []

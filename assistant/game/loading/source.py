@@ -72,7 +72,7 @@ def _may_have_a_store(path: Path, file: GameFile) -> bool:
 
 
 def _prepare_store(path: Path, file: GameFile, link: str) -> None:
-    from assistant.game.loading.lost_store import fetch_store
+    from assistant.game.lost_store import fetch_store
     from assistant.store.database import Store
 
     _clear_leftovers(path, of=Store(path).path)

@@ -5,9 +5,9 @@ from pathlib import Path
 from assistant.forums.addresses import on_host, site
 from assistant.game.game import Game
 from assistant.game.links import clean_link
-from assistant.game.loading.lost_store import name_store
 from assistant.game.loading.quoted import note_quoted
 from assistant.game.loading.weaving import woven
+from assistant.game.lost_store import name_store
 from assistant.game.rulings.amending import pin
 from assistant.model.advice import Advice, Cure
 from assistant.model.errors import MafiamodError, ThreadError

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from assistant.game import journal
 from assistant.game.journal import Written
-from assistant.game.loading import lost_store
-from assistant.game.loading.changes import is_live
+from assistant.game.lost_store import lacks_its_store
 from assistant.gamefile.amend import locked
 from assistant.gamefile.load import load
 from assistant.model.errors import MafiamodError, StorageError
@@ -56,17 +55,12 @@ class Losses(NamedTuple):
         return ["\n".join(lines) for lines, applies in ((store, self.store), (changes, self.changes)) if applies]
 
 
-def _keeps_posts(file: GameFile) -> bool:
-    return is_live(file) or bool(file.thread and file.keep_record)
-
-
 def losses(path: Path, file: GameFile) -> Losses:
     try:
         changes = journal.lost(journal.read(path), file)
-        store_lost = _keeps_posts(file) and lost_store.is_store_lost(path, file)
     except StorageError:  # Whatever needs the store reports that.
         return Losses([])
     if changes:  # The file and the store may have been read on either side of a ruling.
         with suppress(MafiamodError, OSError), locked(path):
             changes = journal.lost(journal.read(path), load(path))
-    return Losses(changes, str(Store(path).path) if store_lost else "")
+    return Losses(changes, str(Store(path).path) if lacks_its_store(path, file) else "")

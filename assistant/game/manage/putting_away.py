@@ -8,8 +8,8 @@ from itertools import count
 from pathlib import Path
 
 from assistant.game.in_use import out_of_use
-from assistant.game.loading.lost_store import name_store
 from assistant.game.loading.source import load_with_store
+from assistant.game.lost_store import name_store
 from assistant.gamefile.amend import locked
 from assistant.model.advice import Advice
 from assistant.model.errors import MafiamodError, StorageError

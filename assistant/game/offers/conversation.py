@@ -94,6 +94,8 @@ class Conversation:
             for offer in standing:
                 if bearing.may_change(offer, slot, in_same_post=offer.post is said.post):
                     offer.remarks.append(said)
+                elif offer.post is not said.post:
+                    offer.later_talk.append(said)
             return
         was_taken_back = any(offer.slot == slot and offer.post is not said.post for offer in self._offers)
         is_about_it = bearing.speaks_of(slot) or ((self._is_alone or was_taken_back) and bearing.goes_back_on(slot))

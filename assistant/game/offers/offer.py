@@ -10,6 +10,8 @@ from assistant.rules.nights.actions import Attempt
 from assistant.rules.nights.sheet import Slot
 from assistant.store.database import digest
 
+_MOST_LATER_LINES = 5
+
 
 class Answer(NamedTuple):
     slot: Slot
@@ -44,6 +46,8 @@ class Offer:
     """Why its own words may not mean it for tonight."""
     remarks: list[Remark] = field(default_factory=list)
     """Later words that may change it."""
+    later_talk: list[Remark] = field(default_factory=list)
+    """All other later lines from those who may give this order. They hold nothing up, and are only shown."""
     is_talk: bool = False
     """It holds no order that could be read, and only speaks of an action for which there is none."""
     is_from_the_dead: bool = False
@@ -109,6 +113,14 @@ class Inbox:
     def holding(self) -> list[Offer]:
         """Those that could change the night, and so hold up its dawn and its results."""
         return [offer for offer in self.waiting if not offer.is_from_the_dead]
+
+    @property
+    def latest_talk(self) -> list[Remark]:
+        """What was last said after an order that stands. Any words may go back on one, so the moderator reads them."""
+        standing = (offer for offer in self.offers if offer.stands)
+        ordered = {(offer.post.id, offer.order.line) for offer in self.offers}
+        lines = dict.fromkeys(said for offer in standing for said in offer.later_talk[-_MOST_LATER_LINES:])
+        return [said for said in lines if (said.post.id, said.line) not in ordered]
 
     def for_slot(self, slot: Slot | None) -> list[Offer]:
         return [offer for offer in self.offers if slot is not None and offer.slot == slot]

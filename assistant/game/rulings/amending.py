@@ -105,6 +105,10 @@ def _refuse_for(file: GameFile, places: list[int]) -> None:
 
 def guard_posted(before: Game, after: Game) -> None:
     """Refuse a change that would alter what the thread has been told."""
+    for reset in (pasted.place for pasted in before.state.pasted if pasted.marker.kind == "reset"):
+        if _resets_by(after.state, reset.number) < _resets_by(before.state, reset.number):
+            fact = f"Post {reset.number} told the thread that the votes were reset, so that stands."
+            raise IllegalRuling(Advice(fact, Cure.OVERRIDE))
     now = {_facts(after.state, news) for news in after.state.news}
     for news in before.state.news:
         where = news.told or news.place
@@ -112,6 +116,10 @@ def guard_posted(before: Game, after: Game) -> None:
         if public and news.kind != "replacement" and _facts(before.state, news) not in now:
             fact = f"That would change what post {where.number} told the thread, so it stands."
             raise IllegalRuling(Advice(fact, Cure.OVERRIDE))
+
+
+def _resets_by(state: State, post: int) -> int:
+    return sum(entry.type == "reset" and entry.post <= post for entry in state.log)
 
 
 def _facts(state: State, news: News) -> Hashable:

@@ -31,7 +31,7 @@ from assistant.reading.html.markup import (
 from assistant.reading.html.phrases import phrases_of
 from assistant.reading.html.tags import HIDDEN, SILENT
 from assistant.reading.seats.spelling import key_of
-from assistant.reading.voting.cues import POST_NUMBER, is_declaration, words_in
+from assistant.reading.voting.cues import POST_NUMBER, SAID_BY_ANOTHER, is_declaration, words_in
 from assistant.reading.voting.hints import has_hint, may_have_saying, may_vote
 from assistant.reading.voting.net import coloured_name, finds_in
 from assistant.reading.voting.sayings import sayings_in
@@ -147,7 +147,9 @@ def _commands(lines: list[Line], rules: _Rules) -> list[Command]:
     worded = [(line, text) for line in lines if (text := visible("".join(map(_TEXT, line))).strip())]
     found: list[Command] = []
     for index in range(len(worded)):
+        is_cited = index > 0 and worded[index - 1][1].endswith(":") and SAID_BY_ANOTHER.fullmatch(worded[index - 1][1])
         for command in _in_line(worded, index, rules, after_vote=bool(found)):
+            command = command._replace(doubt="broken-quote") if is_cited and not command.doubt else command
             if not found or command != found[-1]:
                 found.append(command)
         if len(found) > MAX_COMMANDS:

@@ -15,7 +15,7 @@ VERBS = "lynch|elim|hammer|hang|exe|yeet|exil|banish|elect|accus|nominat|evict|e
 UNDOING = "remov|retract|rescind|withdraw|cancel|revok|undo|clear"
 _DROPPING = "drop|pull|lift|reset|delet|void"
 UNDO = rf"(?:{UNDOING}|{_DROPPING})(?:e|l?ing)?"
-INSTEAD = r"i meant?|just kidding|jk|no wait|wait no|scratch that|make that"
+INSTEAD = r"i meant?|ebwop:? meant|actually no|just kidding|jk|no wait|wait no|scratch that|make that"
 _FILLER = "lol|lmao|meh|eh|ugh|hm|hmm|whatever|alright|welp"
 KINDS = {
     "unvote": rf"(?:u[\W_]?n|de|anti)[\W_]{{0,2}}(?:{_VOTE}|voted(?=:)|(?:{VERBS})e?)|unv|uv|(?:[a-z]?n|un\w)vote"
@@ -90,6 +90,12 @@ NOUN = regex(r"\W{0,3}(?:count(?:s|er)?|tally|totals?|history|analysis|records?|
 NAME_FIRST = regex(r"(?:(?P<name>\w+(?: \w+)?)(?:[:,]| -+>?) vote|\#\# ?(?P<signed>\w+))[.!]?", re.I)
 POST_NUMBER = regex(r"(?:post )?#?\d+ ?[:-]", re.IGNORECASE)
 """A line that opens so tells what happened in that post."""
+SAID_BY_ANOTHER = regex(
+    r"(?!with )(?:\S+ ){0,2}(?!(?:i|that|this|all|being|having|nuff|enough|just|already|as) )"
+    r"\S+ (?:said|wrote|posted):?",
+    re.IGNORECASE,
+)
+"""A whole clause that brings in somebody else's words, unlike "That said" and "As I said"."""
 COUNT_ROW = regex(r"^\W*\d+\W*(?:$|[:)\]])|[(\[]\d{1,3}(?: votes?)?[)\]]")
 
 _WORDS = regex(r"[a-z']+")

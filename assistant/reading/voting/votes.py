@@ -8,6 +8,7 @@ from assistant.model.plumbing.patterns import regex
 from assistant.reading.html.phrases import Phrase
 from assistant.reading.html.tags import BOLD, VOTE_TAG
 from assistant.reading.seats.words import clause_of
+from assistant.reading.voting.cues import SAID_BY_ANOTHER
 from assistant.reading.voting.wording import KEYWORD, MAX_NAME_WORDS, commands_said
 
 MAX_SHOWN_CHARACTERS = 200
@@ -33,6 +34,7 @@ _NOT_MEANT = regex(
     re.IGNORECASE,
 )
 """Plain words that turn the bold ones after them into talk."""
+_QUOTE_MARK = regex(r"""(?:^>|(?:^|\s)["“])$""")
 _TAKES_BACK = regex(r"(?:un-?vote|no ?vote|not voting)\W*", re.IGNORECASE)
 
 
@@ -41,6 +43,8 @@ def votes_in(phrases: list[Phrase], next_line: list[Phrase]) -> list[Command]:
     for index, phrase in enumerate(phrases):
         before = phrases[index - 1] if index else Phrase("", 0, None)
         after = phrases[index + 1 : index + 2]
+        if phrase.emphasis and _is_only_spoken_of(before, after):
+            phrase = phrase._replace(doubt=phrase.doubt or "unclear-vote")
         if phrase.emphasis == VOTE_TAG:
             if found and before.emphasis == VOTE_TAG and phrase.text.upper() == "VOTE:":
                 found[-1] = found[-1]._replace(miswritten=True)  # `[v]Pike[v]` opens a second, empty tag.
@@ -53,6 +57,13 @@ def votes_in(phrases: list[Phrase], next_line: list[Phrase]) -> list[Command]:
         else:
             found += _typed_tags(phrase.text, phrase.doubt or "plain")
     return found or _unmarked(phrases)
+
+
+def _is_only_spoken_of(before: Phrase, after: list[Phrase]) -> bool:
+    """Whether the plain words around a vote may make it somebody else's, or one that is not cast."""
+    is_withheld = before.text.casefold().endswith(("would", "i'd")) and after and after[0].text.strip(", ")[:3] == "but"
+    clause = re.split(r"[.!?] ", before.text[-100:])[-1]
+    return bool(is_withheld or _QUOTE_MARK.search(before.text[-40:]) or SAID_BY_ANOTHER.fullmatch(clause))
 
 
 def _command(unvote: bool, name: str, text: str, doubt: Doubt | None, firm: bool = True) -> Command:

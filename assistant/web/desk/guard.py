@@ -7,6 +7,9 @@ from flask import abort, redirect, request
 from werkzeug.wrappers import Response
 
 from assistant.web.desk.context import desk_context
+from assistant.web.desk.refilling import entered_in_request, with_left_over
+from assistant.web.pages import render_page
+from assistant.web.replies import html
 
 _THIS_COMPUTER = ("127.0.0.1", "localhost", "::1")
 _NO_TOKEN = (
@@ -32,14 +35,21 @@ def guard() -> Response | None:
         reply = redirect("/", 303)  # At once, so that the token is in no screenshot of the address bar.
         reply.set_cookie(cookie, session, httponly=True, samesite="Strict")
         return reply
-    if not _same(request.cookies.get(cookie), session):
-        abort(403, _NO_TOKEN)
     own = request.host_url.rstrip("/")
     if request.headers.get("Origin", own) != own:
         abort(403, "That came from another site's page, and nothing was done.")
+    if not _same(request.cookies.get(cookie), session):
+        return _refusal(_NO_TOKEN)
     if request.method not in ("GET", "HEAD") and not _same(request.form.get("csrf"), csrf()):
-        abort(403, "That form is not from this run of the desk, and nothing was done. Open its page again.")
+        return _refusal("That form is not from this run of the desk, and nothing was done. Open its page again.")
     return None
+
+
+def _refusal(words: str) -> Response:
+    """A page that was open across a restart gets back what was typed into it."""
+    page = render_page("message.html", {"heading": "Forbidden", "words": words})
+    entered = entered_in_request() if "Origin" in request.headers else None
+    return html(with_left_over(page, entered, None) if entered else page, 403)
 
 
 def _host_name() -> str | None:

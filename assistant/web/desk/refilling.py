@@ -62,7 +62,7 @@ def finished(page: str, entered: Entered | None) -> str:
     if entered and own:
         edits.update(_refilled(own, entered.changed))
     page = edited(page, edits)
-    return _with_left_over(page, entered, own) if entered else page
+    return with_left_over(page, entered, own) if entered else page
 
 
 def _checksum(values: Sequence[str]) -> int:
@@ -97,7 +97,7 @@ def _refilled(form: DrawnForm, changed: Mapping[str, Sequence[str]]) -> Iterator
         yield from map(opened, form.fields[name][0].folds)
 
 
-def _with_left_over(page: str, entered: Entered, form: DrawnForm | None) -> str:
+def with_left_over(page: str, entered: Entered, form: DrawnForm | None) -> str:
     """What has no field any more is shown above the page, to be copied."""
     homeless = [values for name, values in entered.changed.items() if not (form and name in form.fields)]
     texts = [text for values in homeless for text in values if text.strip() and text != "on"]

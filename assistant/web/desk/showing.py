@@ -202,6 +202,7 @@ _HELPERS = {
     "outdated": first_post.outdated,
     "times_posted": times_posted,
     "flavour_name": flavours.name_of,
+    "flavour_for_other_dead": flavours.for_other_dead,
     "longest_text": MAX_OWN_TEXT,
     "change_view": counts.change_view,
 }

@@ -56,7 +56,6 @@ class Todo:
             "{} to check": (len(self.flags) + len(self.suggestions) + len(self.differing), "post"),
             "{} to look at": (len(self.offer.reasons) if self.offer else 0, "house rule"),
             "{} waiting": (len(self.agenda.orders), "order"),
-            "{} to send": (len(self.messages), "message"),
             "{}": (len(self.questions), "question"),
             "{} due": (len(self.prods), "prod"),
             "{} to rule on": (len(self.requests), "request"),
@@ -66,6 +65,8 @@ class Todo:
             "{} to settle": (len(self.assumed.doubts) + bool(self.assumed.facts), "assumption"),
         }
         words = [form.format(counted(number, noun)) for form, (number, noun) in numbers.items() if number]
+        if self.messages:  # Their number may be that of the mafia.
+            words.append("Messages to send")
         return words + ["Waiting for you"] * bool(self.agenda.waiting) + [self.sealed] * bool(self.sealed)
 
 

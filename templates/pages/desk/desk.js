@@ -53,11 +53,31 @@ function restoreFlavour() {
   }
 }
 
+// A button loads the page anew. What was typed into its other forms is carried over, once.
+const UNSENT = "unsent texts";
+
+function typedTexts() {
+  const placeOf = (box) => [box.form.getAttribute("action"), box.closest("[id]").id, box.name].join(" ");
+  return [...document.querySelectorAll("form textarea[name]")].map((box) => [placeOf(box), box]);
+}
+
+function restoreUnsent() {
+  const unsent = new Map(JSON.parse(sessionStorage.getItem(UNSENT)) ?? []);
+  sessionStorage.removeItem(UNSENT);
+  for (const [place, box] of typedTexts().filter(([place]) => unsent.has(place))) {
+    box.value = unsent.get(place);
+    box.dispatchEvent(new Event("input", {bubbles: true}));
+    for (let fold = box.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  }
+}
+
 document.addEventListener("input", ({target}) => target.matches("[data-flavour]") && rewrite(target.closest(".draft")));
 document.addEventListener("click", ({target}) => target.matches("[data-copy]") && copy(target.closest(".draft")));
 document.addEventListener("submit", (event) => {
   if (event.target.hasAttribute("aria-busy")) event.preventDefault();
   event.target.setAttribute("aria-busy", "true");
+  const others = typedTexts().filter(([, box]) => box.form !== event.target && box.value !== box.defaultValue);
+  sessionStorage.setItem(UNSENT, JSON.stringify(others.map(([place, box]) => [place, box.value])));
 });
 addEventListener("pageshow", () => {
   for (const form of document.querySelectorAll("[aria-busy]")) form.removeAttribute("aria-busy");
@@ -85,5 +105,6 @@ unfold(location.hash);
 
 document.addEventListener("redrawn", ({detail}) => detail === "main" && restoreFlavour());
 restoreFlavour();
+restoreUnsent();
 // So that the keyboard carries on from the news, and not from the top of the page.
 document.querySelector(".notice")?.focus({preventScroll: true});

@@ -55,7 +55,7 @@ def test_the_desk_asks_about_a_death_in_the_night(tmp_path):
 def test_the_question_on_an_insane_cop_gives_the_usual_words(tmp_path):
     table = Table("custom", ROLES | {"Pike": "Town Insane Cop"}).dawn().now("night").now("posted")
     text = Desk(tmp_path, table.act("Pike", "Wallaby")).text(SHOWN)
-    assert '"Wallaby is town." or "Wallaby is not town."' in text
+    assert '"Wallaby is town" or "Wallaby is not town"' in text
 
 
 def test_a_dawn_waits_while_a_role_is_in_doubt():

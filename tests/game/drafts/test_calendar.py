@@ -101,6 +101,13 @@ def test_a_reset_is_due_until_it_is_posted():
     assert "The votes are reset" not in titles(table.paste(draft).game)
 
 
+def test_a_posted_reset_is_taken_back_only_with_an_override(tmp_path):
+    table = Table().dawn().vote("Pike", "Marigold")
+    path = table.now("reset", after_id=table.posts[-1].id).paste("(mafiamod: reset of Day 1)").save(tmp_path)
+    assert "told the thread that the votes were reset" in mafiamod("undo", path).err
+    assert mafiamod("undo", path, "--override").code == 0
+
+
 def test_a_reset_that_is_entered_at_a_moderators_post_needs_no_draft():
     table = Table().dawn().vote("Pike", "Marigold").now("reset").post(MOD, "All votes start again.")
     assert "The votes are reset" not in titles(table.game)

@@ -96,6 +96,8 @@ def test_a_reason_or_a_courtesy_casts_no_doubt(night, body):
         "Let him live",
         "Belay that",
         "jk",
+        "Veto.",
+        "Let's stay home tonight",
         "Actually, the loud one",
         "Cancel the kill if he claims",
         "Block Wren, and don't kill Pike",
@@ -125,6 +127,11 @@ def test_later_words_about_the_action_are_shown_with_it(night, author, later):
 )
 def test_other_talk_leaves_it_sure(night, author, later):
     assert "Ann kill Pike" in sure(night.says("Ann", KILL).says(author, later).game())
+
+
+def test_talk_that_casts_no_doubt_is_still_shown(night):
+    game = night.says("Bob", "Evening.").says("Ann", KILL).says("Bob", "Mercy is a virtue").game()
+    assert [said.line for said in inbox(game).latest_talk] == ["Mercy is a virtue"]
 
 
 def test_an_order_in_doubt_replaces_none_and_neither_of_the_two_is_sure(night):

@@ -275,7 +275,7 @@ def test_nobody_joins_a_group_from_below_a_break(between):
         "Mafia:\n\nBob - Godfather\n\nEve - Goon\n\nTown:\n\nAnn - Cop\n\nCy - Doctor\n\nDi - VT",
         "Mafia\n-----\nBob - Godfather\nEve - Goon\n\nTown\n----\nAnn - Cop\nCy - Doctor\n\nDi - VT",
         "[spoiler=Mafia]Bob - Godfather\nEve - Goon[/spoiler][area=Town]Ann - Cop\nCy - Doctor\nDi - VT[/area]",
-        'Mafia:\n  Bob aka Bobby - Godfather\n  Eve "Evie" - Goon\nTown:\n  Ann - Cop\n  Cy - Doctor\n  Di',
+        'Mafia:\n  Bob aka Bobby - Godfather\n  Eve "Evie" - Goon\nTown:\n  Ann - Cop\n  Cy - Doctor\n  Di - VT',
     ],
 )
 def test_gaps_boxes_and_indents_that_leave_no_doubt(text):

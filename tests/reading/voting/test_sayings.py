@@ -65,6 +65,33 @@ def test_a_saying_that_a_clear_vote_settles_is_not_flagged(html):
     assert outcome(html) == ("Pike", False)
 
 
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "&gt; {}<br>Why?",
+        "Foxglove wrote:<br>{}<br>Bad.",
+        "Odd. Ember Rook said {} once",
+        '"{}" she wrote',
+        "I would {} but no",
+    ],
+)
+@pytest.mark.parametrize("vote", ["<b>Vote: Pike</b>", tag("VOTE: Pike")])
+def test_a_vote_that_is_quoted_by_hand_is_flagged_and_not_counted(frame, vote):
+    assert outcome(frame.format(vote)) == ("Wallaby", True)
+
+
+@pytest.mark.parametrize(
+    "lead", ["As I said, ", "That said ", "With all that being said:<br>", "With the last part said "]
+)
+def test_a_turn_of_phrase_is_no_quote(lead):
+    assert outcome(f"{lead}<b>Vote: Pike</b>") == ("Pike", False)
+
+
+@pytest.mark.parametrize("after", ["EBWOP: meant Foxglove", "Actually no, <b>Foxglove</b>"])
+def test_a_second_thought_below_a_vote_is_flagged(after):
+    assert outcome(f"<b>Vote: Pike</b><br>{after}") == ("Pike", True)
+
+
 def test_a_post_that_fails_twice_in_one_way_needs_one_ruling():
     table = Table().dawn().post("Marigold", "<b>Vote: Zzyzx</b><br><b>Vote: Qwerty</b>")
     assert [flag["text"] for flag in table.log("flag")] == ["Vote: Qwerty"]

@@ -1,4 +1,4 @@
-from tests.games import FIVE, Table
+from tests.games import FIVE, GOON, NINE, TOWNIE, Table, mafiamod
 from tests.web.desks import SHOWN, Desk
 
 STORY = "[i]The crowd[/i] has </textarea> spoken."
@@ -23,6 +23,16 @@ def test_flavour_survives_a_restart_with_its_own_draft_alone(tmp_path):
     assert "crowd" not in again.text() + again.tally.get("/game/").text
     type_flavour(again, "")
     assert boxes(Desk(tmp_path, table)) == ["", ""]
+
+
+def test_a_dawns_story_is_left_out_once_another_player_dies(tmp_path):
+    roles = dict.fromkeys(NINE, TOWNIE) | {"Marigold": GOON}
+    desk = Desk(tmp_path, Table("custom", roles).dawn().now("night").now("posted").act("Marigold", "Pike", "kill"))
+    type_flavour(desk, "Pike is found in the well.")
+    assert mafiamod("action", desk.path, "Marigold kills Wallaby").code == 0
+    assert not any(boxes(desk))
+    assert "well" not in desk.page(SHOWN).find_class("source")[0].text
+    assert "Pike is found in the well." in desk.text(SHOWN)
 
 
 def test_flavour_typed_on_an_old_page_is_kept(tmp_path):

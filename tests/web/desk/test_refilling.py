@@ -1,5 +1,6 @@
 """Every form of the desk comes back as it was sent when it is refused, and no choice that matters has a default."""
 
+import json
 from datetime import timedelta
 
 import lxml.html
@@ -179,3 +180,15 @@ def test_what_was_typed_into_a_form_that_has_gone_is_shown_and_keeps_its_secrecy
     assert WORDS in text_of(page.get_element_by_id("left-over"))
     (toggle,) = page.xpath("//a[contains(., ' secrets')][contains(@class, 'button')]/@href")
     assert (WORDS in desk.text(toggle)) == (not secrets)
+
+
+@pytest.mark.parametrize("has_the_new_link", [True, False])
+def test_what_was_typed_before_a_restart_is_given_back_to_its_own_page_alone(tmp_path, has_the_new_link):
+    desk = Desk(tmp_path, Table().dawn())
+    address, fields = desk.form("", "Save the notes")
+    typed = next(name for name in json.loads(fields["drawn"])["fields"])
+    fields |= {"csrf": "of the last run", typed: "<i>Long work</i>"}
+    client = desk.client if has_the_new_link else desk.app.test_client()
+    own = client.post(address, data=fields, headers={"Origin": "http://localhost"})
+    assert (own.status_code, "&lt;i&gt;Long work" in own.text) == (403, True)
+    assert "Long work" not in client.post(address, data=fields, headers={"Origin": "http://forum.example"}).text

@@ -1,7 +1,7 @@
 """The desk's forms for what has gone from the game file, and for a lost store."""
 
+from assistant.game import lost_store
 from assistant.game.journal import Written
-from assistant.game.loading import lost_store
 from assistant.game.manage import losses, restoring
 from assistant.gamefile.load import load
 from assistant.web.desk.context import Feedback, Form, Stale, desk_context

@@ -107,3 +107,12 @@ def _name(path: Path, store: Store, store_id: str) -> None:
         amendment.set("", "store", store.path.as_posix())
         amendment.set("", "store_id", store_id)
         amendment.set("", "store_revision", revisions.last_edit_revision(store))
+
+
+def lacks_its_store(path: Path, file: GameFile) -> bool:
+    """Whether the store is lost or an older copy, and the moderator has yet to say to go on without it."""
+    keeps_posts = bool(file.thread and (is_url(file.thread) or file.keep_record))
+    try:
+        return keeps_posts and is_store_lost(path, file)
+    except StorageError:  # Whatever needs the store reports that.
+        return False
