@@ -64,6 +64,8 @@ class ServedGame:
         with self._lock:
             if time.monotonic() - self._looked >= within:
                 self._look, self._looked = self._afresh(), time.monotonic()
+                if self._public_reading is None and is_archived(self.path):  # No watch will ever give it one.
+                    self._public_reading = self._look.game
             return self._look
 
     def show_reading(self) -> None:
@@ -76,8 +78,6 @@ class ServedGame:
         Every command reads the thread, so the stored one would tell when the moderator enters a night action.
         """
         game = self.look(within).game
-        if game and self._public_reading is None and is_archived(self.path):  # No watch will ever give it one.
-            self._public_reading = game
         reading, known = self._public_reading, self._for_players
         if game is None or reading is None or not is_live(game.file) or reading.file.sources != game.file.sources:
             return game
